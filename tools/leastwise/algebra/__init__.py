@@ -1,0 +1,1 @@
+"""Recipes that sympy works through, one step at a time. Nothing else imports sympy."""

@@ -1,0 +1,157 @@
+"""The steps on the person's own numbers: the worksheet, the elimination, the answer and the proof."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import sympy
+from sympy import Expr, Symbol
+
+from leastwise.algebra.sums import Sigma, fraction, n, rational
+from leastwise.algebra.setup import Setup
+from leastwise.algebra.symbolic import e, tag
+from leastwise.algebra.typeset import Typesetter, step
+from leastwise.render.maths import Formula, Over, Raised, flat
+from leastwise.render.numbers import in_full, number
+from leastwise.render.steps import Line, Step
+from leastwise.render.tables import TextTable
+from leastwise.render.voice import FitVoice
+from leastwise.stats.fit import Fit
+from leastwise_prompts import listing, say
+
+_MOST_ROWS = 10
+_MOST_SHOWN_IN_FULL = 5  # unknowns; past that, an elimination shows only the next equation
+
+
+def shown_rows(count: int) -> list[int | None]:
+    """Every row of short data; of long data, both ends, with None for the gap."""
+    return list(range(count)) if count <= _MOST_ROWS else [0, 1, 2, 3, 4, None, count - 2, count - 1]
+
+
+class Worked:
+    def __init__(self, setup: Setup, fit: Fit) -> None:
+        self.setup, self.fit = setup, fit
+        self.setter = setup.setter if fit.model.is_rational else setup.setter.rounding()
+        self.totals: dict[Expr, Expr] = {}
+        for term, row, right in zip(setup.terms, fit.matrix, fit.rhs, strict=True):
+            products = zip([*setup.terms, setup.y], [*row, right], strict=True)
+            self.totals |= {setup.split(Sigma(term * other)): rational(total) for other, total in products}
+        self.equations = [(left.xreplace(self.totals), right.xreplace(self.totals)) for left, right in setup.normal_equations]
+        self.pivots: list[Expr] = []
+        self.solution: dict[Symbol, Expr] = {}
+
+    def steps(self) -> Iterator[Step]:
+        yield self._worksheet()
+        yield step("totals", [line for place in range(len(self.equations)) for line in self._equation(place)])
+        yield from self._eliminate()
+        yield from self._substitute_back()
+        if self.fit.model.log_y:
+            yield self._undo_logarithm()
+        yield self._answer()
+        yield self._minimum()
+
+    def _worksheet(self) -> Step:
+        setup, fit = self.setup, self.fit
+        sums = {total.args[0]: value for total, value in self.totals.items() if total != n}
+        products = sorted(sums.keys() - {*setup.xs, setup.y}, key=lambda p: (p.has(setup.y), sympy.total_degree(p), str(p)))
+        columns = [*setup.xs, setup.y, *products]
+
+        def cell(value: Expr) -> str:
+            return in_full(fraction(value)) if fit.model.is_rational else number(fraction(value), 7)
+
+        rows = []
+        for index in shown_rows(fit.n):
+            if index is None:
+                rows.append(["…"] * (len(columns) + 1))
+                continue
+            scaled = [axis.scaled(axis.column[index]) for axis in (*fit.basis.axes, fit.response)]
+            values = dict(zip([*setup.xs, setup.y], map(rational, scaled), strict=True))
+            rows.append([str(fit.data.row_number(index)), *(cell(column.xreplace(values)) for column in columns)])
+        rows.append(["Σ", *(cell(sums[column]) if column in sums else "" for column in columns)])
+        table = TextTable([say("sentences.tables.row"), *(flat(self.setter.lay(column)) for column in columns)], rows)
+        return step("worksheet", [table], n=fit.n, meanings=self._meanings())
+
+    def _meanings(self) -> str:
+        voice, model = FitVoice(self.fit), self.fit.model
+        pairs = [*((x, a, model.log_x) for x, a in zip(self.setup.xs, voice.xs, strict=True)), (self.setup.y, voice.y, model.log_y)]
+        return listing([say(f"derivation.{'is_log_of' if log else 'is'}", letter=s, name=a.symbol) for s, a, log in pairs])
+
+    def _equation(self, place: int, fresh: bool = True) -> list[Line]:
+        """An equation exactly and, where it is new and has fractions, in decimals too."""
+        left, right = self.equations[place]
+        lines = [self.setter.line(left, "=" if self.setter.is_exact(left, right) else "≈", right, tag=tag(place), fresh=fresh)]
+        decimals = self.setter.rounding()
+        if fresh and any(isinstance(part, Over) for part in lines[0].formula):
+            lines.append(decimals.line(left, "≈", right, fresh=False))
+        return lines
+
+    def _value(self, value: Expr) -> list[Expr | str | Formula]:
+        exact: list[Expr | str | Formula] = ["=" if self.setter.is_exact(value) else "≈", value]
+        is_fraction = any(isinstance(part, Over) for part in self.setter.lay(value))
+        return exact + ["≈", self.setter.rounding().lay(value)] * is_fraction
+
+    def _eliminate(self) -> Iterator[Step]:
+        size = len(self.equations)
+        for place, unknown in enumerate(self.setup.unknowns):
+            pivot_left, pivot_right = self.equations[place]
+            self.pivots.append(pivot_left.coeff(unknown))
+            lines = self._equation(place, fresh=False)
+            for other in range(place + 1, size):
+                left, right = self.equations[other]
+                times = left.coeff(unknown) / self.pivots[-1]
+                before = self._equation(other, fresh=False)
+                self.equations[other] = (sympy.expand(left - times * pivot_left), right - times * pivot_right)
+                if size <= _MOST_SHOWN_IN_FULL or other == place + 1:
+                    sign = " + " if times < 0 else " − "
+                    move: Formula = [tag(other), sign, *self.setter.lay(abs(times)), " × ", tag(place), ":"]
+                    lines += [*before, Line(move, fresh=False), *self._equation(other)]
+            if place < size - 1:
+                key = "eliminate" if size <= _MOST_SHOWN_IN_FULL else "eliminate_abridged"
+                yield step(key, lines, unknown=unknown, pivot=tag(place))
+
+    def _substitute_back(self) -> Iterator[Step]:
+        for place, unknown in reversed(list(enumerate(self.setup.unknowns))):
+            left, right = self.equations[place]
+            lines = self._equation(place, fresh=False)
+            key = "back" if self.solution else "last"
+            if self.solution:
+                filled = Typesetter(self.setter.unknowns, self.setter.digits, self.solution)
+                lines.append(filled.line(left, "=" if self.setter.is_exact(left, right, *self.solution.values()) else "≈", right))
+            (self.solution[unknown],) = sympy.linsolve([left.xreplace(self.solution) - right], [unknown]).args[0]
+            lines.append(self.setter.line(unknown, *self._value(self.solution[unknown])))
+            yield step(key, lines, unknown=unknown, equation=tag(place))
+
+    def _undo_logarithm(self) -> Step:
+        capital, multiplier = self.setup.unknowns[0], self.setup.multiplier
+        (undone,) = sympy.solve(sympy.log(multiplier) - capital, multiplier)
+        value = undone.xreplace(self.solution).evalf(20)
+        filled = Typesetter(digits=7, values=self.solution).lay(undone)
+        lines = [
+            self.setter.line(capital, "=", sympy.log(multiplier), fresh=False),
+            self.setter.line(multiplier, "=", undone, "≈", filled, *["≈", value] * bool(abs(self.solution[capital]) < 700)),
+        ]
+        return step("undo_logarithm", lines, capital=capital, multiplier=multiplier)
+
+    def _answer(self) -> Step:
+        fitted = self.setup.fitted.xreplace(self.solution)
+        by_term = Typesetter([term for term in self.setup.terms if term != 1], self.setter.digits)
+        exact = by_term.line(self.setup.y_hat, "=" if self.setter.is_exact(fitted) else "≈", fitted)
+        return step("answer", [exact, FitVoice(self.fit).equation])
+
+    def _minimum(self) -> Step:
+        setup, line = self.setup, self.setter.line
+        lines = []
+        for unknown, slope in list(zip(setup.unknowns, setup.slopes, strict=True))[:_MOST_SHOWN_IN_FULL]:
+            second: Formula = [Over(["∂", Raised(["2"]), "E"], ["∂", unknown.name, Raised(["2"])])]
+            bend = slope.diff(unknown)
+            lines.append(line(second, "=", bend, *self._value(bend.xreplace(self.totals)), ">", sympy.S.Zero))
+        parts: list[Line | str] = list(lines)
+        if len(self.pivots) > 1:
+            parts.append(say("derivation.pivots", values=listing([number(fraction(pivot), 7) for pivot in self.pivots])))
+        if setup.model.intercept:
+            errors = setup.split(Sigma(setup.error))
+            parts.append(line(Sigma(e), "=", errors, "=", errors.xreplace(self.totals).xreplace(self.solution)))
+        return step("minimum" if setup.model.intercept else "minimum_origin", parts)
+
+    @property
+    def coefficients(self) -> list[Fraction]:
+        return [fraction(self.solution[unknown]) for unknown in self.setup.unknowns]

@@ -1,0 +1,217 @@
+"""One column of cells, read in one format that is decided for the column as a whole."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from leastwise.data.column import Column, Integers, Mask, multiply, pack
+from leastwise.data.dates import DateOrder, Kind, Moment, read_moment, run_on
+from leastwise.data.numbers import Mark, Written, read_number
+from leastwise.data.table import Series, Unusable
+from leastwise.data.text import one_line
+from leastwise.data.units import find_unit, scale_word
+from leastwise.data.variable import Variable
+from leastwise.problems import AmbiguityError, LeastwiseError
+from leastwise_prompts import lookup
+
+MISSING = frozenset(lookup("words.missing"))
+_SAMPLE = 1000
+_LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
+
+
+def read_cell(cell: str) -> Written | Moment | None:
+    number = read_number(cell)
+    return number if number and not number.suffix else read_moment(cell) or number
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING or cell.startswith("#")
+
+
+@dataclass(frozen=True)
+class Plain:
+    """The cells of a long column that are just digits and one `mark`, already read in bulk."""
+
+    digits: Integers
+    places: Integers
+    found: Mask
+    mark: Mark
+
+    @cached_property
+    def decides(self) -> bool:
+        """Whether some cell's mark cannot be a thousands mark."""
+        marked = self.places > 0
+        if (marked & (self.places != 3)).any():
+            return True
+        sizes = np.abs(self.digits[marked])
+        return bool(((sizes < 1000) | (sizes >= 1_000_000)).any())
+
+
+@dataclass
+class Cells:
+    name: str
+    size: int
+    texts: dict[int, str]  # by row: every cell that is neither empty nor plain
+    plain: Plain | None = None
+    notes: list[tuple[str, Mapping[str, object]]] = field(default_factory=list)
+
+    @cached_property
+    def values(self) -> dict[int, Written | Moment]:
+        sample = [text for text, _ in zip(self.texts.values(), range(_SAMPLE), strict=False) if not is_missing(text)]
+        if len(sample) == _SAMPLE and not any(map(read_cell, sample)):
+            return {}
+        readings = {text: read_cell(text) for text in set(self.texts.values())}
+        return {row: value for row, text in self.texts.items() if (value := readings[text])}
+
+    @cached_property
+    def numbers(self) -> dict[int, Written]:
+        return {row: value for row, value in self.values.items() if isinstance(value, Written)}
+
+    @cached_property
+    def kind(self) -> Kind | None:
+        """What most cells are; None for a column of text."""
+        kinds: Counter[Kind] = Counter(v.kind if isinstance(v, Moment) else "number" for v in self.values.values())
+        kinds["number"] += int(self.plain.found.sum()) if self.plain else 0
+        kind, count = kinds.most_common(1)[0]
+        words = sum(row not in self.values and not is_missing(text) for row, text in self.texts.items())
+        addresses = len({n.suffix for n in self.numbers.values() if n.suffix and not find_unit(n.suffix)}) > 3
+        return None if not count or count < words or addresses else kind
+
+    @cached_property
+    def mark_evidence(self) -> dict[Mark, str]:
+        """For each decimal mark that some cell insists on, one such cell."""
+        evidence = {n.marks[0]: self.texts[row] for row, n in self.numbers.items() if len(n.marks) == 1}
+        if self.plain and self.plain.decides:
+            evidence.setdefault(self.plain.mark, f"0{self.plain.mark}5")
+        return evidence if self.kind == "number" else {}
+
+    def read(self, options: "Formats") -> Series | Unusable:
+        blanks = self.size - len(self.texts) - (int(self.plain.found.sum()) if self.plain else 0)
+        try:
+            if self.kind is None:
+                word = next((text for row, text in self.texts.items() if row not in self.values), "")
+                raise LeastwiseError("unreadable_table", "text_column", column=self.name, text=one_line(word, 30))
+            return self._numbers(options) if self.kind == "number" else self._moments(self.kind, options.date_order)
+        except LeastwiseError as problem:
+            return Unusable(self.name, problem, blanks)
+
+    def _mark(self, options: "Formats") -> Mark:
+        evidence = self.mark_evidence
+        if options.decimal:
+            return options.decimal
+        if len(evidence) == 2:
+            facts = {"column": self.name, "point": one_line(evidence["."]), "comma": one_line(evidence[","])}
+            raise AmbiguityError("mixed_marks", "decimal", ["point", "comma"], **facts)
+        if evidence:
+            return next(iter(evidence))
+        doubtful = next((number.digits for number in self.numbers.values() if number.in_doubt), None)
+        if doubtful is None:
+            return "."
+        if "." in doubtful and options.usual_mark == "," and not options.mark_elsewhere:
+            raise AmbiguityError("which_mark", "decimal", ["point", "comma"], column=self.name, text=doubtful)
+        mark = options.mark_elsewhere or options.usual_mark
+        if "," in doubtful or mark == ",":
+            meant = doubtful.replace(mark, "·").replace(",", "").replace(".", "").replace("·", ".")
+            self.notes.append(("read_as", {"column": self.name, "text": doubtful, "meant": meant}))
+        return mark
+
+    def _unit(self) -> tuple[str, dict[str, int]]:
+        """The unit that the cells share, and what each suffix such as "k" multiplies by."""
+        suffixes = {number.suffix for number in self.numbers.values()} - {""}
+        units = {number.currency for number in self.numbers.values()} - {""}
+        scales = {suffix: scale for suffix in suffixes if (scale := scale_word(suffix))}
+        # Alone, M may be metres or moles and K kelvins.
+        if units or (len(suffixes) > 1 and scales):
+            scales |= {s: _LETTER_SCALES[s.lower()] for s in suffixes if s.lower() in _LETTER_SCALES}
+        elif suffixes == {"K"}:
+            scales = {}
+        spellings = sorted(units | suffixes - set(scales))
+        distinct = {find_unit(unit) or unit.lower().rstrip("s."): unit for unit in spellings}
+        if len(distinct) > 1:
+            first, second, *_ = distinct.values()
+            raise LeastwiseError("ambiguous_table", "mixed_units", column=self.name, first=first, second=second)
+        return next(iter(distinct.values()), ""), scales
+
+    def _numbers(self, options: "Formats") -> Series:
+        mark = self._mark(options)
+        unit, scales = self._unit()
+        scaled = {row: number.scaled(mark) for row, number in self.numbers.items() if mark in number.marks}
+        finest = min([0, *(power for _, power in scaled.values())])
+        integers, present = np.zeros(self.size, dtype=np.int64), np.zeros(self.size, dtype=bool)
+        if plain := self.plain:
+            present, places = plain.found.copy(), plain.places
+            if mark != plain.mark:
+                present &= (places == 0) | (places == 3)
+                places = np.zeros_like(places)
+            finest = min(finest, -int(places.max()))
+            powers = pack([10 ** (-finest - count) for count in range(int(places.max()) + 1)])
+            integers = _rescale(plain.digits, places, powers)
+        others = pack(
+            [i * 10 ** (power - finest) * scales.get(self.numbers[row].suffix, 1) for row, (i, power) in scaled.items()]
+        )
+        integers = integers.astype(np.result_type(integers, others), copy=False)
+        integers[list(scaled)], present[list(scaled)] = others, True
+        variable = Variable(self.name)
+        if unit and variable.label == self.name and (variable.unit is None or variable.unit != find_unit(unit)):
+            variable = Variable(f"{self.name} ({unit})")
+        return self._series(variable, Column(integers, Fraction(10) ** finest), present)
+
+    def _moments(self, kind: Kind, order: DateOrder | None) -> Series:
+        moments = {row: v for row, v in self.values.items() if isinstance(v, Moment) and v.kind == kind}
+        order = order or self._order(moments)
+        moments = {row: moment for row, moment in moments.items() if order in moment.readings}
+        values = [moment.value(order) for moment in moments.values()]
+        if kind == "month":
+            values = [Fraction(month) for month in run_on([int(value) for value in values])]
+        known = Column.of(values)
+        integers, present = np.zeros(self.size, dtype=known.integers.dtype), np.zeros(self.size, dtype=bool)
+        integers[list(moments)], present[list(moments)] = known.integers, True
+        return self._series(Variable(self.name, kind), Column(integers, known.step), present)
+
+    def _order(self, moments: dict[int, Moment]) -> DateOrder:
+        insisted = {next(iter(moment.readings)) for moment in moments.values() if len(moment.readings) == 1}
+        doubtful = next((self.texts[row] for row, moment in moments.items() if moment.in_doubt), None)
+        if len(insisted) == 2 or (doubtful and not insisted):
+            example = one_line(doubtful or self.texts[next(iter(moments))])
+            raise AmbiguityError("date_order", "date_order", ["dmy", "mdy"], column=self.name, text=example)
+        order = next(iter(insisted), "dmy")
+        if doubtful:
+            self.notes.append((order, {"column": self.name}))
+        return order
+
+    def _series(self, variable: Variable, column: Column, present: Mask) -> Series:
+        gaps = np.flatnonzero(~present)[:_SAMPLE].tolist()
+        unread = {row: one_line(self.texts[row], 30) for row in gaps if row in self.texts}
+        return Series(variable, column, present, unread)
+
+
+@dataclass(frozen=True)
+class Formats:
+    """What decides a column's format when its own cells do not."""
+
+    decimal: Mark | None = None
+    date_order: DateOrder | None = None
+    usual_mark: Mark = "."
+    mark_elsewhere: Mark | None = None  # the one mark that the table's other columns insist on
+
+
+def _rescale(digits: Integers, places: Integers, powers: Integers) -> Integers:
+    """Each cell's digits times the power of ten for its count of decimal places."""
+    groups = [(rows := places == count, multiply(digits[rows], int(power))) for count, power in enumerate(powers)]
+    integers = np.zeros(len(digits), dtype=np.result_type(*(group for _, group in groups if len(group)), np.int64))
+    for rows, group in groups:
+        integers[rows] = group
+    return integers
+
+
+def expand_compact_dates(name: str, texts: dict[int, str]) -> dict[int, str]:
+    """20240131 is a date only in a column that says so."""
+    compact = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)")
+    if not re.search(r"date|day|datum", name, re.IGNORECASE):
+        return texts
+    return {row: "-".join(found.groups()) if (found := compact.fullmatch(text)) else text for row, text in texts.items()}

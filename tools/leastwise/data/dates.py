@@ -1,0 +1,129 @@
+"""Dates, months with years, and month names."""
+
+import re
+from datetime import date, datetime, timedelta
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from typing import Literal, NamedTuple
+
+from leastwise_prompts import lookup
+
+DateOrder = Literal["dmy", "mdy"]
+Kind = Literal["number", "month", "month_year", "date"]
+
+DAY_SECONDS = 86_400
+MONTH_NAMES: list[str] = lookup("words.months")
+MONTHS = {name.lower()[:size]: number for number, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)} | {"sept": 9}
+
+_EPOCH = datetime(1970, 1, 1)
+_CLOCK = re.compile(
+    r"(?:t|,? +(?:at )?)(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d{1,6})?)\d*)? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$"
+)
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
+_NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})")
+_NUMERIC_MONTH = re.compile(r"([12]\d{3})[-/m](\d\d)|(\d\d?)[-/]([12]\d{3})")
+
+
+class Moment(NamedTuple):
+    """A date counts seconds from 1970; a month with a year counts months from year 0; a month name is 1 to 12."""
+
+    kind: Kind
+    readings: dict[DateOrder, Fraction | int]  # by each order of day and month that makes sense of it
+
+    @property
+    def in_doubt(self) -> bool:
+        return len(set(self.readings.values())) > 1
+
+    def value(self, order: DateOrder) -> Fraction:
+        """In days for a date, else in months. The order decides only where the digits do not."""
+        count = self.readings.get(order, next(iter(self.readings.values())))
+        return Fraction(count, DAY_SECONDS if self.kind == "date" else 1)
+
+
+def read_moment(cell: str) -> Moment | None:
+    if len(cell) > 60:
+        return None
+    text = _WEEKDAY.sub("", " ".join(cell.lower().split()).removeprefix("'"))
+    if month := MONTHS.get(text.rstrip(".")):
+        return _certain("month", month)
+    seconds: Fraction | int = 0
+    if clock := _CLOCK.search(text):
+        text, seconds = text[: clock.start()], _seconds(clock)
+    if found := _NUMERIC.fullmatch(text):
+        first, mark, second, third = found.groups()
+        if len(first) == 4:
+            return _dated(seconds, dmy=(first, second, third), mdy=(first, second, third))
+        if len(third) not in (2, 4):
+            return None
+        either = _dated(seconds, dmy=(third, second, first), mdy=(third, first, second))
+        # No country writes the month first with dots.
+        return _certain("date", either.readings["dmy"]) if mark == "." and either and either.in_doubt else either
+    if found := _NUMERIC_MONTH.fullmatch(text):
+        year, month = int(found[1] or found[4]), int(found[2] or found[3])
+        return _certain("month_year", year * 12 + month) if 1 <= month <= 12 else None
+    return _with_month_name(text, seconds)
+
+
+def _with_month_name(text: str, seconds: Fraction | int) -> Moment | None:
+    parts = re.findall(r"[a-z]+|\d+", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b", "", text))
+    names = [part for part in parts if not part.isdigit()]
+    numbers = [part for part in parts if part.isdigit()]
+    if len(names) != 1 or names[0] not in MONTHS or re.search(r"[^\w ,./'’-]", text):
+        return None
+    month = MONTHS[names[0]]
+    # A spreadsheet shows a month as Jan-24, but "Jan 24" could be a day.
+    if len(numbers) == 1 and (len(numbers[0]) == 4 or re.fullmatch(r"[a-z]+(?:-| ?['’])\d\d", text)):
+        return _certain("month_year", _year(numbers[0]) * 12 + month)
+    if len(numbers) != 2:
+        return None
+    year, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
+    return _dated(seconds, dmy=(year, str(month), day), mdy=(year, str(month), day)) if len(year) in (2, 4) else None
+
+
+def _certain(kind: Kind, count: Fraction | int) -> Moment:
+    return Moment(kind, {"dmy": count, "mdy": count})
+
+
+def _year(digits: str) -> int:
+    """Two-digit years mean 1950 to 2049."""
+    return int(digits) if len(digits) > 2 else 1950 + (int(digits) + 50) % 100
+
+
+def _seconds(clock: re.Match[str]) -> Fraction | int:
+    hour, minute, second, half, sign, zone_hours, zone_minutes = clock.groups(default="")
+    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
+    zone = (int(zone_hours or 0) * 60 + int(zone_minutes or 0)) * (-1 if sign == "-" else 1)
+    return (hours * 60 + int(minute) - zone) * 60 + (Fraction(second) if "." in second else int(second or 0))
+
+
+def _dated(seconds: Fraction | int, dmy: tuple[str, str, str], mdy: tuple[str, str, str]) -> Moment | None:
+    candidates: dict[DateOrder, tuple[str, str, str]] = {"dmy": dmy, "mdy": mdy}
+    readings: dict[DateOrder, Fraction | int] = {}
+    for order, (year, month, day) in candidates.items():
+        try:
+            days = date(_year(year), int(month), int(day)).toordinal() - _EPOCH.toordinal()
+        except (ValueError, OverflowError):
+            continue
+        readings[order] = days * DAY_SECONDS + seconds
+    return Moment("date", readings) if readings else None
+
+
+def run_on(months: list[int]) -> list[int]:
+    """Month numbers that pass December where the list does, in either direction. A shuffled list is one year."""
+    if months in (sorted(months), sorted(months, reverse=True)):
+        return months
+    for direction in (1, -1):
+        steps = [(later - earlier) * direction % 12 for earlier, later in pairwise(months)]
+        if max(steps) <= 6:
+            counted = list(accumulate((step * direction for step in steps), initial=months[0]))
+            years_back = (min(counted) - 1) // 12
+            return [month - 12 * years_back for month in counted]
+    return months
+
+
+def to_datetime(days: Fraction) -> datetime | None:
+    """The moment that many days after 1970 began, to the second, unless it is off the calendar."""
+    try:
+        return _EPOCH + timedelta(seconds=round(days * DAY_SECONDS))
+    except OverflowError:
+        return None

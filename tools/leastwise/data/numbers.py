@@ -1,0 +1,90 @@
+"""Numbers as people write them: with thousands marks, either decimal mark, currency, units and brackets."""
+
+import locale
+import re
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from leastwise.data.text import one_line
+from leastwise.limits import LARGEST_EXPONENT, enforce
+from leastwise.problems import LeastwiseError
+
+Mark = Literal[".", ","]
+
+CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?)"
+_PLAIN_SIGNS = str.maketrans("−–—‐‑\u00a0\u202f\u2009’", "-----   '")
+_CELL = re.compile(
+    rf"(?P<sign>[-+])? ?(?P<currency>{CURRENCY})? ?(?P<open>\()?(?P<late_sign>[-+])?"
+    r"(?P<digits>[.,]?\d++(?:[.,]\d++|[ ']\d{3}(?!\d))*+\.?)(?:[eE](?P<exponent>[-+]?\d+))?(?(open)\))"
+    r"(?P<trailing_sign>-)? ?(?P<suffix>(?:[^\W\d_]|[%°$€£¥₹₩₽])(?:[^\W\d_]|[ /°.$€£²³·]|(?<=m)[23]){0,19})?"
+)
+_SPACED = re.compile(r"\d{1,3}(?:[ ']\d{3})+(?:[.,]\d*)?")
+_VALID: dict[Mark, re.Pattern[str]] = {
+    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"),
+    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?"),
+}
+
+
+class Written(NamedTuple):
+    """A number whose decimal mark may still be in doubt."""
+
+    negative: bool
+    digits: str
+    exponent: str
+    currency: str
+    suffix: str
+    marks: tuple[Mark, ...]  # the decimal marks under which it is well formed
+
+    @property
+    def in_doubt(self) -> bool:
+        return len(self.marks) == 2 and not self.digits.isdigit()
+
+    def scaled(self, mark: Mark) -> tuple[int, int]:
+        """The value as an integer and a power of ten."""
+        whole, _, decimals = self.digits.replace("," if mark == "." else ".", "").partition(mark)
+        padded = (whole + decimals).lstrip("0")
+        significant = padded.rstrip("0")
+        if not significant:
+            return 0, 0
+        enforce("digits", len(significant))
+        exponent = int(self.exponent or 0) if len(self.exponent) < 9 else 10**9
+        power = exponent - len(decimals) + len(padded) - len(significant)
+        size = power + len(significant) - 1
+        if abs(size) > LARGEST_EXPONENT or (size == LARGEST_EXPONENT and significant != "1"):
+            shown = self.digits + (f"e{self.exponent}" if self.exponent else "")
+            raise LeastwiseError("too_large", "number_size", text=one_line(shown, 24))
+        return -int(significant) if self.negative else int(significant), power
+
+    def value(self, mark: Mark = ".") -> Fraction:
+        """The value, with `mark` deciding only where the digits do not."""
+        integer, power = self.scaled(mark if mark in self.marks else self.marks[0])
+        return integer * Fraction(10) ** power
+
+
+def read_number(cell: str) -> Written | None:
+    text = (cell if cell.isascii() else cell.translate(_PLAIN_SIGNS)).strip().removeprefix("'")
+    bracketed = text.startswith("(") and text.endswith(")")
+    found = _CELL.fullmatch(text[1:-1].strip() if bracketed else text)
+    if not found:
+        return None
+    digits = found["digits"]
+    spaced = " " in digits or "'" in digits
+    if spaced:
+        if not _SPACED.fullmatch(digits):
+            return None
+        digits = digits.replace(" ", "").replace("'", "")
+    marks = tuple(mark for mark, valid in _VALID.items() if valid.fullmatch(digits))
+    if not marks:
+        return None
+    negative = bracketed or bool(found["open"] or found["trailing_sign"]) or "-" in found.group("sign", "late_sign")
+    return Written(negative, digits, found["exponent"] or "", found["currency"] or "", found["suffix"] or "", marks)
+
+
+def spell(number: object) -> str:
+    """A program's number as a cell that has one reading: 1.234 alone could be a German thousand."""
+    text = str(number)
+    return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
+
+
+def local_mark() -> Mark:
+    return "," if locale.localeconv()["decimal_point"] == "," else "."

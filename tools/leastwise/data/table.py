@@ -1,0 +1,101 @@
+"""A table of exact columns, with gaps where cells could not be read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from leastwise.data.column import Column, Mask
+from leastwise.data.text import match_key, one_line
+from leastwise.data.variable import Variable
+from leastwise.problems import LeastwiseError
+from leastwise_prompts import listing
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """A named column. Where `present` is false, the column's entry means nothing."""
+
+    variable: Variable
+    column: Column
+    present: Mask
+    unread: Mapping[int, str] = field(default_factory=dict)  # what the first few gaps held
+
+    @classmethod
+    def of(cls, variable: Variable, values: Sequence[Fraction | None] = ()) -> Self:
+        present = np.array([value is not None for value in values], dtype=bool)
+        return cls(variable, Column.of([value or Fraction(0) for value in values]), present)
+
+    @property
+    def name(self) -> str:
+        return self.variable.name
+
+    def __len__(self) -> int:
+        return len(self.present)
+
+    def __getitem__(self, row: int) -> Fraction | None:
+        return self.column[row] if self.present[row] else None
+
+    @cached_property
+    def known(self) -> Column:
+        """The values, without the gaps."""
+        return self.column if self.present.all() else self.column.take(self.present)
+
+    def named(self, name: str) -> "Series":
+        return replace(self, variable=replace(self.variable, name=one_line(name)))
+
+    def take(self, rows: Mask | slice) -> "Series":
+        return Series(self.variable, self.column.take(rows), self.present[rows])
+
+    def splice(self, start: int, stop: int, other: "Series") -> "Series":
+        present = np.concatenate([self.present[:start], other.present, self.present[stop:]])
+        unread = {row: text for row, text in self.unread.items() if row < start}
+        return replace(self, column=self.column.splice(start, stop, other.column), present=present, unread=unread)
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """A column of text, or one whose reading is in doubt. It matters only if someone picks it."""
+
+    name: str
+    problem: LeastwiseError
+    blanks: int = 0
+
+    @property
+    def is_text(self) -> bool:
+        return self.problem.reason == "text_column"
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[Series | Unusable, ...]
+    size: int
+    notes: tuple[tuple[str, Mapping[str, object]], ...] = ()  # how it was read: keys of reading.toml, with facts
+    preview: tuple[tuple[str, ...], ...] = ()  # the first rows, as they were written
+
+    @property
+    def candidates(self) -> list[Series | Unusable]:
+        """The columns that could be x or y."""
+        return [column for column in self.columns if isinstance(column, Series) or not column.is_text]
+
+    def find(self, name: str) -> Series | Unusable:
+        """The column of that name, with or without its unit, or else at that position."""
+        for key, spelling in ((name, str), (match_key(name), match_key), (match_key(name), _label_key)):
+            found = [column for column in self.columns if spelling(column.name) == key]
+            if len(found) == 1:
+                return found[0]
+        if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(self.columns):
+            return self.columns[int(name) - 1]
+        raise LeastwiseError("invalid_arguments", "no_such_column", name=one_line(name), columns=names(self.columns))
+
+
+def names(columns: Sequence[Series | Unusable]) -> str:
+    quoted = [f'"{column.name}"' for column in columns[:30]]
+    return listing(quoted) if len(columns) <= 30 else ", ".join([*quoted, "…"])
+
+
+def _label_key(name: str) -> str:
+    return match_key(Variable(name).label)

@@ -1,0 +1,70 @@
+"""What a column means: its name, its unit, whether it is a date, and what values are possible."""
+
+import re
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from leastwise.data.dates import Kind
+from leastwise.data.units import Measure, Unit, find_unit, read_measure
+from leastwise.problems import LeastwiseError
+
+_BRACKETED = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
+_WORDED = re.compile(r"(.+?)(?: in|,) (.+)|(.+) ([%$€£])")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What the person knows to be possible. A limit replaces the guess on its side."""
+
+    low: Fraction | None = None
+    high: Fraction | None = None
+    guess_low: bool = True
+    guess_high: bool = True
+
+    def __post_init__(self) -> None:
+        if self.low is not None and self.high is not None and self.low > self.high:
+            raise LeastwiseError("invalid_arguments", "crossed_limits")
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    kind: Kind = "number"
+    limits: Limits = field(default_factory=Limits)
+    origin: Fraction = Fraction(0)  # the day or month that counts as 0
+
+    @cached_property
+    def _parts(self) -> tuple[str, str]:
+        if found := _BRACKETED.fullmatch(self.name):
+            return found[1], found[2]
+        if found := _WORDED.fullmatch(self.name):
+            label, unit = found[1] or found[3], found[2] or found[4]
+            if find_unit(unit) or read_measure(unit).scale > 1:
+                return label, unit
+        return self.name, ""
+
+    @property
+    def label(self) -> str:
+        """The name without its unit."""
+        return self._parts[0]
+
+    @property
+    def measure(self) -> Measure:
+        return read_measure(self._parts[1])
+
+    @cached_property
+    def unit(self) -> Unit | None:
+        """The unit in the brackets, or else the one in the name itself, as in "hours studied"."""
+        if self.kind != "number":
+            return find_unit("day" if self.kind == "date" else "month")
+        if self.measure.text:
+            return self.measure.unit
+        if whole := find_unit(self.label):
+            return whole if len(self.label) > 1 else None
+        words = re.findall(r"[^\W_]+", re.split(r"\b(?:per|an?|each)\b|/", self.label.lower())[0])
+        return next((unit for word in words if len(word) > 1 and word != "in" and (unit := find_unit(word))), None)
+
+    @property
+    def is_percentage(self) -> bool:
+        return bool(re.search(r"%|\bper ?cent|\bpct\b", self.name, re.IGNORECASE))

@@ -1,0 +1,75 @@
+"""The toolbox as an MCP server, on standard input and output."""
+
+import json
+import logging
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import anyio
+import anyio.to_thread
+from mcp import MCPError, types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from leastwise.toolbox.dispatch import call
+from leastwise.toolbox.schemas import tool_schemas
+from leastwise_prompts import listing, lookup, say
+
+
+def build_server(roots: Sequence[Path]) -> Server[Any]:
+    prompts: dict[str, dict[str, str]] = lookup("tools.prompts")
+
+    async def list_tools(context: object, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[types.Tool.model_validate(schema) for schema in tool_schemas()])
+
+    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            # In a thread, so that a slow call leaves the server free to answer others.
+            result = await anyio.to_thread.run_sync(call, params.name, params.arguments or {}, roots, abandon_on_cancel=True)
+        except Exception as fault:
+            logging.getLogger(__name__).exception("%s failed", params.name)
+            return types.CallToolResult(content=[_text(say("errors.cause.unexpected", kind=type(fault).__name__))], is_error=True)
+        if "error" in result:
+            return types.CallToolResult(content=[_text(json.dumps(result, ensure_ascii=False))], is_error=True)
+        png = result.pop("png_base64", None)
+        content: list[types.ContentBlock] = [_text(json.dumps(result, ensure_ascii=False))]
+        if png:
+            content.append(types.ImageContent(type="image", data=png, mime_type="image/png"))
+        return types.CallToolResult(content=content, structured_content=result)
+
+    async def list_prompts(context: object, params: object) -> types.ListPromptsResult:
+        offered = [types.Prompt(name=name, description=prompt["description"]) for name, prompt in prompts.items()]
+        return types.ListPromptsResult(prompts=offered)
+
+    async def get_prompt(context: object, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if params.name not in prompts:
+            raise MCPError(types.INVALID_PARAMS, say("tools.no_such_prompt", prompts=listing(list(prompts))))
+        prompt = prompts[params.name]
+        message = types.PromptMessage(role="user", content=_text(prompt["text"]))
+        return types.GetPromptResult(description=prompt["description"], messages=[message])
+
+    files = say("tools.roots", roots=listing([str(root.resolve()) for root in roots])) if roots else say("tools.no_roots")
+    return Server(
+        "leastwise",
+        version=version("leastwise"),
+        instructions=f"{say('tools.instructions')} {files}",
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
+    )
+
+
+def _text(text: str) -> types.TextContent:
+    return types.TextContent(type="text", text=text)
+
+
+def serve(roots: Sequence[Path]) -> None:
+    async def run() -> None:
+        server = build_server(roots)
+        async with stdio_server() as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
+
+    anyio.run(run)

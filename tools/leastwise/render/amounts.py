@@ -1,0 +1,165 @@
+"""A variable's values in its own terms: "$7.644 million", "15 salesmen", "in June"."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from fractions import Fraction
+from functools import cached_property
+
+from leastwise.data.column import Column
+from leastwise.data.dates import MONTH_NAMES, to_datetime
+from leastwise.data.units import find_unit
+from leastwise.data.variable import Variable
+from leastwise.render.numbers import in_full, is_short, number, order_of, round_to, written
+from leastwise_prompts import lookup, say
+
+
+def singular(noun: str) -> str | None:
+    """The singular of an English plural, or None if it does not look like one."""
+    irregular: dict[str, str] = lookup("words.singulars")
+    if noun.lower() in irregular:
+        return irregular[noun.lower()]
+    for ending, replacement in (("men", "man"), ("ies", "y"), (r"(ch|sh|x|ss)es", r"\1"), (r"([^siu])s", r"\1")):
+        if len(noun) > 3 and re.search(f"{ending}$", noun):
+            return re.sub(f"{ending}$", replacement, noun)
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class Amounts:
+    variable: Variable
+    column: Column | None = None  # its data, which sets how many digits matter
+    relative: bool = False  # on a log scale, small values deserve as many digits as large ones
+
+    @property
+    def label(self) -> str:
+        return self.variable.label
+
+    @cached_property
+    def is_year(self) -> bool:
+        named = bool(re.search(r"\b(?:year|yr|season)s?\b", self.label, re.IGNORECASE))
+        return named and self.variable.kind == "number" and bool(self.column and 1000 <= self.column.low <= 2500)
+
+    @property
+    def is_calendar(self) -> bool:
+        return self.is_year or self.variable.kind != "number"
+
+    @cached_property
+    def counted_noun(self) -> str | None:
+        """The plural that follows a number, as in "15 salesmen" or "3 hours studied"."""
+        noun = re.sub(r"^(?:number of|no\.? of|#|count of) ?", "", self.label, flags=re.IGNORECASE)
+        words = noun.split()
+        plural = bool(words) and (singular(words[0]) or (len(words) == 2 and singular(words[1])))
+        bare = self.variable.name == self.label and not self.is_calendar
+        return noun if plural and bare else None
+
+    @property
+    def is_count(self) -> bool:
+        whole = bool(self.column and self.column.grain >= 1)
+        return whole and self.counted_noun is not None and self.variable.unit is None
+
+    def place(self, value: Fraction) -> int:
+        """The last decimal place worth showing: four digits, more where the data varies only in later ones."""
+        span = self.column.span if self.column else Fraction(0)
+        order = order_of(value if self.relative else max(abs(value), span))
+        place = min(order - 3, max(order - 6, 0))
+        near_data = span and self.column and abs(value - self.column.low) < span * 10**6
+        return min(place, order_of(span) - 2) if near_data else place
+
+    def digits(self, value: Fraction, exact: bool = False) -> str:
+        recorded = bool(self.column) and abs(value) < 10**15 and (value / self.column.grain).denominator == 1  # type: ignore[union-attr]
+        if exact or recorded:
+            return in_full(value, group=not self.is_year)
+        rounded = round_to(value, self.place(value))
+        return written(rounded, group=not self.is_year) if rounded or not value else number(value, 2)
+
+    def cell(self, value: Fraction) -> str:
+        """As a table shows it: whole, and without its unit."""
+        if self.variable.kind == "month":
+            return self.iso(value) or ""
+        return self.iso(value) or self.digits(value, exact=True)
+
+    def amount(self, value: Fraction, exact: bool = False) -> str:
+        return self._calendar(value) or self.with_unit(self.digits(value, exact))
+
+    def with_unit(self, digits: str) -> str:
+        measure = self.variable.measure
+        scale = lookup("sentences.scales").get(str(measure.scale), f" × {measure.scale:,}")
+        if re.fullmatch(r"[A-Z]{0,2}[$€£¥₹]", measure.text):
+            return re.sub(r"^(−?)", lambda sign: sign[1] + measure.text, digits) + scale
+        unit = singular(measure.text) or measure.text if digits == "1" and not scale else measure.text
+        return digits + scale + (unit if unit in ("", "%", "°") else f" {unit}")
+
+    def difference(self, change: Fraction) -> str:
+        if self.variable.kind == "number":
+            return self.with_unit(number(change))
+        return say("sentences.step.days" if self.variable.kind == "date" else "sentences.step.months", count=number(change))
+
+    def named(self, value: Fraction, exact: bool = False) -> str:
+        """The value with as much of the name as it needs to stand alone."""
+        amount = self.amount(value, exact or is_short(value, 8))
+        if self.is_calendar:
+            return amount
+        if self.counted_noun:
+            return f"{amount} {(singular(self.counted_noun) if value == 1 else None) or self.counted_noun}"
+        return f"{self.label} {amount}"
+
+    def at(self, value: Fraction, exact: bool = False) -> str:
+        calendar = "on" if self.variable.kind == "date" else "in" if value.denominator == 1 or not self.is_year else "at"
+        return say(f"sentences.place.{calendar if self.is_calendar else 'at'}", value=self.named(value, exact))
+
+    def iso(self, value: Fraction) -> str | None:
+        """The tools' `x_label`."""
+        if self.variable.kind == "number":
+            return None
+        if self.variable.kind == "date":
+            moment = self._moment(value)
+            return moment and (moment.isoformat(" ") if self._has_times else moment.date().isoformat())
+        year, month = divmod(math.floor(value + self.variable.origin) - 1, 12)
+        return MONTH_NAMES[month] if self.variable.kind == "month" else f"{MONTH_NAMES[month]} {number(year, group=False)}"
+
+    @cached_property
+    def _has_times(self) -> bool:
+        return bool(self.column and self.column.step.denominator > 1)
+
+    def _moment(self, value: Fraction) -> datetime | None:
+        return to_datetime(value + self.variable.origin)
+
+    def _calendar(self, value: Fraction) -> str | None:
+        if self.variable.kind == "date":
+            if (moment := self._moment(value)) is None:
+                return say("sentences.calendar.off", days=number(value))
+            day = f"{moment.day} {MONTH_NAMES[moment.month - 1]} {moment.year}"
+            return f"{day} {moment.time().isoformat().removesuffix(':00')}" if self._has_times else day
+        if self.variable.kind == "month" and (years := (math.floor(value) - 1) // 12):
+            key = {1: "next_year", -1: "last_year"}.get(years, "years_on" if years > 0 else "years_back")
+            return say(f"sentences.calendar.{key}", month=self.iso(value), years=number(abs(years)))
+        return self.iso(value)
+
+    @cached_property
+    def step(self) -> tuple[Fraction, str]:
+        """A natural step of x, and its name in "each extra …"."""
+        variable, measure = self.variable, self.variable.measure
+        if variable.kind == "date":
+            span = self.column.span if self.column else 0
+            units = [find_unit(name) for name in ("minute", "hour", "day", "week", "month", "year")]
+            days = [(unit.size / 86_400, unit.name) for unit in units if unit and unit.size]
+            return next((step for step in days if span < step[0] * (200 if step[0] <= 1 else 36)), days[-1])
+        if variable.kind != "number" or self.is_year:
+            return Fraction(1), "year" if self.is_year else "month"
+        if measure.text or measure.scale > 1:
+            return Fraction(1), say("sentences.step.measured", step=self.with_unit("1"), name=self.label)
+        if self.counted_noun:
+            words = self.counted_noun.split()
+            place = 0 if singular(words[0]) else 1
+            return Fraction(1), " ".join([*words[:place], singular(words[place]) or "", *words[place + 1 :]])
+        return Fraction(1), self.label if find_unit(self.label) else say("sentences.step.unit", name=self.label)
+
+    @property
+    def symbol(self) -> str:
+        """What stands for the variable in an equation."""
+        if self.variable.kind == "number":
+            return f"[{self.label}]" if re.search(r"[-+*/×^=]", self.label) else self.label
+        start = self.amount(Fraction(0 if self.variable.kind == "date" else 1))
+        return say(f"sentences.symbol.{self.variable.kind}", name=self.label, start=start)

@@ -1,0 +1,79 @@
+"""Exact numbers, rounded once for reading."""
+
+import math
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from leastwise.stats.distributions import SMALLEST_P
+from leastwise.stats.findings import WEAK_R
+
+Real = Fraction | float | int
+
+_WIDE = Context(prec=400)
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def order_of(value: Real) -> int:
+    """The power of ten of a value's first digit."""
+    size = abs(Fraction(value))
+    if not size:
+        return 0
+    guess = math.floor(math.log10(size.numerator) - math.log10(size.denominator) + 1e-9)
+    return guess - (size < Fraction(10) ** guess)
+
+
+def round_to(value: Real, place: int) -> Fraction:
+    """To the nearest multiple of 10**place, halves away from zero, as taught in school."""
+    unit = Fraction(10) ** place
+    return math.floor(abs(Fraction(value)) / unit + Fraction(1, 2)) * unit * (-1 if value < 0 else 1)
+
+
+def significant(value: Real, digits: int) -> Fraction:
+    return round_to(value, order_of(value) - digits + 1)
+
+
+def written(value: Fraction, group: bool = True) -> str:
+    """A value that has already been rounded, in full."""
+    size = _WIDE.normalize(_WIDE.divide(Decimal(abs(value.numerator)), Decimal(value.denominator)))
+    if size and not -6 <= size.adjusted() < max(15, len(size.as_tuple().digits)):
+        text = f"{size:e}".replace("e+", "e")
+    else:
+        text = f"{size:,f}" if group else f"{size:f}"
+    return "−" + text if value < 0 else text
+
+
+def number(value: Real, digits: int = 4, group: bool = True) -> str:
+    """To so many significant digits, but keeping whole numbers whole up to millions."""
+    order = order_of(value)
+    return written(round_to(value, min(order - digits + 1, 0) if order < 7 else order - max(digits, 7) + 1), group)
+
+
+def is_short(value: Fraction, digits: int = 12) -> bool:
+    return significant(value, digits) == value
+
+
+def in_full(value: Fraction, group: bool = True) -> str:
+    """Every digit of a typed value; six of one that has no end."""
+    return written(value, group) if is_short(value, 40) else number(value, 6, group)
+
+
+def percent(share: Real) -> str:
+    """Whole, unless that would pass off a value as 0%, 70% or 100% when it is not."""
+    value = Fraction(share) * 100
+    landmarks = (0, WEAK_R * 100, 100)
+    for place in range(0, -13, -1):
+        shown = round_to(value, place)
+        if shown == value or abs(shown) not in landmarks:
+            return written(shown) + "%"
+    return written(Fraction(math.trunc(value * 10**12), 10**12)) + "%"
+
+
+def p_value(p: float) -> str:
+    if p <= SMALLEST_P:
+        return "p < 1e-300"
+    digits = next(d for d in range(2, 18) if significant(p, d) not in (Fraction(1, 20), Fraction(1, 100)) or d == 17)
+    return f"p = {written(significant(p, digits))}" if p >= 1e-4 else f"p = {p:.1e}".replace("e-0", "e-")

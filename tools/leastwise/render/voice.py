@@ -1,0 +1,123 @@
+"""Fills a sentence's slots in the terms of one study.
+
+A slot's format says what it holds: `{value:y}` is an amount of y, `{case:At}` becomes "At month 40",
+`{r:percent}` a percentage. `{x}`, `{y}` and `{curve}` are always available.
+"""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from string import Formatter
+from typing import Any
+
+from leastwise.data.dataset import Skipped
+from leastwise.render.amounts import Amounts
+from leastwise.render.equation import Equation, printed_equation
+from leastwise.render.numbers import in_full, number, p_value, percent
+from leastwise.stats.findings import Finding
+from leastwise.stats.fit import Fit
+from leastwise.stats.models import Model
+from leastwise_prompts import listing, lookup, say
+
+
+def model_name(model: Model) -> str:
+    key = "origin" if model.is_line and not model.intercept else "linear" if model.is_line else model.name
+    return say(f"sentences.models.{key}", degree=model.degree)
+
+
+class Voice:
+    def __init__(self, xs: Sequence[Amounts], y: Amounts, curve: str = "line") -> None:
+        self.xs, self.x, self.y = xs, xs[0], y
+        self._always = {"x": listing([x.label for x in xs]), "y": y.label, "curve": say(f"sentences.nouns.{curve}")}
+
+    def say(self, key: str, /, **facts: object) -> str:
+        return _Slots(self, facts).vformat(lookup(key), (), self._always | facts)
+
+    def message(self, finding: Finding) -> str:
+        return " ".join(self.say(f"findings.{finding.code}.{key}", **finding.facts) for key in finding.sentences)
+
+    def named(self, case: Sequence[Fraction], exact: bool = False) -> str:
+        return listing([x.named(value, exact) for x, value in zip(self.xs, case, strict=True)])
+
+    def at(self, case: Sequence[Fraction], exact: bool = False) -> str:
+        if len(case) == 1:
+            return self.x.at(case[0], exact)
+        return say("sentences.place.at", value=self.named(case, exact))
+
+
+class FitVoice(Voice):
+    def __init__(self, fit: Fit) -> None:
+        data, model = fit.data, fit.model
+        xs = [Amounts(variable, x, model.log_x) for variable, x in zip(data.x_variables, data.xs, strict=True)]
+        curve = "model" if data.several else "line" if model.is_line else "curve"
+        super().__init__(xs, Amounts(data.y_variable, data.y, model.log_y), curve)
+        self.fit = fit
+
+    @cached_property
+    def printed(self) -> Equation:
+        return printed_equation(self.fit, self.y)
+
+    @cached_property
+    def equation(self) -> str:
+        return f"{self.y.symbol} = {self.printed.text([x.symbol for x in self.xs])}"
+
+
+@lru_cache(maxsize=2)
+def voice_of(fit: Fit) -> FitVoice:
+    return FitVoice(fit)
+
+
+class _Slots(Formatter):
+    def __init__(self, voice: Voice, facts: Mapping[str, object]) -> None:
+        self.voice = voice
+        # A finding about either variable names it in its fact `of`.
+        self.subject = next((a for a in [*voice.xs, voice.y] if a.variable is facts.get("of")), voice.y)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec[:1].isupper():
+            text = self.format_field(value, format_spec.lower())
+            return text[:1].upper() + text[1:] if not text[1:2].isupper() else text
+        voice = self.voice
+        exact = format_spec.startswith("given_")
+        match format_spec.removeprefix("given_"):
+            case "x":
+                return voice.x.amount(value, exact)
+            case "y":
+                return say("sentences.too_large") if value is None else voice.y.amount(value, exact)
+            case "of":
+                return self.subject.amount(value, exact)
+            case "of_named":
+                return self.subject.named(value)
+            case "named":
+                return voice.named(value if isinstance(value, tuple) else (value,), exact)
+            case "at":
+                return voice.at(value if isinstance(value, tuple) else (value,), exact)
+            case "x_change":
+                return voice.x.difference(value)
+            case "y_change":
+                return voice.y.difference(value)
+            case "number":
+                return in_full(value) if exact else number(value)
+            case "percent":
+                return percent(value)
+            case "rate":
+                return number(value * 100, 3) + "%"
+            case "level":
+                return number(Fraction(str(value)) * 100, 8) + "%"
+            case "p":
+                return p_value(value)
+            case "list":
+                return listing([str(item) for item in value[:8]] + ["…"] * (len(value) > 8))
+            case "skipped":
+                return listing([_skipped(skip) for skip in value[:5]])
+            case "equation":
+                return FitVoice(value).equation
+            case "model":
+                return model_name(value.model)
+            case "text":
+                return str(value)
+        return format(value, format_spec)
+
+
+def _skipped(skip: Skipped) -> str:
+    return say(f"findings.rows_skipped.{'holds' if skip.text else 'blank'}", **skip._asdict())

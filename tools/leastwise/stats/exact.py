@@ -1,0 +1,111 @@
+"""Arithmetic that never rounds, and the one place where its results become floats."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from leastwise.data.column import CHUNK_ROWS, Integers, magnitude
+from leastwise.problems import LeastwiseError
+
+Vector = list[Fraction]
+Matrix = list[Vector]
+
+_LIMB_BITS = (62 - CHUNK_ROWS.bit_length()) // 2  # a chunk's sum of limb products then fits in 64 bits
+_MOST_WORK = 5e13  # about half a minute of elimination
+
+
+class SingularError(ArithmeticError):
+    def __init__(self, index: int) -> None:
+        self.index = index  # the first row that the earlier ones determine
+
+
+def cross_products(columns: Sequence[Integers]) -> list[list[int]]:
+    """Every pair's sum of products, over one chunk of rows."""
+    limbs = [_limbs(column) for column in columns]
+    sums = [[0] * len(columns) for _ in columns]
+    for i, left in enumerate(columns):
+        for j, right in enumerate(columns[: i + 1]):
+            if left.dtype == object or right.dtype == object:
+                total = int(np.dot(left.astype(object), right.astype(object)))
+            else:
+                pairs = ((a, b, p + q) for p, a in enumerate(limbs[i]) for q, b in enumerate(limbs[j]))
+                total = sum(int(np.dot(a, b)) << (_LIMB_BITS * place) for a, b, place in pairs)
+            sums[i][j] = sums[j][i] = total
+    return sums
+
+
+def _limbs(integers: Integers) -> list[Integers]:
+    if integers.dtype == object:
+        return []
+    limbs = []
+    for _ in range((magnitude(integers).bit_length() - 1) // _LIMB_BITS):
+        limbs.append(integers & (2**_LIMB_BITS - 1))
+        integers = integers >> _LIMB_BITS
+    return [*limbs, integers]
+
+
+def dot(left: Sequence[Fraction], right: Sequence[Fraction]) -> Fraction:
+    return sum((a * b for a, b in zip(left, right, strict=True) if a and b), Fraction(0))
+
+
+def transpose(matrix: Matrix) -> Matrix:
+    return [list(column) for column in zip(*matrix, strict=True)]
+
+
+def sandwich(outer: Matrix, inner: Matrix) -> Matrix:
+    """outer × inner × outerᵀ, for a symmetric `inner`."""
+    half = [[dot(row, column) for column in inner] for row in outer]
+    return [[dot(row, other) for other in outer] for row in half]
+
+
+def over_one_denominator(matrix: Matrix) -> tuple[list[list[int]], int]:
+    denominator = math.lcm(*{entry.denominator for row in matrix for entry in row})
+    return [[e.numerator * (denominator // e.denominator) for e in row] for row in matrix], denominator
+
+
+def invert(matrix: Matrix) -> Matrix:
+    """The inverse of a matrix of sums of products, by Bareiss's elimination, which stays in whole numbers."""
+    size = len(matrix)
+    whole, denominator = over_one_denominator(matrix)
+    if size**5 * max(abs(entry) for row in whole for entry in row).bit_length() ** 2 > _MOST_WORK:
+        raise LeastwiseError("too_large", "too_much_work")
+    rows = [row + [int(i == j) for j in range(size)] for i, row in enumerate(whole)]
+    previous = 1
+    for k in range(size):
+        pivot_row, pivot = rows[k], rows[k][k]
+        if not pivot:
+            raise SingularError(k)
+        rows = [
+            row if i == k else [(pivot * a - row[k] * b) // previous for a, b in zip(row, pivot_row, strict=True)]
+            for i, row in enumerate(rows)
+        ]
+        previous = pivot
+    return [[Fraction(entry * denominator, previous) for entry in row[size:]] for row in rows]
+
+
+def root(value: Fraction) -> Fraction:
+    """A square root to some 40 digits, at any size, and exact where a short one exists."""
+    shift = 136 - (value.numerator.bit_length() - value.denominator.bit_length()) // 2
+    scale = Fraction(10) ** math.ceil(shift * math.log10(2))
+    return math.isqrt(math.floor(value * scale * scale)) / scale
+
+
+def ln(value: Fraction) -> Fraction:
+    if Fraction(1, 2) < value < 2:
+        return Fraction(math.log1p(value - 1))
+    size = value.numerator.bit_length() - value.denominator.bit_length()
+    return Fraction(math.log(value) if abs(size) < 1000 else math.log(value.numerator) - math.log(value.denominator))
+
+
+def exp(power: Fraction) -> Fraction | None:
+    """e to a power, to the 15 digits that survive a logarithm; None where it is too large to hold."""
+    return None if power > 700 else Fraction(f"{math.exp(max(power, -700)):.15g}")
+
+
+def to_float(value: Fraction | float | None) -> float | None:
+    try:
+        return None if value is None or not math.isfinite(value) else float(value)
+    except OverflowError:
+        return None

@@ -1,0 +1,1 @@
+"""Typed, stateless tools: the one source of the JSON schemas."""

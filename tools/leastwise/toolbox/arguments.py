@@ -1,0 +1,109 @@
+"""What each tool takes. The descriptions are in tools.toml."""
+
+import json
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, WithJsonSchema, model_validator
+
+from leastwise.data.dates import DateOrder
+from leastwise.data.numbers import spell
+from leastwise.render.lettering import Lettering
+from leastwise.stats.models import Method, ModelName
+
+
+def parse_json(text: str | bytes) -> Any:
+    """JSON whose numbers keep every digit that was sent."""
+    return json.loads(text, parse_float=spell, parse_int=str, parse_constant=str)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool | list | tuple | dict):
+        raise ValueError("each value must be a number or a string")
+    return "" if value is None else value if isinstance(value, str) else spell(value)
+
+
+def _listed(value: object) -> object:
+    """Models often send an array as a string of JSON, or one value bare."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            return parse_json(value)
+    return [value] if isinstance(value, str | int | float) else value
+
+
+Number = Annotated[str, PlainValidator(_cell), WithJsonSchema({"type": "number"})]
+Name = Annotated[str, PlainValidator(_cell), WithJsonSchema({"type": "string"})]
+Value = Annotated[str, PlainValidator(_cell), WithJsonSchema({"anyOf": [{"type": "number"}, {"type": "string"}]})]
+Values = Annotated[list[Value], BeforeValidator(_listed)]
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_default(cls, sent: Any) -> Any:
+        if not isinstance(sent, dict):
+            return sent
+        return {name: value for name, value in sent.items() if value is not None or name not in cls.model_fields}
+
+
+class TableArguments(Arguments):
+    x: Values | None = None
+    y: Values | None = None
+    x_name: Name | None = None
+    y_name: Name | None = None
+    table: str | None = None
+    file: str | None = None
+    x_columns: Annotated[list[Name], BeforeValidator(_listed)] | None = None
+    y_column: Name | None = None
+    sheet: Name | None = None
+    date_order: DateOrder | None = None
+    decimal: Literal["point", "comma"] | None = None
+
+
+class FitArguments(TableArguments):
+    model: ModelName | None = None
+    degree: int | None = None
+    intercept: bool = True
+    method: Method = "log"
+    confidence: Number = "0.95"
+
+
+class LimitArguments(FitArguments):
+    y_min: Number | None = None
+    y_max: Number | None = None
+
+
+class PredictArguments(LimitArguments):
+    at: Values | None = None
+    cases: Annotated[list[Values], BeforeValidator(_listed)] | None = None
+
+
+class SolveArguments(LimitArguments):
+    targets: Values
+
+
+class DeriveArguments(FitArguments):
+    lettering: Lettering = "a+bx"
+
+
+class PlotArguments(FitArguments):
+    kind: Literal["fit", "residuals"] = "fit"
+
+
+class SummaryArguments(Arguments):
+    n: Number | None = None
+    sum_x: Number | None = None
+    sum_y: Number | None = None
+    sum_xx: Number | None = None
+    sum_xy: Number | None = None
+    sum_yy: Number | None = None
+    mean_x: Number | None = None
+    mean_y: Number | None = None
+    sd_x: Number | None = None
+    sd_y: Number | None = None
+    r: Number | None = None
+    slope: Number | None = None
+    constant: Number | None = None
+    at: Values | None = None

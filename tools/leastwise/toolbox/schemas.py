@@ -1,0 +1,64 @@
+"""The tools' schemas, flat enough for every client, in each provider's form."""
+
+from typing import Any, Literal
+
+from leastwise.toolbox.tools import TOOLS
+from leastwise_prompts import lookup
+
+Schema = dict[str, Any]
+Format = Literal["mcp", "openai", "anthropic", "gemini"]
+
+_NULL = {"type": "null"}
+_READ_ONLY = {"readOnlyHint": True, "destructiveHint": False, "idempotentHint": True, "openWorldHint": False}
+
+
+def tool_schemas(form: Format = "mcp") -> list[Schema]:
+    """Every tool's definition, ready to hand to that provider."""
+    return [_definition(name, form) for name in TOOLS]
+
+
+def _definition(name: str, form: Format) -> Schema:
+    named, takes = {"name": name, "description": lookup(f"tools.tools.{name}")}, _input_schema(name)
+    match form:
+        case "openai":
+            return {"type": "function", "function": named | {"strict": True, "parameters": _strict(takes)}}
+        case "anthropic":
+            return named | {"input_schema": takes}
+        case "gemini":
+            # Gemini's Schema object has no additionalProperties.
+            return named | {"parameters": {key: value for key, value in takes.items() if key != "additionalProperties"}}
+    returns = TOOLS[name].returns.model_json_schema(mode="serialization")
+    return named | {"inputSchema": takes, "outputSchema": _flat(returns, returns.get("$defs", {})), "annotations": _READ_ONLY}
+
+
+def _input_schema(name: str) -> Schema:
+    schema = _flat(TOOLS[name].takes.model_json_schema(), {})
+    for argument, shape in schema["properties"].items():
+        # An argument that may be null may as well be left out, which every client understands.
+        if _NULL in shape.get("anyOf", []):
+            shape = next(option for option in shape["anyOf"] if option != _NULL)
+        schema["properties"][argument] = shape | {"description": lookup(f"tools.arguments.{argument}")}
+    return schema
+
+
+def _flat(schema: Schema, definitions: Schema) -> Schema:
+    if "$ref" in schema:
+        return _flat(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    flat = {key: value for key, value in schema.items() if key not in ("$defs", "title", "default", "description")}
+    if "properties" in flat:
+        flat["properties"] = {name: _flat(inner, definitions) for name, inner in flat["properties"].items()}
+    if "items" in flat:
+        flat["items"] = _flat(flat["items"], definitions)
+    if "anyOf" in flat:
+        flat["anyOf"] = [_flat(option, definitions) for option in flat["anyOf"]]
+    return flat
+
+
+def _strict(schema: Schema) -> Schema:
+    """OpenAI's strict mode requires every argument, so null stands for one that is left out."""
+    properties = {}
+    for name, shape in schema["properties"].items():
+        bare = {key: value for key, value in shape.items() if key != "description"}
+        optional = {"anyOf": [bare, _NULL], "description": shape["description"]}
+        properties[name] = shape if name in schema.get("required", []) else optional
+    return schema | {"properties": properties, "required": list(properties)}

@@ -1,0 +1,104 @@
+"""The eight tools. Each is one typed function, from which its schemas and its validation follow."""
+
+import base64
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+from leastwise.data.table import Table
+from leastwise.limits import enforce
+from leastwise.problems import LeastwiseError
+from leastwise.render.voice import voice_of
+from leastwise.stats.summary import line_from
+from leastwise.toolbox import answers, inputs, results
+from leastwise.toolbox import arguments as takes
+from leastwise.toolbox.inputs import analyse, load_table
+
+Roots = Sequence[Path]
+AnyResult = TypeVar("AnyResult", bound=results.Result)
+AnyFunction = TypeVar("AnyFunction", bound=Callable[..., results.Result])
+
+
+@dataclass(frozen=True)
+class Tool:
+    run: Callable[[Any, Roots], results.Result]
+    takes: type[takes.Arguments]
+    returns: type[results.Result]
+
+
+TOOLS: dict[str, Tool] = {}
+
+
+def tool(function: AnyFunction) -> AnyFunction:
+    hints = get_type_hints(function)
+    TOOLS[function.__name__] = Tool(function, hints["arguments"], hints["return"])
+    return function
+
+
+def _with_reading(result: AnyResult, table: Table) -> AnyResult:
+    """Adds whatever the reader had to decide, so that a misreading shows."""
+    return result.model_copy(update={"summary": "\n".join([result.summary, *answers.reading_notes(table)])})
+
+
+@tool
+def fit_regression(arguments: takes.FitArguments, roots: Roots) -> results.FitResult:
+    table = load_table(arguments, roots)
+    return _with_reading(answers.fit_result(analyse(arguments, table)), table)
+
+
+@tool
+def predict_y(arguments: takes.PredictArguments, roots: Roots) -> results.EstimatesResult:
+    if bool(arguments.at) == bool(arguments.cases):
+        raise LeastwiseError("invalid_arguments", "nothing_asked")
+    analysis = analyse(arguments, table := load_table(arguments, roots))
+    cases = arguments.cases or [[value] for value in arguments.at or ()]
+    estimates = inputs.predictions(analysis, cases, inputs.read_options(arguments))
+    return _with_reading(answers.estimates_result(analysis, estimates), table)
+
+
+@tool
+def solve_for_x(arguments: takes.SolveArguments, roots: Roots) -> results.EstimatesResult:
+    if not arguments.targets:
+        raise LeastwiseError("invalid_arguments", "no_targets")
+    analysis = analyse(arguments, table := load_table(arguments, roots))
+    estimates = inputs.solutions(analysis, arguments.targets, inputs.read_options(arguments))
+    return _with_reading(answers.estimates_result(analysis, estimates), table)
+
+
+@tool
+def compare_models(arguments: takes.FitArguments, roots: Roots) -> results.ComparisonResult:
+    table = load_table(arguments, roots)
+    return _with_reading(answers.comparison_result(analyse(arguments, table)), table)
+
+
+@tool
+def derive_least_squares(arguments: takes.DeriveArguments, roots: Roots) -> results.DerivationResult:
+    analysis = analyse(arguments, load_table(arguments, roots)) if inputs.has_data(arguments) else None
+    return answers.derivation_result(inputs.model_of(arguments), analysis, arguments.lettering)[0]
+
+
+@tool
+def line_from_summary(arguments: takes.SummaryArguments, roots: Roots) -> results.SummaryResult:
+    enforce("estimates", len(arguments.at or ()))
+    given = {name: inputs.number_of(name, text) for name, text in arguments if isinstance(text, str)}
+    return answers.summary_result(line_from(given), [inputs.number_of("x", text) for text in arguments.at or ()])[0]
+
+
+@tool
+def describe_table(arguments: takes.TableArguments, roots: Roots) -> results.TableResult:
+    return answers.table_result(load_table(arguments, roots))
+
+
+@tool
+def plot_fit(arguments: takes.PlotArguments, roots: Roots) -> results.PlotResult:
+    from leastwise.render.picture import picture
+    from leastwise.render.scene import fit_scene, residual_scene
+
+    analysis = analyse(arguments, table := load_table(arguments, roots))
+    voice, fit = voice_of(analysis.fit), answers.fit_result(analysis)
+    png = picture((fit_scene if arguments.kind == "fit" else residual_scene)(analysis), "png", voice.equation)
+    caption = voice.say("sentences.plot.shown", what=voice.say(f"sentences.plot.{arguments.kind}"), n=fit.n)
+    summary = f"{caption}\n{fit.summary}"
+    result = results.PlotResult(summary=summary, findings=fit.findings, png_base64=base64.b64encode(png).decode())
+    return _with_reading(result, table)
