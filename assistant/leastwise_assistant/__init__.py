@@ -1,0 +1,1 @@
+"""The guided conversation, and its three faces: the screen, line mode and JSON Lines."""

@@ -27,10 +27,14 @@ def build_server(roots: Sequence[Path]) -> Server[Any]:
     async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             # In a thread, so that a slow call leaves the server free to answer others.
-            result = await anyio.to_thread.run_sync(call, params.name, params.arguments or {}, roots, abandon_on_cancel=True)
+            result = await anyio.to_thread.run_sync(
+                call, params.name, params.arguments or {}, roots, abandon_on_cancel=True
+            )
         except Exception as fault:
             logging.getLogger(__name__).exception("%s failed", params.name)
-            return types.CallToolResult(content=[_text(say("errors.cause.unexpected", kind=type(fault).__name__))], is_error=True)
+            return types.CallToolResult(
+                content=[_text(say("errors.cause.unexpected", kind=type(fault).__name__))], is_error=True
+            )
         if "error" in result:
             return types.CallToolResult(content=[_text(json.dumps(result, ensure_ascii=False))], is_error=True)
         png = result.pop("png_base64", None)
@@ -50,7 +54,9 @@ def build_server(roots: Sequence[Path]) -> Server[Any]:
         message = types.PromptMessage(role="user", content=_text(prompt["text"]))
         return types.GetPromptResult(description=prompt["description"], messages=[message])
 
-    files = say("tools.roots", roots=listing([str(root.resolve()) for root in roots])) if roots else say("tools.no_roots")
+    files = (
+        say("tools.roots", roots=listing([str(root.resolve()) for root in roots])) if roots else say("tools.no_roots")
+    )
     return Server(
         "leastwise",
         version=version("leastwise"),

@@ -6,8 +6,8 @@ from fractions import Fraction
 import sympy
 from sympy import Expr, Symbol
 
-from leastwise.algebra.sums import Sigma, fraction, n, rational
 from leastwise.algebra.setup import Setup
+from leastwise.algebra.sums import Sigma, fraction, n, rational
 from leastwise.algebra.symbolic import e, tag
 from leastwise.algebra.typeset import Typesetter, step
 from leastwise.render.maths import Formula, Over, Raised, flat
@@ -35,7 +35,9 @@ class Worked:
         for term, row, right in zip(setup.terms, fit.matrix, fit.rhs, strict=True):
             products = zip([*setup.terms, setup.y], [*row, right], strict=True)
             self.totals |= {setup.split(Sigma(term * other)): rational(total) for other, total in products}
-        self.equations = [(left.xreplace(self.totals), right.xreplace(self.totals)) for left, right in setup.normal_equations]
+        self.equations = [
+            (left.xreplace(self.totals), right.xreplace(self.totals)) for left, right in setup.normal_equations
+        ]
         self.pivots: list[Expr] = []
         self.solution: dict[Symbol, Expr] = {}
 
@@ -52,7 +54,9 @@ class Worked:
     def _worksheet(self) -> Step:
         setup, fit = self.setup, self.fit
         sums = {total.args[0]: value for total, value in self.totals.items() if total != n}
-        products = sorted(sums.keys() - {*setup.xs, setup.y}, key=lambda p: (p.has(setup.y), sympy.total_degree(p), str(p)))
+        products = sorted(
+            sums.keys() - {*setup.xs, setup.y}, key=lambda p: (p.has(setup.y), sympy.total_degree(p), str(p))
+        )
         columns = [*setup.xs, setup.y, *products]
 
         def cell(value: Expr) -> str:
@@ -72,13 +76,22 @@ class Worked:
 
     def _meanings(self) -> str:
         voice, model = FitVoice(self.fit), self.fit.model
-        pairs = [*((x, a, model.log_x) for x, a in zip(self.setup.xs, voice.xs, strict=True)), (self.setup.y, voice.y, model.log_y)]
-        return listing([say(f"derivation.{'is_log_of' if log else 'is'}", letter=s, name=a.symbol) for s, a, log in pairs])
+        pairs = [
+            *((x, a, model.log_x) for x, a in zip(self.setup.xs, voice.xs, strict=True)),
+            (self.setup.y, voice.y, model.log_y),
+        ]
+        return listing(
+            [say(f"derivation.{'is_log_of' if log else 'is'}", letter=s, name=a.symbol) for s, a, log in pairs]
+        )
 
     def _equation(self, place: int, fresh: bool = True) -> list[Line]:
         """An equation exactly and, where it is new and has fractions, in decimals too."""
         left, right = self.equations[place]
-        lines = [self.setter.line(left, "=" if self.setter.is_exact(left, right) else "≈", right, tag=tag(place), fresh=fresh)]
+        lines = [
+            self.setter.line(
+                left, "=" if self.setter.is_exact(left, right) else "≈", right, tag=tag(place), fresh=fresh
+            )
+        ]
         decimals = self.setter.rounding()
         if fresh and any(isinstance(part, Over) for part in lines[0].formula):
             lines.append(decimals.line(left, "≈", right, fresh=False))
@@ -115,7 +128,9 @@ class Worked:
             key = "back" if self.solution else "last"
             if self.solution:
                 filled = Typesetter(self.setter.unknowns, self.setter.digits, self.solution)
-                lines.append(filled.line(left, "=" if self.setter.is_exact(left, right, *self.solution.values()) else "≈", right))
+                lines.append(
+                    filled.line(left, "=" if self.setter.is_exact(left, right, *self.solution.values()) else "≈", right)
+                )
             (self.solution[unknown],) = sympy.linsolve([left.xreplace(self.solution) - right], [unknown]).args[0]
             lines.append(self.setter.line(unknown, *self._value(self.solution[unknown])))
             yield step(key, lines, unknown=unknown, equation=tag(place))
@@ -127,7 +142,9 @@ class Worked:
         filled = Typesetter(digits=7, values=self.solution).lay(undone)
         lines = [
             self.setter.line(capital, "=", sympy.log(multiplier), fresh=False),
-            self.setter.line(multiplier, "=", undone, "≈", filled, *["≈", value] * bool(abs(self.solution[capital]) < 700)),
+            self.setter.line(
+                multiplier, "=", undone, "≈", filled, *["≈", value] * bool(abs(self.solution[capital]) < 700)
+            ),
         ]
         return step("undo_logarithm", lines, capital=capital, multiplier=multiplier)
 
@@ -146,7 +163,9 @@ class Worked:
             lines.append(line(second, "=", bend, *self._value(bend.xreplace(self.totals)), ">", sympy.S.Zero))
         parts: list[Line | str] = list(lines)
         if len(self.pivots) > 1:
-            parts.append(say("derivation.pivots", values=listing([number(fraction(pivot), 7) for pivot in self.pivots])))
+            parts.append(
+                say("derivation.pivots", values=listing([number(fraction(pivot), 7) for pivot in self.pivots]))
+            )
         if setup.model.intercept:
             errors = setup.split(Sigma(setup.error))
             parts.append(line(Sigma(e), "=", errors, "=", errors.xreplace(self.totals).xreplace(self.solution)))

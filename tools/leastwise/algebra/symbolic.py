@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import sympy
 from sympy import Expr, Symbol
 
-from leastwise.algebra.sums import Sigma, n
 from leastwise.algebra.setup import Setup
+from leastwise.algebra.sums import Sigma, n
 from leastwise.algebra.typeset import step
 from leastwise.render.maths import Formula, Over
 from leastwise.render.steps import Line, Step
@@ -35,11 +35,17 @@ def symbolic_steps(setup: Setup) -> Iterator[Step]:
         y=setup.y,
         y_hat=setup.y_hat,
     )
-    yield step("total", [line(e, "=", setup.error, fresh=False), line(E, "=", Sigma(e**2), "=", setup.total)], unknowns=names)
+    yield step(
+        "total", [line(e, "=", setup.error, fresh=False), line(E, "=", Sigma(e**2), "=", setup.total)], unknowns=names
+    )
     places = range(len(setup.unknowns))
     if len(places) <= _MOST_TOLD_SINGLY:
         for place in places:
-            yield step("slope", [line(E, "=", setup.total, fresh=False), *_chain_rule(setup, place)], unknown=setup.unknowns[place])
+            yield step(
+                "slope",
+                [line(E, "=", setup.total, fresh=False), *_chain_rule(setup, place)],
+                unknown=setup.unknowns[place],
+            )
         for place in places:
             key = "zero_constant" if setup.terms[place] == 1 else "zero"
             yield step(key, _set_to_zero(setup, place), unknown=setup.unknowns[place])
@@ -47,7 +53,9 @@ def symbolic_steps(setup: Setup) -> Iterator[Step]:
         yield step("slopes", [_chain_rule(setup, place)[-1] for place in places])
     if len(places) > 1:
         key = "normal" if len(places) <= _MOST_TOLD_SINGLY else "zero_all"
-        equations = [line(left, "=", right, tag=tag(place)) for place, (left, right) in enumerate(setup.normal_equations)]
+        equations = [
+            line(left, "=", right, tag=tag(place)) for place, (left, right) in enumerate(setup.normal_equations)
+        ]
         yield step(key, equations, count=len(places), unknowns=names)
     if len(setup.xs) == setup.model.degree == 1:
         yield from _solve_line(setup) if setup.model.intercept else [_solve_through_origin(setup)]

@@ -6,9 +6,9 @@ from fractions import Fraction
 import sympy
 from sympy import Expr, Symbol
 
-from leastwise.algebra.sums import Sigma, fraction, n, rational
 from leastwise.algebra.numeric import shown_rows
 from leastwise.algebra.setup import Setup
+from leastwise.algebra.sums import Sigma, fraction, n, rational
 from leastwise.algebra.symbolic import line_formulas
 from leastwise.algebra.typeset import Typesetter, step
 from leastwise.problems import LeastwiseError
@@ -86,7 +86,9 @@ class Working:
         return list(recipes[topic])
 
     def _table(self, key: str, rows: Mapping[int, Sequence[Fraction]], total: Fraction) -> TextTable:
-        header = [heading.format(y=self.setup.y, y_hat=self.setup.y_hat) for heading in lookup(f"derivation.columns.{key}")]
+        header = [
+            heading.format(y=self.setup.y, y_hat=self.setup.y_hat) for heading in lookup(f"derivation.columns.{key}")
+        ]
         body = [
             ["…"] * len(header) if i is None else [str(self.fit.data.row_number(i)), *(number(v, 5) for v in rows[i])]
             for i in shown_rows(self.fit.n)
@@ -101,10 +103,15 @@ class Working:
         fit, sheet, (x,), y = self.fit, self.sheet, self.setup.xs, self.setup.y
         lines = [sheet.state(x_bar), sheet.work(y_bar, Sigma(y) / n)]
         sheet.values[Sigma((y - y_bar) ** 2)] = sheet.values[SST]
-        lines += [sheet.work(sd, sympy.sqrt(Sigma(gap**2) / (n - 1))) for sd, gap in ((sd_x, x - x_bar), (sd_y, y - y_bar))]
+        lines += [
+            sheet.work(sd, sympy.sqrt(Sigma(gap**2) / (n - 1))) for sd, gap in ((sd_x, x - x_bar), (sd_y, y - y_bar))
+        ]
         yield step("working.spreads", lines)
         mean_x, mean_y, spread_x, spread_y = (fraction(sheet.values[name]) for name in (x_bar, y_bar, sd_x, sd_y))
-        scores = {i: ((fit.basis.axes[0].scaled(c[0]) - mean_x) / spread_x, (v - mean_y) / spread_y) for i, c, v in self._points()}
+        scores = {
+            i: ((fit.basis.axes[0].scaled(c[0]) - mean_x) / spread_x, (v - mean_y) / spread_y)
+            for i, c, v in self._points()
+        }
         total = (fit.rhs[1] - fit.n * mean_x * mean_y) / (spread_x * spread_y)
         products = Sigma(Symbol("zₓ") * Symbol("zᵧ"))
         sheet.values[products] = rational(total)
@@ -149,7 +156,9 @@ class Working:
     def _prediction(self, case: Case) -> Iterator[Step]:
         sheet, fit, setup, voice = self.sheet, self.fit, self.setup, voice_of(self.fit)
         estimate = self.analysis.predict(case)
-        sheet.values |= {x: rational(axis.scaled(value)) for x, axis, value in zip(setup.xs, fit.basis.axes, case, strict=True)}
+        sheet.values |= {
+            x: rational(axis.scaled(value)) for x, axis, value in zip(setup.xs, fit.basis.axes, case, strict=True)
+        }
         lines = [*map(sheet.state, setup.xs), sheet.work(setup.y_hat, setup.fitted)]
         if fit.model.log_y and estimate.y:
             lines.append(sheet.work(Symbol("ŷ"), sympy.exp(setup.y_hat)))
@@ -162,9 +171,15 @@ class Working:
         else:
             sheet.values[h] = rational(fit.leverage(case))
             yield step("working.leverage_general", [sheet.state(h)])
-        sheet.values |= {s: rational(root(fit.variance)), t_star: rational(t_critical(self.analysis.confidence, fit.df))}
+        sheet.values |= {
+            s: rational(root(fit.variance)),
+            t_star: rational(t_critical(self.analysis.confidence, fit.df)),
+        }
         level = voice.say("sentences.level", level=self.analysis.confidence)
-        for key, spread, (low, high) in (("mean", h, estimate.mean_interval), ("single", 1 + h, estimate.single_interval)):
+        for key, spread, (low, high) in (
+            ("mean", h, estimate.mean_interval),
+            ("single", 1 + h, estimate.single_interval),
+        ):
             margin = sheet.work(Symbol("margin"), t_star * s * sympy.sqrt(spread))
             ends = voice.say(f"derivation.{'log_ends' if fit.model.log_y else 'ends'}", low=low, high=high)
             yield step(f"working.{key}", [sheet.state(s), sheet.state(t_star), margin, ends], level=level, df=fit.df)
@@ -179,7 +194,9 @@ def summary_steps(summary: SummaryLine, at: Sequence[Fraction], lettering: Lette
     sheet = Sheet(setup, {symbols[name]: value for name, value in summary.given.items()})
     steps = []
     if summary.form != "equation":
-        constant_is, slope_is = line_formulas(setup) if summary.form == "sums" else (y_bar - slope * x_bar, r * sd_y / sd_x)
+        constant_is, slope_is = (
+            line_formulas(setup) if summary.form == "sums" else (y_bar - slope * x_bar, r * sd_y / sd_x)
+        )
         steps.append(step(f"summary.slope_from_{summary.form}", [sheet.work(slope, slope_is)]))
         steps.append(step("summary.constant", [sheet.work(constant, constant_is)]))
     if summary.form == "sums" and summary.r is not None:

@@ -64,7 +64,9 @@ def _frame(block: str, separator: str, width: int) -> pl.DataFrame:
 def _plain(mark: Mark) -> list[pl.Expr]:
     cell = pl.col("cell").str.strip_chars(" ")
     digits = cell.str.replace(mark, "", literal=True).cast(pl.Int64, strict=False)
-    found = (cell.str.contains(rf"^-?[0-9]+(?:{re.escape(mark)}[0-9]{{1,30}})?$") & (digits.abs() < 2**62)).fill_null(False)
+    found = (cell.str.contains(rf"^-?[0-9]+(?:{re.escape(mark)}[0-9]{{1,30}})?$") & (digits.abs() < 2**62)).fill_null(
+        False
+    )
     places = (cell.str.len_bytes() - cell.str.find(mark, literal=True) - 1).fill_null(0)
     return [
         pl.when(found).then(digits).otherwise(0).alias("digits"),

@@ -214,4 +214,6 @@ def expand_compact_dates(name: str, texts: dict[int, str]) -> dict[int, str]:
     compact = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)")
     if not re.search(r"date|day|datum", name, re.IGNORECASE):
         return texts
-    return {row: "-".join(found.groups()) if (found := compact.fullmatch(text)) else text for row, text in texts.items()}
+    return {
+        row: "-".join(found.groups()) if (found := compact.fullmatch(text)) else text for row, text in texts.items()
+    }

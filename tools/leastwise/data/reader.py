@@ -117,7 +117,9 @@ def _read_workbook(content: bytes, options: ReadOptions) -> Table:
     if len(with_data) > 1:
         raise AmbiguityError("which_sheet", "sheet", with_data, sheets=_quoted(with_data))
     table = tables[with_data[0]]
-    return replace(table, notes=(("sheet", {"name": one_line(with_data[0])}), *table.notes)) if len(sheets) > 1 else table
+    return (
+        replace(table, notes=(("sheet", {"name": one_line(with_data[0])}), *table.notes)) if len(sheets) > 1 else table
+    )
 
 
 def _quoted(names: Iterable[str]) -> str:
@@ -185,7 +187,7 @@ def _table(layout: Layout, columns: list[Cells], formats: Formats, separator: st
         notes.append(("lines_above", {"count": layout.lines_above}))
     notes += [note for cells in columns for note in cells.notes]
     preview = tuple(tuple(one_line(row[p], 40) if p < len(row) else "" for p in places) for row in layout.rows[:5])
-    return Table(tuple(read), columns[0].size, tuple(notes), preview)
+    return Table(tuple(read), columns[0].size, tuple(notes), preview, bool(layout.header))
 
 
 def _refuse_spills(layout: Layout, columns: list[Cells], separator: str) -> None:

@@ -44,6 +44,9 @@ class Series:
         """The values, without the gaps."""
         return self.column if self.present.all() else self.column.take(self.present)
 
+    def values(self) -> list[Fraction | None]:
+        return [self[row] for row in range(len(self))]
+
     def named(self, name: str) -> "Series":
         return replace(self, variable=replace(self.variable, name=one_line(name)))
 
@@ -53,6 +56,7 @@ class Series:
     def splice(self, start: int, stop: int, other: "Series") -> "Series":
         present = np.concatenate([self.present[:start], other.present, self.present[stop:]])
         unread = {row: text for row, text in self.unread.items() if row < start}
+        unread |= {start + row: text for row, text in other.unread.items()}
         return replace(self, column=self.column.splice(start, stop, other.column), present=present, unread=unread)
 
 
@@ -75,6 +79,7 @@ class Table:
     size: int
     notes: tuple[tuple[str, Mapping[str, object]], ...] = ()  # how it was read: keys of reading.toml, with facts
     preview: tuple[tuple[str, ...], ...] = ()  # the first rows, as they were written
+    has_header: bool = True
 
     @property
     def candidates(self) -> list[Series | Unusable]:

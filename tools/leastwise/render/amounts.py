@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 
@@ -76,9 +77,14 @@ class Amounts:
 
     def cell(self, value: Fraction) -> str:
         """As a table shows it: whole, and without its unit."""
-        if self.variable.kind == "month":
-            return self.iso(value) or ""
         return self.iso(value) or self.digits(value, exact=True)
+
+    def plain_cells(self, column: Column) -> list[str]:
+        """As another program reads them: every digit, no thousands marks, an ordinary minus sign."""
+        place = order_of(column.step)
+        if self.variable.kind == "number" and column.step == Fraction(10) ** place:
+            return [f"{Decimal(f'{integer}e{place}'):f}" for integer in column.integers.tolist()]
+        return [self.iso(value) or in_full(value, group=False).replace("−", "-") for value in column]
 
     def amount(self, value: Fraction, exact: bool = False) -> str:
         return self._calendar(value) or self.with_unit(self.digits(value, exact))
@@ -94,7 +100,9 @@ class Amounts:
     def difference(self, change: Fraction) -> str:
         if self.variable.kind == "number":
             return self.with_unit(number(change))
-        return say("sentences.step.days" if self.variable.kind == "date" else "sentences.step.months", count=number(change))
+        return say(
+            "sentences.step.days" if self.variable.kind == "date" else "sentences.step.months", count=number(change)
+        )
 
     def named(self, value: Fraction, exact: bool = False) -> str:
         """The value with as much of the name as it needs to stand alone."""
@@ -106,7 +114,9 @@ class Amounts:
         return f"{self.label} {amount}"
 
     def at(self, value: Fraction, exact: bool = False) -> str:
-        calendar = "on" if self.variable.kind == "date" else "in" if value.denominator == 1 or not self.is_year else "at"
+        calendar = (
+            "on" if self.variable.kind == "date" else "in" if value.denominator == 1 or not self.is_year else "at"
+        )
         return say(f"sentences.place.{calendar if self.is_calendar else 'at'}", value=self.named(value, exact))
 
     def iso(self, value: Fraction) -> str | None:
@@ -117,7 +127,9 @@ class Amounts:
             moment = self._moment(value)
             return moment and (moment.isoformat(" ") if self._has_times else moment.date().isoformat())
         year, month = divmod(math.floor(value + self.variable.origin) - 1, 12)
-        return MONTH_NAMES[month] if self.variable.kind == "month" else f"{MONTH_NAMES[month]} {number(year, group=False)}"
+        return (
+            MONTH_NAMES[month] if self.variable.kind == "month" else f"{MONTH_NAMES[month]} {number(year, group=False)}"
+        )
 
     @cached_property
     def _has_times(self) -> bool:

@@ -60,6 +60,10 @@ class Equation:
         return "=" + text.replace(" ", "").replace("×", "*").replace("−", "-")
 
 
+def line_text(constant: Fraction, slope: Fraction, name: str) -> str:
+    return Equation(Model(), (Fraction(0),), (constant, slope)).rounded(7).text([name])
+
+
 def _whole(name: str) -> str:
     return f"({name})" if " " in name and name[0] not in "([" else name
 
@@ -99,7 +103,9 @@ def printed_equation(fit: Fit, y: Amounts) -> Equation:
 
     plain = exact_equation(fit)
     digits = digits_needed(plain)
-    if digits > _COMFORTABLE_DIGITS or abs(order_of(plain.weights[0])) > 12 * fit.model.log_y + 99 * (not fit.model.log_y):
+    if digits > _COMFORTABLE_DIGITS or abs(order_of(plain.weights[0])) > 12 * fit.model.log_y + 99 * (
+        not fit.model.log_y
+    ):
         shifted = exact_equation(fit, shifted=True)
         if fit.model.intercept and (fewer := digits_needed(shifted)) < digits + 2 * fit.model.log_y:
             return shifted.rounded(fewer)

@@ -141,5 +141,7 @@ def mathml(formula: Formula) -> str:
                 elements.append('<mspace width="2em"></mspace>')
             case _:
                 tag = "mo" if part.strip() in "+−=≈>×·±" else "mi" if part[0].isalpha() and part != "Σ" else "mn"
-                elements.append(f"<{tag}>{escape(part.strip() if tag == 'mo' else part).replace(' ', '&#8201;')}</{tag}>")
+                elements.append(
+                    f"<{tag}>{escape(part.strip() if tag == 'mo' else part).replace(' ', '&#8201;')}</{tag}>"
+                )
     return f"<mrow>{''.join(elements)}</mrow>"

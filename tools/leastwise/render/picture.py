@@ -58,4 +58,12 @@ def _frame(axes: Axes, scene: Scene, title: str) -> None:
     axes.grid(alpha=0.25)
     entries = {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
     if len(entries) > 1:
-        axes.legend(entries.values(), entries, frameon=False, fontsize=8, loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=3)
+        axes.legend(
+            entries.values(),
+            entries,
+            frameon=False,
+            fontsize=8,
+            loc="upper center",
+            bbox_to_anchor=(0.5, -0.14),
+            ncols=3,
+        )

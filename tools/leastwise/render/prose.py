@@ -69,19 +69,30 @@ def _notes(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
     fit, model, x = analysis.fit, analysis.model, analysis.data.x
     if model.log_y and not model.log_x and (base := exp(fit.solution[1])):
         printed = voice.printed
-        digits = len(written(abs(printed.weights[1]), group=False).lstrip("0.")) + max(-order_of(fit.solution[1]), 0) + 1
+        digits = (
+            len(written(abs(printed.weights[1]), group=False).lstrip("0.")) + max(-order_of(fit.solution[1]), 0) + 1
+        )
         power = voice.equation.partition("e^(")[2].partition(" × ")[2][:-1]
         multiplier, shown = (written(value, group=False) for value in (printed.weights[0], significant(base, digits)))
-        yield voice.say("sentences.notes.as_power", a=multiplier, base=shown, power=power if power[0] == "(" else f"({power})")
+        yield voice.say(
+            "sentences.notes.as_power", a=multiplier, base=shown, power=power if power[0] == "(" else f"({power})"
+        )
     if model.log_y:
         yield voice.say(f"sentences.notes.{model.method}")
     if not model.intercept:
         yield voice.say("sentences.notes.origin")
-    elif model.is_line and not analysis.data.several and not any(voice.printed.shifts) and any(voice.printed.weights[1:]):
+    elif (
+        model.is_line and not analysis.data.several and not any(voice.printed.shifts) and any(voice.printed.weights[1:])
+    ):
         near_zero = x.low - x.span / 4 <= 0 <= x.high + x.span / 4 and voice.x.variable.kind in ("number", "date")
         if constant := voice.printed.weights[0]:
             key = "start" if near_zero else "position"
-            yield voice.say(f"sentences.notes.{key}", constant=written(constant, group=False), zero=Fraction(0), value=fit.solution[0])
+            yield voice.say(
+                f"sentences.notes.{key}",
+                constant=written(constant, group=False),
+                zero=Fraction(0),
+                value=fit.solution[0],
+            )
 
 
 def describe_strength(analysis: Analysis) -> str:
@@ -90,7 +101,9 @@ def describe_strength(analysis: Analysis) -> str:
         return ""
     if not fit.has_scatter:
         return voice.say("sentences.strength.exact", figures=strength(fit))
-    grade = "weak" if fit.explained_share < WEAK_R**2 else "fair" if fit.explained_share < Fraction(81, 100) else "strong"
+    grade = (
+        "weak" if fit.explained_share < WEAK_R**2 else "fair" if fit.explained_share < Fraction(81, 100) else "strong"
+    )
     sentences = [voice.say(f"sentences.strength.{grade}", figures=strength(fit))]
     if fit.model.intercept:
         key = "log_share" if fit.model.fits_log_y else "share"
@@ -131,7 +144,9 @@ def _solution(analysis: Analysis, estimate: Estimate, voice: FitVoice) -> Iterat
         key = "early_in" if x % 1 < Fraction(1, 2) else "late_in"
         yield voice.say(f"sentences.solve.{key}", target=estimate.y, year=number(math.floor(x), group=False), value=x)
     elif voice.x.variable.kind != "number" and not whole:
-        yield voice.say(f"sentences.solve.{'date' if voice.x.variable.kind == 'date' else 'month'}", target=estimate.y, value=x)
+        yield voice.say(
+            f"sentences.solve.{'date' if voice.x.variable.kind == 'date' else 'month'}", target=estimate.y, value=x
+        )
     else:
         yield voice.say("sentences.solve.answer", target=estimate.y, value=x)
     if voice.x.is_count and not whole and x > 0 and analysis.model.degree == 1:
@@ -161,7 +176,10 @@ def describe_comparison(analysis: Analysis) -> list[str]:
     else:
         key = "no_better_curve" if curved.finding else "line" if best is line else "line_is_enough"
     errors = {"error": Fraction(min(best.error, 1e300)), "line_error": Fraction(min(line.error, 1e300))}
-    paragraphs = [voice.say(f"sentences.compare.{key}", best=best.fit, **errors), INDENT + FitVoice(chosen.fit).equation]
+    paragraphs = [
+        voice.say(f"sentences.compare.{key}", best=best.fit, **errors),
+        INDENT + FitVoice(chosen.fit).equation,
+    ]
     notes = [voice.say("sentences.compare.method")]
     far = [] if comparison.far_x is None else [c.fit.at((comparison.far_x,)) for c in comparison.candidates]
     if len(values := [value for value in far if value is not None]) > 1:

@@ -123,7 +123,11 @@ def _flagged(analysis: Analysis) -> Integers:
 def _widened(ruler: Ruler, values: Sequence[float]) -> Ruler:
     outside = [value for value in values if value < ruler.low or value > ruler.high]
     margin = (ruler.high - ruler.low) / 22
-    return Ruler.around(ruler.title, [ruler.low + margin, ruler.high - margin, *outside], ruler.amounts) if outside else ruler
+    return (
+        Ruler.around(ruler.title, [ruler.low + margin, ruler.high - margin, *outside], ruler.amounts)
+        if outside
+        else ruler
+    )
 
 
 def fit_scene(analysis: Analysis, estimates: Sequence[Estimate] = ()) -> Scene:
@@ -155,7 +159,11 @@ def _against_fitted(analysis: Analysis, residuals: bool) -> Scene:
     data, voice = analysis.data, voice_of(analysis.fit)
     fitted, errors = np.concatenate([fitted_and_errors(analysis.fit, rows) for rows in chunks(data.n)], axis=1)
     across, up = fitted if data.several else data.x.floats(), errors if residuals else data.y.floats()
-    x = Ruler.around(voice.say("sentences.plot.fitted"), [across.min(), across.max()]) if data.several else data_scene(data).x
+    x = (
+        Ruler.around(voice.say("sentences.plot.fitted"), [across.min(), across.max()])
+        if data.several
+        else data_scene(data).x
+    )
     if residuals:
         y = Ruler.around(voice.say("sentences.plot.residual"), [-np.abs(up).max(), np.abs(up).max()])
     else:
@@ -178,3 +186,8 @@ def comparison_scene(analysis: Analysis) -> Scene:
     room = scene.y.high - scene.y.low
     ends = [float(np.clip(curve.y[-1], scene.y.low - room, scene.y.high + room)) for curve in curves]
     return replace(scene, x=x, y=_widened(scene.y, ends), curves=curves)
+
+
+def guess_scene(data: Dataset, constant: Fraction, slope: Fraction) -> Scene:
+    scene = data_scene(data)
+    return replace(scene, curves=[trace("", scene.x, lambda x: constant + slope * x)], covered=None, show_errors=True)

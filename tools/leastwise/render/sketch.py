@@ -44,7 +44,9 @@ def _text(text: str, role: str) -> list[Cell]:
 def _legend(scene: Scene, width: int) -> list[list[Cell]]:
     lines: list[list[Cell]] = []
     for place, curve in enumerate(scene.curves if len(scene.curves) > 1 else []):
-        entry = _text(f"{_RIVAL_SIGNS[place - 1] if place else '⠒'} {curve.name}  ", f"rival{place - 1}" if place else "curve")
+        entry = _text(
+            f"{_RIVAL_SIGNS[place - 1] if place else '⠒'} {curve.name}  ", f"rival{place - 1}" if place else "curve"
+        )
         if not lines or len(lines[-1]) + len(entry) > width + 2:
             lines.append([])
         lines[-1] += entry

@@ -116,7 +116,9 @@ def data_table(analysis: Analysis, most_rows: int) -> TextTable:
     rows = []
     for index, estimates in enumerate(row_estimates(analysis.fit, slice(0, most_rows))):
         row = data.row_number(index)
-        cells = [a.cell(value) for a, value in zip([*voice.xs, voice.y], [*data.case(index), data.y[index]], strict=True)]
+        cells = [
+            a.cell(value) for a, value in zip([*voice.xs, voice.y], [*data.case(index), data.y[index]], strict=True)
+        ]
         rows.append([f"{row} {FLAG}" if row in analysis.flagged_rows else str(row), *cells, *estimates])
     return TextTable(header + lookup("sentences.tables.estimates"), rows)
 

@@ -92,6 +92,8 @@ class _Slots(Formatter):
                 return voice.named(value if isinstance(value, tuple) else (value,), exact)
             case "at":
                 return voice.at(value if isinstance(value, tuple) else (value,), exact)
+            case "y_range":
+                return say("sentences.range", low=voice.y.amount(value[0]), high=voice.y.amount(value[1]))
             case "x_change":
                 return voice.x.difference(value)
             case "y_change":

@@ -78,7 +78,9 @@ class Analysis:
 
         def band(spread: Fraction) -> Interval | None:
             margin = t_critical(self.confidence, fit.df) * root(fit.variance * spread)
-            ends = [end if fit.model.direct else fit.response.unscaled(end) for end in (centre - margin, centre + margin)]
+            ends = [
+                end if fit.model.direct else fit.response.unscaled(end) for end in (centre - margin, centre + margin)
+            ]
             low, high = map(_if_held, ends)
             return None if low is None or high is None else (low, high)
 
@@ -105,7 +107,9 @@ class Analysis:
         if self.data.several:
             raise LeastwiseError("invalid_arguments", "no_single_x", name=self.data.y_variable.label)
         estimates = [self._solution(position, target) for position in solutions(fit, target)]
-        return estimates or [Estimate("y", (), target, findings=(self._no_solution(target), *impossible_y(fit, target, None)))]
+        return estimates or [
+            Estimate("y", (), target, findings=(self._no_solution(target), *impossible_y(fit, target, None)))
+        ]
 
     def _solution(self, position: Fraction, target: Fraction) -> Estimate:
         fit = self.fit

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
+from leastwise.data.dataset import Dataset
 from leastwise.stats.exact import invert
 from leastwise.stats.fit import Fit
 
@@ -34,6 +35,13 @@ def weak_correlation(r: Fraction | None, r_squared: Fraction | None) -> Iterator
         yield Finding("weak_correlation", "warning", facts={"r": r, "r_squared": r_squared})
 
 
+def rows_skipped(data: Dataset) -> Iterator[Finding]:
+    if data.skipped:
+        facts = {"count": data.skipped_count, "skipped": data.skipped}
+        sentence = "one" if data.skipped_count == 1 else "plain" if data.skipped_count <= 5 else "many"
+        yield Finding("rows_skipped", "caution", (sentence,), facts, tuple(skip.row for skip in data.skipped))
+
+
 def fit_findings(fit: Fit, confidence: float) -> Iterator[Finding]:
     data = fit.data
     yield from weak_correlation(fit.r, fit.explained_share)
@@ -47,10 +55,7 @@ def fit_findings(fit: Fit, confidence: float) -> Iterator[Finding]:
         yield Finding("constant_y", "caution", facts={"value": data.y[0]})
     elif fit.df and not fit.squared_error:
         yield Finding("perfect_fit", "note", facts={"n": fit.n})
-    if data.skipped:
-        facts = {"count": data.skipped_count, "skipped": data.skipped}
-        sentence = "one" if data.skipped_count == 1 else "plain" if data.skipped_count <= 5 else "many"
-        yield Finding("rows_skipped", "caution", (sentence,), facts, tuple(skip.row for skip in data.skipped))
+    yield from rows_skipped(data)
     if data.several:
         yield from _collinear(fit)
 

@@ -145,7 +145,19 @@ def least_squares(data: Dataset, model: Model) -> Fit:
     back = transpose(terms)
     curve, leverages = [dot(row, solution) for row in back], sandwich(back, inverse)
     return Fit(
-        data, model, basis, response, moments, matrix, rhs, solution, inverse, curve, leverages, squared_error, variation
+        data,
+        model,
+        basis,
+        response,
+        moments,
+        matrix,
+        rhs,
+        solution,
+        inverse,
+        curve,
+        leverages,
+        squared_error,
+        variation,
     )
 
 
@@ -167,7 +179,9 @@ def _admit(data: Dataset, model: Model) -> None:
         if logged and column.low <= 0:
             index = _first_not_positive(column)
             reason = "log_of_negative" if column[index] else "log_of_zero"
-            raise LeastwiseError("outside_domain", reason, row=data.row_number(index), name=variable.label, model=model.name)
+            raise LeastwiseError(
+                "outside_domain", reason, row=data.row_number(index), name=variable.label, model=model.name
+            )
 
 
 def _first_not_positive(column: Column) -> int:

@@ -22,7 +22,9 @@ def beyond_the_data(fit: Fit, case: Sequence[Fraction]) -> Iterator[Finding]:
     if fit.data.several:
         return
     data, x = fit.data.x, case[0]
-    passed = [turn for turn in turning_points(fit) if data.low < turn[0] < x > data.high or data.high > turn[0] > x < data.low]
+    passed = [
+        turn for turn in turning_points(fit) if data.low < turn[0] < x > data.high or data.high > turn[0] > x < data.low
+    ]
     if passed:
         turn_x, turn_y, is_peak = min(passed, key=lambda turn: abs(turn[0] - x))
         facts = {"turn_x": turn_x, "turn_y": turn_y}

@@ -23,7 +23,8 @@ def derivative(polynomial: Vector) -> Vector:
 def recentre(polynomial: Vector, centre: Fraction, stretch: Fraction = Fraction(1)) -> Vector:
     """The coefficients of p(centre + stretch × d), as a polynomial in d."""
     return [
-        stretch**k * sum((math.comb(j, k) * c * centre ** (j - k) for j, c in enumerate(polynomial) if j >= k), Fraction(0))
+        stretch**k
+        * sum((math.comb(j, k) * c * centre ** (j - k) for j, c in enumerate(polynomial) if j >= k), Fraction(0))
         for k in range(len(polynomial))
     ]
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.data.variable import Variable
 from leastwise.render.amounts import Amounts
-from leastwise.render.equation import Equation
+from leastwise.render.equation import line_text
 from leastwise.render.lettering import Lettering
 from leastwise.render.numbers import number
 from leastwise.render.prose import describe_comparison, describe_estimate, describe_fit
@@ -30,7 +30,9 @@ _LONGEST_EXACT_BITS = 4000  # a longer fraction helps nobody, and Python refuses
 def worded(findings: Iterable[Finding], voice: Voice) -> list[results.Finding]:
     """Strongest first, and each said once."""
     messages = {voice.message(finding): finding for finding in strongest_first(findings)}
-    return [results.Finding(code=f.code, severity=f.severity, message=text, rows=f.rows) for text, f in messages.items()]
+    return [
+        results.Finding(code=f.code, severity=f.severity, message=text, rows=f.rows) for text, f in messages.items()
+    ]
 
 
 def _summary(paragraphs: Iterable[str], findings: Iterable[results.Finding]) -> str:
@@ -131,7 +133,9 @@ def derivation_result(
     fit = least_squares(analysis.data, replace(model, method="log")) if model.direct else analysis.fit
     derivation = derive(fit.model, fit, lettering)
     findings = worded(analysis.findings, voice_of(analysis.fit))
-    told = say("derivation.with_data", model=model_name(model), count=len(derivation.steps), equation=FitVoice(fit).equation)
+    told = say(
+        "derivation.with_data", model=model_name(model), count=len(derivation.steps), equation=FitVoice(fit).equation
+    )
 
     def strings(values: Iterable[Fraction]) -> list[str]:
         return [(model.is_rational and _exact(v)) or number(v, 15, group=False).replace("−", "-") for v in values]
@@ -149,7 +153,7 @@ def derivation_result(
 
 def describe_summary(line: SummaryLine, at: Sequence[Fraction]) -> tuple[str, list[str], Voice]:
     voice = Voice([Amounts(Variable("x"))], Amounts(Variable("y")))
-    equation = "y = " + Equation(LINE, (Fraction(0),), (line.constant, line.slope)).rounded(7).text(["x"])
+    equation = "y = " + line_text(line.constant, line.slope, "x")
     paragraphs = [say("derivation.summary.answer", equation=equation)]
     if line.r is not None:
         paragraphs.append(voice.say("derivation.summary.with_r", r=line.r, r_squared=line.r_squared))
@@ -190,8 +194,12 @@ def _column_description(column: Series | Unusable) -> results.ColumnDescription:
         kind = "text" if column.is_text else "ambiguous"
         return results.ColumnDescription(name=column.name, kind=kind, range=None, blanks=column.blanks)
     known = column.known
-    ends = [Amounts(column.variable, known).iso(end) or float(end) for end in (known.low, known.high)] if known else None
-    return results.ColumnDescription(name=column.name, kind=column.variable.kind, range=ends, blanks=len(column) - len(known))
+    ends = (
+        [Amounts(column.variable, known).iso(end) or float(end) for end in (known.low, known.high)] if known else None
+    )
+    return results.ColumnDescription(
+        name=column.name, kind=column.variable.kind, range=ends, blanks=len(column) - len(known)
+    )
 
 
 def table_result(table: Table) -> results.TableResult:

@@ -55,7 +55,10 @@ def load_table(arguments: TableArguments, roots: Sequence[Path]) -> Table:
                 raise LeastwiseError("length_mismatch", "length_mismatch", x=len(x), y=len(y))
             if not x:
                 raise LeastwiseError("too_few_points", "too_few_points", needed=2, n=0)
-            columns = (read_values(arguments.x_name or "x", x, options), read_values(arguments.y_name or "y", y, options))
+            columns = (
+                read_values(arguments.x_name or "x", x, options),
+                read_values(arguments.y_name or "y", y, options),
+            )
             return Table(columns, len(x))
     raise LeastwiseError("invalid_arguments", "one_source")
 
@@ -86,7 +89,9 @@ def analyse(arguments: FitArguments, table: Table) -> Analysis:
 def analyse_series(arguments: FitArguments, xs: Sequence[Series], y: Series) -> Analysis:
     model, confidence = model_of(arguments), confidence_of(number_of("confidence", arguments.confidence))
     if isinstance(arguments, LimitArguments):
-        low, high = (None if end is None else read_value(end, y.variable, None) for end in (arguments.y_min, arguments.y_max))
+        low, high = (
+            None if end is None else read_value(end, y.variable, None) for end in (arguments.y_min, arguments.y_max)
+        )
         y = replace(y, variable=replace(y.variable, limits=Limits(low, high)))
     return Analysis(Dataset.of(xs, y), model, confidence)
 
@@ -103,7 +108,9 @@ def predictions(analysis: Analysis, cases: Sequence[Sequence[str]], options: Rea
     readers = list(zip(data.x_variables, data.xs, strict=True))
     return [
         analysis.predict(
-            tuple(read_value(t, v, x, options.date_order, options.mark) for t, (v, x) in zip(case, readers, strict=True))
+            tuple(
+                read_value(t, v, x, options.date_order, options.mark) for t, (v, x) in zip(case, readers, strict=True)
+            )
         )
         for case in cases
     ]

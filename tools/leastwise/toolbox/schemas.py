@@ -28,7 +28,11 @@ def _definition(name: str, form: Format) -> Schema:
             # Gemini's Schema object has no additionalProperties.
             return named | {"parameters": {key: value for key, value in takes.items() if key != "additionalProperties"}}
     returns = TOOLS[name].returns.model_json_schema(mode="serialization")
-    return named | {"inputSchema": takes, "outputSchema": _flat(returns, returns.get("$defs", {})), "annotations": _READ_ONLY}
+    return named | {
+        "inputSchema": takes,
+        "outputSchema": _flat(returns, returns.get("$defs", {})),
+        "annotations": _READ_ONLY,
+    }
 
 
 def _input_schema(name: str) -> Schema:

@@ -1,0 +1,99 @@
+"""The conversation as plain lines, and as JSON Lines."""
+
+import json
+import os
+import select
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from leastwise.data.dataset import Dataset
+from leastwise.limits import enforce
+from leastwise.problems import LeastwiseError
+from leastwise_assistant.cli.streams import progress, read_line, text_width
+from leastwise_assistant.commands import Command, Quit, Refuse
+from leastwise_assistant.conversation import Conversation, Reply
+from leastwise_assistant.paths import completions
+from leastwise_assistant.study import Study
+
+_MOST_ROWS = 1000
+_PASTE_GAP = 0.03  # seconds; lines that come faster than this were pasted
+
+
+def run_plain(conversation: Conversation, opening: Sequence[Command]) -> None:
+    at_terminal = sys.stdin.isatty()
+    if at_terminal:
+        _complete_paths()
+    with progress():
+        reply = conversation.start(opening)
+    while True:
+        print("\n".join(block.text(text_width()) for block in reply.blocks), flush=True)
+        if reply.finished:
+            return
+        text = _typed() if at_terminal else read_line().decode(sys.stdin.encoding, "replace") or None
+        with progress():
+            reply = conversation.perform([Quit()]) if text is None else conversation.hear(text)
+
+
+def _typed() -> str | None:
+    try:
+        lines = [input("> ")]
+        while os.name == "posix" and select.select([sys.stdin], [], [], _PASTE_GAP)[0]:
+            lines.append(input())
+    except (EOFError, KeyboardInterrupt):
+        print()
+        return None
+    return "\n".join(lines)
+
+
+def _complete_paths() -> None:
+    with suppress(ImportError):
+        import readline
+
+        readline.set_completer_delims("")
+        readline.set_completer(lambda text, index: [*completions(text), None][index])
+        readline.parse_and_bind("tab: complete")
+
+
+def run_json(conversation: Conversation, opening: Sequence[Command]) -> None:
+    reply = conversation.start(opening)
+    while True:
+        print(json.dumps(_record(reply), allow_nan=False), flush=True)
+        if reply.finished or not (line := read_line()):
+            return
+        try:
+            reply = conversation.hear(_text_of(line))
+        except LeastwiseError as problem:
+            reply = conversation.perform([Refuse(problem)])
+
+
+def _text_of(line: bytes) -> str:
+    enforce("message_bytes", len(line) - 1)
+    with suppress(ValueError, TypeError, LookupError, RecursionError):
+        if isinstance(text := json.loads(line)["text"], str):
+            return text
+    raise LeastwiseError("invalid_arguments", "bad_line")
+
+
+def _record(reply: Reply) -> dict[str, Any]:
+    blocks = [{"kind": block.kind, "text": block.text(), "data": block.data} for block in reply.blocks]
+    return {"blocks": blocks, "study": _outline(reply.study), "suggestions": reply.suggestions}
+
+
+def _outline(study: Study) -> dict[str, Any]:
+    data = study.dataset() if study.has_roles else None
+    return {
+        "x_names": [] if "x" in study.unnamed else [study.columns[place].name for place in study.xs],
+        "y_name": None if "y" in study.unnamed or study.y is None else study.columns[study.y].name,
+        "model": study.model.name,
+        "n": data.n if data else 0,
+        "rows": _rows(data) if data else [],
+    }
+
+
+@lru_cache(maxsize=1)
+def _rows(data: Dataset) -> list[tuple[float, ...]]:
+    columns = [column.take(slice(_MOST_ROWS)) for column in (*data.xs, data.y)]
+    return [tuple(int(v) if v.denominator == 1 else float(v) for v in row) for row in zip(*columns, strict=True)]

@@ -1,0 +1,72 @@
+"""Standard input, output and error, for any terminal, pipe or locale."""
+
+import codecs
+import io
+import locale
+import shutil
+import sys
+import threading
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from leastwise.limits import MOST
+from leastwise_prompts import say
+
+_ASCII = {
+    "−": "-", "–": "-", "×": "*", "·": ".", "²": "^2", "³": "^3", "Σ": "Sum ", "∂": "d", "≈": "~", "√": "sqrt", "…": "...",
+    "⚠": "!!", "△": "!", "✓": "+", "★": "*", "●": "o", "•": "o", "▲": "^", "◆": "#", "─": "-", "│": "|", "┤": "+", "┬": "+",
+    "└": "+", "ŷ": "yhat", "ȳ": "ybar", "\u0304": "bar", "ᵧ": "y", "±": "+/-", "€": "EUR", "£": "GBP",
+    **{sign: f"^{power}" for power, sign in enumerate("⁴⁵⁶⁷⁸⁹", 4)},
+}  # fmt: skip
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    sign = error.object[error.start]
+    bare = unicodedata.normalize("NFKD", sign).encode("ascii", "ignore").decode()
+    return _ASCII.get(sign) or ("." if "⠀" <= sign <= "⣿" else bare or "?"), error.start + 1
+
+
+def prepare_streams() -> None:
+    """Output never fails on a sign that the terminal lacks, and the locale may set the decimal mark."""
+    with suppress(locale.Error):
+        locale.setlocale(locale.LC_NUMERIC, "")
+    codecs.register_error("stand_in", _stand_in)
+    for stream, errors in ((sys.stdout, "stand_in"), (sys.stderr, "stand_in"), (sys.stdin, "replace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+
+
+def text_width() -> int | None:
+    """None in a pipe, where lines are best left whole."""
+    return max(min(shutil.get_terminal_size().columns - 1, 100), 20) if sys.stdout.isatty() else None
+
+
+def read_line() -> bytes:
+    """One line of input. Of one past the limit, only enough is kept to show that it is."""
+    line = rest = sys.stdin.buffer.readline(MOST["message_bytes"] + 2)
+    while rest and not rest.endswith(b"\n"):
+        rest = sys.stdin.buffer.readline(2**20)
+    return line
+
+
+@contextmanager
+def progress() -> Iterator[None]:
+    """On a terminal, says that work is going on once it has taken half a second."""
+    finished = threading.Event()
+
+    def tick() -> None:
+        ticks = 0
+        while not finished.wait(0.5):
+            ticks += 1
+            print("\r" + say("dialogue.working_for", seconds=ticks / 2), end="", file=sys.stderr, flush=True)
+        print("\r\x1b[K" * bool(ticks), end="", file=sys.stderr, flush=True)
+
+    ticker = threading.Thread(target=tick if sys.stderr.isatty() else None)
+    ticker.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        ticker.join()

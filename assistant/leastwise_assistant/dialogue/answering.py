@@ -1,0 +1,179 @@
+"""Showing the fit, answering questions of it, and explaining its terms."""
+
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from leastwise.limits import MOST, enforce
+from leastwise.problems import LeastwiseError
+from leastwise.render import tables
+from leastwise.render.equation import exact_equation
+from leastwise.render.prose import INDENT, describe_comparison, describe_estimate, describe_fit, describe_strength
+from leastwise.render.scene import comparison_scene, data_scene, fit_scene, residual_scene
+from leastwise.render.tables import TextTable
+from leastwise.render.voice import voice_of
+from leastwise.stats.analysis import Analysis
+from leastwise.toolbox import answers
+from leastwise_assistant import commands
+from leastwise_assistant.blocks import Part
+from leastwise_assistant.dialogue.editing import check_row, rows_table
+from leastwise_assistant.dialogue.turn import Turn, handler
+from leastwise_assistant.study import Asked
+from leastwise_prompts import listing, lookup
+
+_MOST_LISTED_ROWS = 60
+
+
+def show_fit(turn: Turn, *parts: Part) -> None:
+    result = answers.fit_result(turn.study.analysis())
+    turn.show("fit", *parts, *result.findings, data=result.model_dump())
+    turn.note(entering=False)
+
+
+def show_refit(turn: Turn) -> None:
+    """The short form, after a change."""
+    try:
+        fit = turn.study.analysis().fit
+    except LeastwiseError as problem:
+        turn.say("no_fit_now", cause=problem.message("chat"))
+    else:
+        show_fit(turn, turn.words("refit", figures=tables.strength(fit)), INDENT + voice_of(fit).equation)
+
+
+@handler
+def show(turn: Turn, command: commands.Show) -> None:
+    match command.view:
+        case "help":
+            rows = [
+                [f"/{name} {entry.get('usage', '')}".strip(), entry["help"]]
+                for name, entry in lookup("commands").items()
+            ]
+            turn.show("text", *lookup("dialogue.help"), TextTable(["", ""], rows, text_columns=(0, 1)))
+        case "examples":
+            keys = list(lookup("examples"))
+            turn.do(commands.Choose(tuple((commands.New(key),) for key in keys), commands.Tell("which_example")))
+        case "glossary":
+            turn.say("glossary", terms=listing([entry["name"] for entry in lookup("glossary").values()]))
+        case "data":
+            _show_data(turn)
+        case "plot" if not turn.study.analysis_if_any() and turn.study.dataset().n:
+            turn.show("plot", data_scene(turn.study.dataset()))
+        case _:
+            _show_analysis(turn, command.view, turn.study.analysis())
+
+
+def _show_analysis(turn: Turn, view: commands.View, analysis: Analysis) -> None:
+    voice = voice_of(analysis.fit)
+    match view:
+        case "fit":
+            show_fit(turn, *describe_fit(analysis))
+        case "trust":
+            doubts = any(finding.severity != "note" for finding in analysis.findings)
+            verdict = turn.words("trust.doubts" if doubts else "trust.sound")
+            show_fit(turn, " ".join([verdict, describe_strength(analysis)]).strip(), tables.report_card(analysis))
+        case "statistics":
+            show_fit(
+                turn, INDENT + voice.equation, tables.coefficient_table(analysis), tables.statistics_table(analysis)
+            )
+        case "plot" | "residuals":
+            turn.cues.pane = "plot" if view == "plot" else "residuals"
+            scene = fit_scene(analysis) if view == "plot" else residual_scene(analysis)
+            turn.show("plot", turn.words(f"caption.{view}"), scene)
+        case "formula":
+            formula = exact_equation(analysis.fit, shifted=any(voice.printed.shifts)).formula()
+            turn.show("text", turn.words("formula", inputs=listing([x.symbol for x in voice.xs])), INDENT + formula)
+        case _:
+            result = answers.comparison_result(analysis)
+            *advice, notes = describe_comparison(analysis)
+            parts: list[Part] = [*advice, tables.comparison_table(analysis), notes, comparison_scene(analysis)]
+            if (best := analysis.comparison.recommended.fit).model != analysis.model:
+                parts.append(turn.words("switch_model", model=best))
+            turn.show("comparison", *parts, *result.findings, data=result.model_dump())
+            turn.note(entering=False)
+
+
+def _show_data(turn: Turn) -> None:
+    study, analysis = turn.study, turn.study.analysis_if_any()
+    check_row(study, 0)
+    turn.cues.pane = "data"
+    if analysis and analysis.data.n == study.size:
+        parts: list[Part] = [tables.data_table(analysis, _MOST_LISTED_ROWS)]
+    else:
+        parts = [rows_table(study, range(min(study.size, _MOST_LISTED_ROWS)), abridge=False)]
+    if study.size > _MOST_LISTED_ROWS:
+        parts.append(turn.words("more_rows", shown=_MOST_LISTED_ROWS, n=study.size))
+    turn.show("table", *parts)
+
+
+@handler
+def show_without(turn: Turn, command: commands.ShowWithout) -> None:
+    check_row(turn.study, command.row)
+    trial = turn.study.without_rows([command.row]).analysis().fit
+    opening = turn.words("without.fit", row=command.row + 1, figures=tables.strength(trial))
+    closing = turn.words("without.unchanged", row=command.row + 1, figures=tables.strength(turn.study.analysis().fit))
+    turn.show("text", opening, INDENT + voice_of(trial).equation, closing)
+    turn.note(last_row=command.row)
+
+
+@handler
+def ask(turn: Turn, command: commands.Ask) -> None:
+    enforce("estimates", len(command.questions))
+    analysis = turn.study.analysis()
+    estimates = [estimate for question in command.questions for estimate in turn.study.estimates(question)]
+    result = answers.estimates_result(analysis, estimates)
+    paragraphs = [paragraph for estimate in estimates for paragraph in describe_estimate(analysis, estimate)]
+    turn.show("estimates", *paragraphs, *result.findings, data=result.model_dump())
+    earlier = [question for question in turn.study.asked if question not in command.questions]
+    turn.study = replace(turn.study, asked=(*earlier, *command.questions)[-MOST["estimates"] :])
+    turn.note(last_asked=command.questions, last_was=command.questions[-1].given, entering=False)
+
+
+@handler
+def ask_case(turn: Turn, command: commands.AskCase) -> None:
+    turn.study.analysis()
+    if all(place in command.values for place in turn.study.xs):
+        turn.do(commands.Ask((Asked("x", tuple(command.values[place] for place in turn.study.xs)),)))
+    else:
+        turn.note(pending=command)
+
+
+@handler
+def answered(turn: Turn, command: commands.Answered) -> None:
+    """The warnings follow in our own words, whatever the model made of them."""
+    findings = []
+    with suppress(LeastwiseError):
+        analysis = turn.study.analysis()
+        last = [estimate for asked in turn.study.asked[-1:] for estimate in turn.study.estimates(asked)]
+        findings = answers.estimates_result(analysis, last).findings
+    turn.show("text", turn.words("llm.answer", answer=command.prose), *findings)
+
+
+@handler
+def define(turn: Turn, command: commands.Define) -> None:
+    entry, analysis = lookup(f"glossary.{command.term}"), turn.study.analysis_if_any()
+    parts = [entry["meaning"]]
+    if analysis and "example" in entry:
+        # An example that needs a figure which this fit lacks is left out.
+        with suppress(KeyError):
+            parts.append(voice_of(analysis.fit).say(f"glossary.{command.term}.example", **_figures(analysis)))
+    turn.show("definition", *parts, data={"term": entry["name"]})
+
+
+def _figures(analysis: Analysis) -> dict[str, object]:
+    fit, data = analysis.fit, analysis.data
+    case, y = data.case(0), data.y[0]
+    fitted, (mean, single) = fit.at(case), analysis.bands(case)
+    figures: dict[str, object] = {"n": fit.n, "df": fit.df, "r": fit.r, "r_squared": fit.explained_share, "p": fit.p}
+    figures |= {"f": fit.f, "row": data.row_number(0), "case": case, "value": y, "fitted": fitted, "mean_y": fit.mean_y}
+    figures |= {"level": analysis.confidence, "leverage": fit.leverage(case), "fit": fit}
+    figures |= {"residual": None if fitted is None else y - fitted, "mean_range": mean, "single_range": single}
+    if not data.several:
+        figures |= {"low": data.x.low, "high": data.x.high}
+    if not fit.model.fits_log_y:
+        figures |= {"s": fit.residual_sd, "squared_error": fit.squared_error}
+    if fit.model.is_line and not data.several:
+        step, step_name = voice_of(fit).x.step
+        slope = analysis.coefficients[-1]
+        figures |= {"slope": fit.solution[-1] * step, "step": step_name, "t": slope.t}
+        figures |= {"intercept": fit.at((Fraction(0),)), "zero": Fraction(0)}
+    return {name: value for name, value in figures.items() if value is not None}

@@ -1,0 +1,82 @@
+"""Undo and redo. An earlier study keeps only the rows in which it differs from the next."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from leastwise.data.column import Column
+from leastwise.data.table import Series
+from leastwise_assistant.study import Study
+
+
+@dataclass(frozen=True)
+class _Patch:
+    """Turns a series back into an earlier one, by putting `middle` between its common start and end."""
+
+    start: int
+    end: int
+    middle: Series
+
+    @classmethod
+    def between(cls, now: Series | None, earlier: Series) -> "_Patch":
+        if now is None or now.column.step != earlier.column.step:
+            return cls(0, 0, earlier)
+        start = _common_rows(now, earlier, 1, min(len(now), len(earlier)))
+        end = _common_rows(now, earlier, -1, min(len(now), len(earlier)) - start)
+        rows = slice(start, len(earlier) - end)
+        # Copies, since a slice would keep the whole column alive.
+        column = Column(earlier.column.integers[rows].copy(), earlier.column.step)
+        return cls(start, end, replace(earlier, column=column, present=earlier.present[rows].copy()))
+
+    def apply(self, now: Series | None) -> Series:
+        if now is None or not (self.start or self.end):
+            return self.middle
+        restored = now.splice(self.start, len(now) - self.end, self.middle)
+        return replace(restored, variable=self.middle.variable, unread=self.middle.unread)
+
+
+def _common_rows(one: Series, other: Series, direction: int, most: int) -> int:
+    differs = one.column.integers[::direction][:most] != other.column.integers[::direction][:most]
+    differs |= one.present[::direction][:most] != other.present[::direction][:most]
+    return int(np.argmax(differs)) if differs.any() else most
+
+
+def _column(study: Study, place: int) -> Series | None:
+    return study.columns[place] if place < len(study.columns) else None
+
+
+class _Stack:
+    def __init__(self) -> None:
+        self.entries: list[tuple[Study, list[_Patch]]] = []
+
+    def push(self, kept: Study, now: Study) -> None:
+        patches = [_Patch.between(_column(now, place), series) for place, series in enumerate(kept.columns)]
+        self.entries.append((replace(kept, columns=()), patches))
+
+    def pop(self, now: Study) -> Study:
+        kept, patches = self.entries.pop()
+        return replace(kept, columns=tuple(patch.apply(_column(now, place)) for place, patch in enumerate(patches)))
+
+
+class History:
+    def __init__(self) -> None:
+        self._past, self._future = _Stack(), _Stack()
+
+    def record(self, before: Study, after: Study) -> None:
+        if before != after:
+            self._past.push(before, after)
+            self._future.entries.clear()
+
+    def undo(self, now: Study) -> Study | None:
+        return _move(now, self._past, self._future)
+
+    def redo(self, now: Study) -> Study | None:
+        return _move(now, self._future, self._past)
+
+
+def _move(now: Study, source: _Stack, destination: _Stack) -> Study | None:
+    if not source.entries:
+        return None
+    restored = source.pop(now)
+    destination.push(now, restored)
+    return restored

@@ -1,0 +1,1 @@
+"""An optional language model, for what the offline layer cannot follow."""

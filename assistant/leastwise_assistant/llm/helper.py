@@ -1,0 +1,142 @@
+"""Asking the model, within a time limit and open to being cancelled."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlsplit
+
+from leastwise.data.text import one_line
+from leastwise.problems import LeastwiseError
+from leastwise.render.tables import coefficient_table, report_card
+from leastwise.toolbox.answers import estimates_result, fit_result
+from leastwise_assistant.commands import Answered, Reading, Tell, Unsure
+from leastwise_assistant.llm.reading import Interpretation, InventedError, check_figures, to_commands
+from leastwise_assistant.study import Study
+from leastwise_prompts import listing, say
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+Output = TypeVar("Output")
+
+MOST_ROWS_SENT = 20
+_LONGEST_ANSWER = 1500
+
+
+class _CancelledError(Exception):
+    pass
+
+
+@dataclass
+class Helper:
+    name: str  # PROVIDER:MODEL
+    url: str | None = None  # of a server that speaks OpenAI's protocol
+    key: str | None = field(default=None, repr=False)  # for that server
+    patience: float = 60
+    _stop: threading.Event = field(default_factory=threading.Event)
+
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        # The HTTP client's connections belong to one loop, so every request uses the same.
+        return asyncio.new_event_loop()
+
+    @cached_property
+    def model(self) -> "Model":
+        try:
+            import pydantic_ai
+            from pydantic_ai.models import infer_model
+            from pydantic_ai.models.openai import OpenAIChatModel
+            from pydantic_ai.providers.openai import OpenAIProvider
+        except ImportError:
+            raise LeastwiseError("invalid_arguments", "llm_missing") from None
+        pydantic_ai.BANNER_ENABLED = False
+        try:
+            if not self.url:
+                return infer_model(self.name)
+            # Always a key of its own: left empty, the library would send OPENAI_API_KEY to this other server.
+            provider = OpenAIProvider(base_url=self.url, api_key=self.key or "none")
+            return OpenAIChatModel(self.name.partition(":")[2] or self.name, provider=provider)
+        except (pydantic_ai.UserError, ValueError, ImportError) as error:
+            why = one_line(str(error).split(". ")[0], 160)
+            raise LeastwiseError("invalid_arguments", "llm_unusable", name=one_line(self.name), why=why) from None
+
+    def notice(self) -> Tell:
+        # The host alone, since an address can hold a password.
+        address = urlsplit(self.model.base_url or "").netloc.rpartition("@")[2] or self.model.system
+        return Tell(
+            "llm.notice", {"model": one_line(self.model.model_name), "address": address, "rows": MOST_ROWS_SENT}
+        )
+
+    def cancel(self) -> None:
+        self._stop.set()
+
+    def interpret(self, unsure: Unsure, study: Study) -> Reading:
+        """The model's reading of the text; failing that, a word on why, and the offline layer's own reply."""
+        self._stop.clear()
+        try:
+            return self._wait(self._consult(unsure.text, study)) or (unsure,)
+        except InventedError:
+            return (Tell("llm.withheld"), unsure)
+        except (_CancelledError, KeyboardInterrupt):
+            return (Tell("llm.cancelled"), unsure)
+        except Exception as fault:
+            # Only the kind of fault is shown: a server's own message can quote the key.
+            status = getattr(fault, "status_code", None)
+            kind = "slow" if isinstance(fault, TimeoutError) else "status" if status else type(fault).__name__
+            why = say(
+                f"llm.faults.{kind if kind in ('slow', 'status', 'UnexpectedModelBehavior') else 'absent'}",
+                status=status,
+            )
+            return (Tell("llm.failed", {"why": why}), unsure)
+
+    def _wait(self, work: Coroutine[Any, Any, Output]) -> Output:
+        task = self._loop.create_task(asyncio.wait_for(work, self.patience))
+        try:
+            while not task.done():
+                if self._stop.is_set():
+                    raise _CancelledError
+                self._loop.run_until_complete(asyncio.wait([task], timeout=0.05))
+            return task.result()
+        finally:
+            if task.cancel():
+                with suppress(asyncio.CancelledError):
+                    self._loop.run_until_complete(task)
+
+    async def _consult(self, text: str, study: Study) -> Reading:
+        from pydantic_ai import Agent, NativeOutput
+
+        *xs, y = (study.variable(place).name for place in study.chosen)
+        about = say("llm.study", x=listing(xs), y=y, rows=_rows(study))
+        # Small local models manage a constrained reply, but not a tool call.
+        shape = NativeOutput(Interpretation) if self.url or self.model.system == "ollama" else Interpretation
+        reader = Agent(self.model, output_type=shape, instructions=f"{say('llm.interpret')}\n\n{about}", retries=1)
+        found = (await reader.run(text, model_settings={"max_tokens": 2000})).output
+        if found.action != "answer":
+            return to_commands(found, text, study)
+        results = _results(study)
+        explainer = Agent(self.model, instructions=f"{say('llm.answer')}\n\n{about}\n\n{results}")
+        prose = one_line((await explainer.run(text, model_settings={"max_tokens": 2000})).output, _LONGEST_ANSWER)
+        check_figures(prose, text, about, results)
+        return (Answered(prose),)
+
+
+def _rows(study: Study) -> str:
+    columns = [(study.amounts(place), study.columns[place]) for place in study.chosen]
+    cells = (
+        ["" if (v := series[row]) is None else a.cell(v) for a, series in columns]
+        for row in range(min(study.size, MOST_ROWS_SENT))
+    )
+    return "\n".join(f"{number}: {'; '.join(row)}" for number, row in enumerate(cells, 1))
+
+
+def _results(study: Study) -> str:
+    if not (analysis := study.analysis_if_any()):
+        return ""
+    told = [fit_result(analysis).summary, coefficient_table(analysis).text(), report_card(analysis).text()]
+    with suppress(LeastwiseError):
+        told += [estimates_result(analysis, study.estimates(asked)).summary for asked in study.asked[-1:]]
+    return "\n".join(told)

@@ -1,0 +1,73 @@
+"""From text to commands, offline. It reads the study and never changes it."""
+
+from dataclasses import replace
+
+from leastwise_assistant import commands
+from leastwise_assistant.commands import Context, Reading, Tell
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.data_entry import read_data, read_path
+from leastwise_assistant.understand.equations import read_algebra
+from leastwise_assistant.understand.replies import could_be_a_name, read_names, read_reply
+from leastwise_assistant.understand.request import Request
+from leastwise_assistant.understand.requests import BINDERS, read_request
+from leastwise_assistant.understand.stories import read_story
+from leastwise_assistant.understand.tagging import tag
+from leastwise_prompts import lookup
+
+_LONGEST_REQUEST, _LONGEST_STORY = 600, 4000  # characters; anything longer can only be data
+
+
+def understand(text: str, study: Study, context: Context) -> Reading:
+    text = text.strip("\n") if "\n" in text.strip() else text.strip()
+    if not text:
+        return (context.pending,) if context.pending else ()
+    awaited = len(context.begun_rows[0]) if context.begun_rows else 0
+    if len(text) > _LONGEST_STORY:
+        return read_data(text, study, awaited) or (Tell("too_long"),)
+    if "\n" not in text and (reading := read_path(text) or _read_command(text, study, context)):
+        return reading
+    request = Request(text, tag(text[:_LONGEST_REQUEST], study), study, context)
+    answer, rest = read_reply(request)
+    if answer:
+        return (*answer, *([commands.Then(rest)] if rest else []))
+    if reading := read_algebra(text, study, context):
+        return reading
+    if reading := read_data(text, study, awaited):
+        return (
+            (Tell("not_a_name"),)
+            if study.unnamed and isinstance(reading[-1], commands.AddValues) and "\n" not in text
+            else reading
+        )
+    is_long = (
+        len(request.sentence.numbers) >= 6
+        and not request.sentence.has("adding")
+        and not request.sentence.has("editing")
+    )
+    if (not study.size or is_long) and (reading := read_story(text, study)):
+        return reading
+    if len(text) > _LONGEST_REQUEST:
+        return (Tell("too_long"),)
+    if study.unnamed and study.has_roles and not context.summary and could_be_a_name(text):
+        return read_names(text, study)
+    return read_request(request)
+
+
+def _read_command(text: str, study: Study, context: Context) -> Reading:
+    """A slash command, or a bare word that stands for one."""
+    known = lookup("commands")
+    name, _, rest = text.removeprefix("/").partition(" ")
+    if not text.startswith("/"):
+        bare = text.lower().strip(" .!") or text
+        name, rest = next((key for key, entry in known.items() if bare in entry.get("words", [])), ""), ""
+        if not name or (bare == "stop" and (context.guessing or context.quiz_item is not None)):
+            return ()
+    if not (entry := known.get(name.lower())):
+        return (Tell("no_such_command", {"name": name[:40]}),) if name.isalpha() else ()
+    phrase = entry.get("phrase", "{}").format(rest).strip()
+    if entry["intent"] in ("guess", "summary") and (
+        reading := read_algebra(phrase, study, replace(context, guessing=True))
+    ):
+        return reading
+    request = Request(phrase, tag(phrase[:_LONGEST_REQUEST], study), study, context)
+    binder = BINDERS.get(entry["intent"], lambda request: read_path(request.typed))
+    return binder(request) or (Tell("usage", {"name": name.lower(), "usage": entry.get("usage", "")}),)

@@ -1,0 +1,206 @@
+"""Adding, changing and removing rows by word of mouth."""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+
+from leastwise.problems import LeastwiseError
+from leastwise_assistant.commands import AddRows, Change, Choose, Confirm, Reading, Remove, ShowWithout, Tell, Value
+from leastwise_assistant.understand.request import Request, notes
+from leastwise_assistant.understand.roles import Placed
+from leastwise_assistant.understand.words import pattern
+
+_NEAR = -2.0  # nearness above this is within a few spans of the data
+
+
+def _value(request: Request, place: int, column: int) -> Value:
+    """A month name stays one, so that it runs on from its neighbour."""
+    moment = request.sentence.numbers[place].moment
+    return Value(moment.value("dmy"), moment.kind) if moment else request.options[place][column][0].value
+
+
+def _assign(request: Request, places: Sequence[int]) -> tuple[dict[int, int], float] | None:
+    """Which number goes in which column, and by what margin. The order of the columns counts for a little."""
+    chosen = request.study.chosen
+    orders = permutations(places) if len(places) <= 3 else [tuple(places)]
+    scored = [
+        (
+            sum((e := request.options[p][c][1]).stated + e.nearness * 0.6 for c, p in zip(chosen, order, strict=True))
+            + 2.5 * (rank == 0),
+            order,
+        )
+        for rank, order in enumerate(orders)
+        if all(column in request.options[place] for column, place in zip(chosen, order, strict=True))
+    ]
+    if not scored:
+        return None
+    (best, order), *others = sorted(scored, key=lambda item: -item[0])
+    return dict(zip(chosen, order, strict=True)), best - (others[0][0] if others else -99)
+
+
+def _refuse_foreign(request: Request, cells: dict[int, int]) -> list[Placed]:
+    for column, place in cells.items():
+        text, moment = request.sentence.tokens[place].text, request.sentence.numbers[place].moment
+        if request.options[place][column][0].foreign:
+            raise LeastwiseError("invalid_arguments", "other_unit", text=text, name=request.study.variable(column).name)
+        if moment and moment.in_doubt:
+            raise LeastwiseError("ambiguous_table", "doubtful_date", text=text)
+    return [request.options[place][column][0] for column, place in cells.items()]
+
+
+def bind_add(request: Request) -> Reading:
+    sentence, width = request.sentence, len(request.study.chosen)
+    places = [place for place in sentence.numbers if not pattern("counts_rows").search(sentence.around(place))]
+    if not places or len(places) % width or (sentence.rows and not sentence.has("adding")):
+        return ()
+    assigned = [_assign(request, places[start : start + width]) for start in range(0, len(places), width)]
+    rows = [found[0] for found in assigned if found]
+    if len(rows) < len(assigned):
+        return ()
+    placed = [item for cells in rows for item in _refuse_foreign(request, cells)]
+    adding = (*notes(placed), AddRows(tuple(tuple(_value(request, p, c) for c, p in cells.items()) for cells in rows)))
+    evidence = [request.options[place][column][1] for cells in rows for column, place in cells.items()]
+    named, near = sum(e.stated >= 2 for e in evidence), all(e.nearness > _NEAR for e in evidence)
+    if sentence.has("adding") or (named == len(evidence) and near and request.context.entering):
+        return adding
+    return (Confirm(adding),) if near or named == len(evidence) else ()
+
+
+def _matches(request: Request, place: int, column: int) -> set[int]:
+    """The rows that hold this number in this column, unless the words give it to another."""
+    options, series = request.options[place], request.study.columns[column]
+    if column not in options or options[column][1].stated < max(e.stated for _, e in options.values()) - 3.5:
+        return set()
+    return set(np.flatnonzero(series.column.matches(options[column][0].value.amount) & series.present)[:50].tolist())
+
+
+def _holding(request: Request, place: int) -> set[int]:
+    return {row for column in request.study.chosen for row in _matches(request, place, column)}
+
+
+def _described_rows(request: Request) -> list[int]:
+    """Rows named by number, as the outlier, as the highest or lowest, or as "that one"."""
+    sentence, study = request.sentence, request.study
+    if sentence.rows or not study.size:
+        return sentence.rows
+    if sentence.has("flagged_row") and (analysis := study.analysis_if_any()) and analysis.flagged_rows:
+        return sorted(row - 1 for row in analysis.flagged_rows)
+    for name, pick in (("highest", max), ("lowest", min)):
+        if sentence.has(name) and not sentence.numbers:
+            series = study.columns[(sentence.columns or study.chosen)[-1]]
+            return np.flatnonzero(series.column.matches(pick(series.known.low, series.known.high)) & series.present)[
+                :50
+            ].tolist()
+    return []
+
+
+def _located(request: Request) -> list[list[int]]:
+    """Each set of rows that the sentence could mean."""
+    sentence = request.sentence
+    if rows := _described_rows(request):
+        return [rows]
+    holders = [_holding(request, place) for place in sentence.numbers]
+    if not holders:
+        last = request.context.last_row
+        return [[last]] if last is not None and sentence.has("that_row") else []
+    if len(holders) == 1 and sentence.has("bare_number"):
+        amount = next(iter(sentence.numbers.values())).amount
+        holders[0] |= {int(amount) - 1} if amount.denominator == 1 and 1 <= amount <= request.study.size else set()
+    if not any(holders):
+        raise LeastwiseError(
+            "invalid_arguments", "no_such_value", value=sentence.tokens[next(iter(sentence.numbers))].text
+        )
+    if common := set.intersection(*filter(None, holders)):
+        return [[row] for row in sorted(common)[:3]]
+    in_one_column = any(all(len(_matches(request, p, c)) == 1 for p in sentence.numbers) for c in request.study.chosen)
+    return [sorted(set.union(*holders))] if in_one_column else [[row] for row in sorted(set.union(*holders))[:3]] + [[]]
+
+
+def _one_or_ask(readings: list[Reading], prompt: str = "choose") -> Reading:
+    return (
+        readings[0]
+        if len(readings) == 1
+        else (Choose(tuple(filter(None, readings[:3])), Tell(prompt)),)
+        if readings
+        else ()
+    )
+
+
+def bind_remove(request: Request) -> Reading:
+    readings: list[Reading] = [(Remove(tuple(rows)),) if rows else () for rows in _located(request)]
+    if readings and request.sentence.has("range_of_rows"):
+        return (Choose(tuple(filter(None, readings))),)
+    return _one_or_ask(readings, "which_row")
+
+
+def bind_without(request: Request) -> Reading:
+    return _one_or_ask([(ShowWithout(rows[0]),) for rows in _located(request) if len(rows) == 1], "which_row")
+
+
+def _new_numbers(request: Request) -> list[int]:
+    """The numbers that are to go in, as against those that say where."""
+    sentence = request.sentence
+    places = list(sentence.numbers)
+    old = [place for place in places if pattern("old_value").search(sentence.around(place))]
+    new = [place for place in places if place not in old and pattern("new_value").search(sentence.around(place))]
+    rest = [place for place in places if place not in old]
+    unseen = [place for place in rest if not _holding(request, place)]
+    if len(new) > 1 and not sentence.has("pair_of_numbers"):
+        new = [place for place in new if place in unseen] or new[-1:]
+    if new and any(place not in new for place in unseen):
+        new = []
+    return new or (rest if sentence.rows and len(rest) <= len(request.study.chosen) else unseen) or rest[-1:]
+
+
+def bind_change(request: Request) -> Reading:
+    study, sentence = request.study, request.sentence
+    if not sentence.numbers or not study.size or len(set(sentence.rows)) > 1:
+        return ()
+    new = _new_numbers(request)
+    locators = [place for place in sentence.numbers if place not in new]
+    rows = set(_described_rows(request))
+    if not rows and locators:
+        rows = set.intersection(*(_holding(request, place) for place in locators))
+        if not rows and (absent := [place for place in locators if not _holding(request, place)]):
+            raise LeastwiseError("invalid_arguments", "no_such_value", value=sentence.tokens[absent[0]].text)
+    elif not rows and len(new) == len(study.chosen) and (found := _assign(request, new)):
+        rows = _matches(request, found[0][study.chosen[0]], study.chosen[0])
+    if not rows and not locators and request.context.last_row is not None and sentence.has("second_thought"):
+        rows = {request.context.last_row}
+    if not new or not rows:
+        return ()
+    return _one_or_ask([reading for row in sorted(rows)[:3] for reading in _changes(request, row, new, locators)])
+
+
+def _changes(request: Request, row: int, new: list[int], locators: list[int]) -> list[Reading]:
+    study = request.study
+    if not 0 <= row < study.size:
+        return [(Change(row, {}),)]
+    if len(new) == len(study.chosen):
+        choices = [found[0]] if (found := _assign(request, new)) else []
+    else:
+        choices = [{column: new[0]} for column in _columns_to_change(request, row, new[0], locators)] * (len(new) == 1)
+    return [
+        (*notes(_refuse_foreign(request, cells)), Change(row, {c: _value(request, p, c) for c, p in cells.items()}))
+        for cells in choices
+    ]
+
+
+def _columns_to_change(request: Request, row: int, new: int, locators: list[int]) -> list[int]:
+    study, sentence = request.study, request.sentence
+    scores = {}
+    for column, (placed, evidence) in request.options[new].items():
+        score = (
+            evidence.stated + evidence.nearness + 1.2 * (column == study.y) + 3 * (study.columns[column][row] is None)
+        )
+        score -= 6 * (study.columns[column][row] == placed.value.amount)
+        for place in (place for place in locators if row in _matches(request, place, column)):
+            view = sentence.around(place, column)
+            score += (
+                6 if pattern("replaced_value").search(view) else -2 if pattern("naming_value").search(view) else 1.5
+            )
+        score += 3 * (sentence.columns == [column] and not locators)
+        scores[column] = score
+    best = max(scores.values(), default=0)
+    return [column for column, score in scores.items() if score > best - 1]

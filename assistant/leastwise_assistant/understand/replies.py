@@ -1,0 +1,109 @@
+"""Text as the answer to the question that is open."""
+
+import re
+from string import ascii_lowercase
+
+from leastwise.data.cells import read_cell
+from leastwise.data.dates import MONTHS
+from leastwise.data.text import match_key
+from leastwise_assistant import commands
+from leastwise_assistant.commands import Choose, Confirm, Reading, Tell
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.asking import bind_ask
+from leastwise_assistant.understand.request import Request
+from leastwise_assistant.understand.words import pattern, plain
+from leastwise_prompts import lookup
+
+
+def read_reply(request: Request) -> tuple[Reading, str]:
+    """The commands that the answer gives, and any text that is left to understand."""
+    pending, context, sentence = request.context.pending, request.context, request.sentence
+    text = request.typed.lower()
+    lone = (
+        pending.reading
+        if isinstance(pending, Confirm)
+        else pending.readings[0]
+        if isinstance(pending, Choose) and len(pending.readings) == 1
+        else None
+    )
+    if lone and (found := pattern("yes").match(text)) and not pattern("reservation").search(text, found.end()):
+        return lone, request.typed[found.end() :].strip(" ,.!")
+    if pending and pattern("no").fullmatch(text.strip(" .!")):
+        return (Tell("no_change"),), ""
+    if isinstance(pending, Choose):
+        return _chosen(request, pending), ""
+    if isinstance(pending, commands.AskCase) and sentence.numbers and sentence.has("only_values"):
+        return bind_ask(request), ""
+    if context.quiz_item is not None:
+        if sentence.has("skip") or sentence.has("stop"):
+            return (commands.Quiz("skip" if sentence.has("skip") else "stop"),), ""
+        amounts = [quantity.amount for quantity in sentence.numbers.values()]
+        if sentence.tagged.endswith("NUM / NUM") and amounts[-1]:
+            amounts = [amounts[-2] / amounts[-1]]
+        if (
+            amounts
+            and (len(amounts) == 1 or "=" in text)
+            and not sentence.rows
+            and not pattern("a_question").search(text.rstrip("?"))
+        ):
+            return (commands.Quiz("answer", amounts[-1]),), ""
+    if context.guessing and (sentence.has("stop") or sentence.has("reveal")):
+        return (commands.Guess(reveal=True),), ""
+    return (), ""
+
+
+def _chosen(request: Request, choice: Choose) -> Reading:
+    text = pattern("choice_filler").sub("", request.typed.lower())
+    letters = re.findall(r"[^\W_]+", text)
+    places = [ascii_lowercase.index(letter) for letter in letters if len(letter) == 1 and letter in ascii_lowercase]
+    first = choice.readings[0][0]
+    named = [
+        place
+        for place, label in enumerate(choice.labels)
+        if isinstance(label, str) and match_key(label) == match_key(request.typed)
+    ]
+    if named or len(places) != len(letters):
+        places = named or (request.sentence.rows if request.sentence.has("only_ordinal") else [])
+    picked = [choice.readings[place] for place in places if 0 <= place < len(choice.readings)]
+    if isinstance(first, commands.UseColumns):
+        if not picked and request.sentence.has("only_names"):
+            named_columns = request.sentence.columns
+            return (
+                commands.UseColumns(tuple(named_columns), first.y)
+                if first.xs
+                else commands.UseColumns((), named_columns[0]),
+            )
+        if first.xs and request.sentence.has("everything_else"):
+            picked = list(choice.readings)
+        if first.xs and picked:
+            xs = [x for (command,) in picked if isinstance(command, commands.UseColumns) for x in command.xs]
+            return (commands.UseColumns(tuple(dict.fromkeys(xs)), first.y),)
+    return picked[0] if len(picked) == len(places) == 1 else ()
+
+
+def _tidy(name: str) -> str:
+    lead = pattern("name_lead").match(name.lower())
+    return (name[lead.end() :] if lead else name).strip(" \"'“”.!?") or name
+
+
+def read_names(text: str, study: Study) -> Reading:
+    """The name that was asked for, or both names at once."""
+    x, y = study.chosen[0], study.chosen[-1]
+    if (read_cell(text) and not re.search(r"[^\W\d]{2}", text)) or text.lower() in MONTHS:
+        return (Tell("not_a_name"),)
+    if len(study.unnamed) == 2:
+        for name in ("names_y_first", "names_x_first", "names_listed"):
+            if found := pattern(name).fullmatch(text.lower().rstrip(".?")):
+                x_name, y_name = (_tidy(text[slice(*found.span(role))]) for role in "xy")
+                both = (commands.Name(x, x_name), commands.Name(y, y_name))
+                if name != "names_listed":
+                    return both
+                labels = (Tell("two_names", {"x_name": x_name, "y_name": y_name}), Tell("one_name", {"name": text}))
+                return (Choose((both, (commands.Name(x, _tidy(text)),)), Tell("one_or_two_names"), labels),)
+    return (commands.Name(x if study.unnamed[0] == "x" else y, _tidy(text)),)
+
+
+def could_be_a_name(text: str) -> bool:
+    """ "Drop height" and "steps" are names; "show me the steps" is not."""
+    words = plain(text).strip(" .!?")
+    return not pattern("a_request").search(words) and words not in lookup("language.never_names")

@@ -1,0 +1,158 @@
+"""A sentence as commands: cut it into clauses, rank what each could mean, and bind the first that fits."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import get_args
+
+from leastwise.problems import LeastwiseError
+from leastwise_assistant import commands
+from leastwise_assistant.commands import Choose, Reading, Show, Tell, Unsure
+from leastwise_assistant.understand import asking, edits, settings
+from leastwise_assistant.understand.ranking import rank
+from leastwise_assistant.understand.request import Binder, Request
+from leastwise_assistant.understand.tagging import Sentence
+from leastwise_assistant.understand.words import pattern
+from leastwise_prompts import lookup
+
+_SURE = 0.5
+_WORTH_OFFERING = 0.12
+
+
+def _always(*reading: commands.Command) -> Binder:
+    return lambda request: reading
+
+
+def _one_way(request: Request, side: int) -> Reading:
+    return asking.bind_ask(request, only=request.study.chosen[side])
+
+
+BINDERS: dict[str, Binder] = {
+    **{view: _always(Show(view)) for view in get_args(commands.View)},
+    "ask": asking.bind_ask,
+    "predict": partial(_one_way, side=0),
+    "solve": partial(_one_way, side=-1),
+    "turn_round": asking.bind_turned,
+    "add": edits.bind_add,
+    "change": edits.bind_change,
+    "remove": edits.bind_remove,
+    "without": edits.bind_without,
+    "swap": settings.bind_swap,
+    "columns": settings.bind_columns,
+    "model": settings.bind_model,
+    "rename": settings.bind_rename,
+    "limit": settings.bind_limit,
+    "confidence": settings.bind_confidence,
+    "define": settings.bind_define,
+    "derive": settings.bind_derive,
+    "lettering": settings.bind_lettering,
+    "export": settings.bind_export,
+    "examples": settings.bind_example,
+    "studies": settings.bind_saved,
+    "guess": _always(commands.Guess()),
+    "quiz": _always(commands.Quiz()),
+    "undo": _always(commands.Undo()),
+    "redo": _always(commands.Undo(forwards=True)),
+    "new": _always(commands.New()),
+    "quit": _always(commands.Quit()),
+    "chat": _always(Tell("small_talk")),
+}
+
+
+def _clauses(sentence: Sentence, name: str) -> list[Sentence]:
+    cuts = [
+        place
+        for place in range(len(sentence.tokens))
+        if pattern(name).search(sentence.around(place).replace("IT", f"IT {sentence.tokens[place].tag}"))
+    ]
+    parts = (sentence.tokens[start + 1 : stop] for start, stop in zip([-1, *cuts], [*cuts, None], strict=True))
+    return [Sentence(tokens) for tokens in parts if any(token.tag[0].isalnum() for token in tokens)]
+
+
+def _candidates(request: Request) -> Iterator[tuple[str, float, Reading]]:
+    for name, score in rank(request.sentence):
+        intent = lookup(f"intents.{name}")
+        if score < _WORTH_OFFERING:
+            return
+        if request.sentence.numbers and not intent.get("takes_numbers") and name != "chat":
+            score -= 0.25
+        try:
+            if reading := BINDERS[name](request):
+                yield name, score, reading
+            elif score >= 2 * _SURE and "lacking" in intent:
+                yield name, _SURE, (Tell(intent["lacking"]),)
+        except LeastwiseError:
+            if score >= _SURE and not request.sentence.has("refusal") and not request.sentence.has("musing"):
+                raise
+
+
+def _read_clause(request: Request) -> Reading:
+    sentence, nearest = request.sentence, []
+    for name, score, reading in _candidates(request):
+        acts = lookup(f"intents.{name}").get("acts")
+        if score < _SURE:
+            nearest += [reading] * (name != "chat" and not isinstance(reading[-1], Tell))
+        elif name != "chat" and sentence.has("refusal") and name not in ("limit", "define", "derive", "help"):
+            return (Tell("no_change"),)
+        elif (
+            acts
+            and not isinstance(reading[-1], Tell)
+            and (sentence.has("musing") or (acts == "edit" and sentence.has("asking_whether")))
+        ):
+            return (Choose(tuple(_plain(reading)), Tell("hesitant")),)
+        else:
+            return reading
+        if len(nearest) == 3:
+            break
+    if sentence.has("refusal"):
+        return (Tell("no_change"),)
+    defaults = [(Show(view),) for view in ("fit", "data", "help")] if request.study.size > 1 else []
+    offers = [plain for reading in [*nearest, *defaults] for plain in _plain(reading)]
+    return (
+        Unsure(request.typed, tuple(offer for place, offer in enumerate(offers) if offer not in offers[:place])[:3]),
+    )
+
+
+def _plain(reading: Reading) -> list[Reading]:
+    """Without a question of its own, so that it can be offered in another."""
+    match reading[-1]:
+        case Choose(readings):
+            return list(readings)
+        case commands.Confirm(inner):
+            return [inner]
+    return [reading]
+
+
+def _is_action(reading: Reading) -> bool:
+    return not isinstance(reading[-1], Tell | Unsure)
+
+
+def read_request(request: Request) -> Reading:
+    """Separate requests are read separately, as long as each stands on its own; otherwise the text is one request."""
+    clauses = _clauses(request.sentence, "clause_break")
+    if 1 < len(clauses) <= 6:
+        try:
+            readings = [_read_clause(replace(request, sentence=clause)) for clause in clauses]
+        except LeastwiseError:
+            return _read_clause(request)
+        actions = [reading for reading in readings if _is_action(reading)]
+        idle = [clause for clause, reading in zip(clauses, readings, strict=True) if not _is_action(reading)]
+        needed = any((clause.numbers or clause.rows) and not clause.has("refusal") for clause in idle)
+        if actions and not needed and not request.sentence.has("taken_back"):
+            return _in_turn(actions)
+        if needed and len(actions) == 1 and isinstance(actions[0][-1], commands.Ask):
+            return actions[0]
+    return _read_clause(request)
+
+
+def _in_turn(readings: list[Reading]) -> Reading:
+    """Row numbers mean the table as it stood, so removals are gathered and come after the other edits."""
+    steps = [
+        command for place, reading in enumerate(readings) if reading not in readings[:place] for command in reading
+    ]
+    removed = tuple(row for command in steps if isinstance(command, commands.Remove) for row in command.rows)
+    if not removed:
+        return tuple(steps)
+    changes = [command for command in steps if isinstance(command, commands.Change)]
+    rest = [command for command in steps if not isinstance(command, commands.Change | commands.Remove)]
+    return (*changes, commands.Remove(removed), *rest)

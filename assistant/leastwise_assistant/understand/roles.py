@@ -1,0 +1,133 @@
+"""Which variable a number belongs to, and its value on that variable's scale."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from leastwise.data.dataset import next_month
+from leastwise.data.units import Unit, conversion, find_unit
+from leastwise_assistant.commands import Tell, Value
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.quantities import Quantity
+from leastwise_assistant.understand.tagging import Sentence
+from leastwise_assistant.understand.words import compiled, plain
+from leastwise_prompts import lookup
+
+_LOOSE_UNITS = ({"pound", "sterling"}, {"degree", "celsius"}, {"degree", "fahrenheit"})
+
+
+@dataclass(frozen=True)
+class Placed:
+    value: Value
+    note: Tell | None = None  # how it was converted
+    foreign: Unit | None = None  # a unit that differs from the variable's, and must be asked about
+
+
+def dimension(study: Study, column: int) -> str | None:
+    """What the column measures, by its unit or else by its name."""
+    variable = study.variable(column)
+    if variable.unit:
+        return variable.unit.dimension
+    label = plain(variable.label)
+    return next((name for name, words in lookup("language.dimensions").items() if compiled(words).search(label)), None)
+
+
+def remoteness(study: Study, column: int, value: Fraction) -> float:
+    """0 within the column's range, growing with the logarithm of the distance from it."""
+    known = study.columns[column].known
+    if not known:
+        return 0
+    gap = max(known.low - value, value - known.high, 0) / (known.span or abs(known.high) or 1)
+    below = math.log(known.low / value) / 2 if 0 < value < known.low else 0
+    return max(math.log1p(gap), below)
+
+
+def _same_unit(one: Unit, other: Unit) -> bool:
+    return one == other or {one.name, other.name} in _LOOSE_UNITS
+
+
+def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed | None:
+    """The quantity as a value of this column; None if it cannot be one."""
+    series = study.columns[column]
+    variable, amount = series.variable, quantity.amount
+    if moment := quantity.moment:
+        if moment.kind == "month" and variable.kind in ("month", "month_year") and series.known:
+            return Placed(Value(next_month(int(amount), series.known), variable.kind))
+        return Placed(Value(amount, moment.kind)) if moment.kind == variable.kind or not series.known else None
+    if variable.kind in ("date", "month_year"):
+        return None
+    unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
+    if scale >= 10**6 and unit == find_unit("m") != own:
+        unit, amount = None, amount * 10**6
+    elif own == find_unit("km") and quantity.scale == 1000 and text.endswith("k"):
+        amount /= 1000
+    foreign = unit if unit and own and not _same_unit(unit, own) else None
+    if foreign and own and foreign.dimension == "time" and (factor := conversion(foreign, own)):
+        amount, foreign = amount * factor, None
+    if scale > 1 and (
+        quantity.scale > 1 or remoteness(study, column, amount / scale) < remoteness(study, column, amount)
+    ):
+        amount /= scale
+    amounts = study.amounts(column)
+    shown = amounts.digits(amount, exact=True) + (
+        f" ({variable.name})" if variable.name != variable.label else f" {own.name}s" if own else ""
+    )
+    note = Tell("converted", {"text": text, "value": shown}) if amount != quantity.amount else None
+    return Placed(Value(amount), note, foreign)
+
+
+def _unit_evidence(study: Study, column: int, unit: Unit | None) -> float:
+    if unit is None:
+        return 0
+    own, measures = study.variable(column).unit, dimension(study, column)
+    if own and _same_unit(unit, own):
+        return 5
+    if measures == unit.dimension or (measures == "money" and unit.name == "pound"):
+        return 2.5 if own else 3
+    return -3 if own else -1 if measures else 0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """For a number belonging to one column, from each source."""
+
+    unit: float
+    beside: float  # the words next to it
+    asked: float  # what the question asks for
+    nearness: float
+
+    @property
+    def stated(self) -> float:
+        return self.unit + self.beside
+
+    @property
+    def total(self) -> float:
+        return self.unit + self.beside + self.asked + self.nearness
+
+
+def weigh(sentence: Sentence, place: int, study: Study) -> dict[int, tuple[Placed, Evidence]]:
+    """Each column that the number could belong to, likeliest first."""
+    quantity, found = sentence.numbers[place], {}
+    for column in study.chosen:
+        if not (placed := place_in(study, column, quantity, sentence.tokens[place].text)):
+            continue
+        others = [dimension(study, other) for other in study.chosen if other != column]
+        traits = {
+            "any",
+            "y" if column == study.y else "x",
+            f"this {dimension(study, column)}",
+            *(f"other {d}" for d in others),
+        }
+        view = sentence.around(place, column)
+        beside, asked = (
+            sum(
+                weight
+                for needs, rule, weight in lookup(f"language.roles.{source}")
+                if needs in traits and compiled(rule).search(view)
+            )
+            for source in ("beside", "asked")
+        )
+        nearness = -min(remoteness(study, column, placed.value.amount), 3) * 1.2
+        unit = 5 if quantity.moment else _unit_evidence(study, column, quantity.unit)
+        found[column] = (placed, Evidence(unit, beside, asked, nearness))
+    return dict(sorted(found.items(), key=lambda item: -item[1][1].total))

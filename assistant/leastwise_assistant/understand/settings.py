@@ -1,0 +1,181 @@
+"""Requests that name a model, a column, a limit, a term, a step or a file."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import cast
+
+from leastwise.render.lettering import Lettering
+from leastwise.stats.models import Model, ModelName
+from leastwise_assistant import commands
+from leastwise_assistant.commands import Reading, Topic
+from leastwise_assistant.understand.request import Request, notes
+from leastwise_assistant.understand.words import compiled, pattern, plain
+from leastwise_prompts import lookup
+
+
+def _named(request: Request, table: str) -> list[str]:
+    """The keys of a table of patterns that the sentence holds, in the table's order."""
+    return [
+        key for key, source in lookup(f"language.{table}").items() if compiled(source).search(request.sentence.text)
+    ]
+
+
+def named_model(request: Request) -> Model | None:
+    sentence, current = request.sentence, request.study.model
+    rejected = pattern("rejected_model").sub("", sentence.text)
+    found = [key for key, source in lookup("language.models").items() if compiled(source).search(rejected)]
+    degree = next((int(q.amount) for q in sentence.numbers.values()), None) or next(
+        (row + 1 for row in sentence.rows), None
+    )
+    names = [
+        cast(ModelName, key) for key in found if key not in ("origin", "constant", "direct", "logs", "cubic", "quartic")
+    ]
+    if "cubic" in found or "quartic" in found:
+        names, degree = ["polynomial"], 3 if "cubic" in found else 4
+    if not found:
+        return None
+    if not names:
+        base = current if current.is_rational != ("direct" in found or "logs" in found) else None
+        if base is None and "origin" not in found:
+            return None
+        names, degree = [base.name if base else "linear"], base.degree if base else 1
+    name = {1: "linear", 2: "quadratic"}.get(degree or 0, names[0]) if names[0] == "polynomial" else names[0]
+    model = Model.of(cast(ModelName, name), degree if name == "polynomial" else None, intercept="origin" not in found)
+    return replace(model, method="direct") if "direct" in found and model.log_y else model
+
+
+def bind_model(request: Request) -> Reading:
+    model = named_model(request)
+    return (commands.UseModel(model),) if model else ()
+
+
+def bind_columns(request: Request) -> Reading:
+    """ "predict price from area and rooms", "also use rooms", "leave out age"."""
+    sentence, study = request.sentence, request.study
+    named = sentence.columns
+    if not named or sentence.numbers or sentence.rows:
+        return ()
+    if len(named) == 1:
+        if sentence.has("dropping") and named[0] in study.xs and len(study.xs) > 1:
+            return (commands.UseColumns(tuple(x for x in study.xs if x != named[0]), study.y),)
+        if sentence.has("everything_else"):
+            return (commands.UseColumns(tuple(c for c in range(len(study.columns)) if c != named[0]), named[0]),)
+        if named[0] not in study.chosen or len(study.xs) > 1:
+            if sentence.has("as_target"):
+                return (commands.UseColumns(tuple(x for x in study.xs if x != named[0]), named[0]),)
+            return (
+                commands.UseColumns(tuple(dict.fromkeys((*study.xs * sentence.has("as_well"), named[0]))), study.y),
+            )
+        return ()
+    if study.y is not None and study.y not in named and not sentence.has("as_target"):
+        return (commands.UseColumns(tuple(dict.fromkeys((*study.xs * sentence.has("as_well"), *named))), study.y),)
+    y = named[-1] if sentence.has("target_last") else named[0]
+    return (commands.UseColumns(tuple(column for column in named if column != y), y),)
+
+
+def bind_swap(request: Request) -> Reading:
+    return () if request.sentence.numbers or request.sentence.rows else (commands.Swap(),)
+
+
+def bind_rename(request: Request) -> Reading:
+    found = pattern("new_name").search(request.typed.lower())
+    if not found or not (name := request.typed[found.start("name") :].strip(" \"'.“”")):
+        return ()
+    if pattern("this_study").search(plain(request.typed[: found.start("name")])):
+        return (commands.Retitle(name),)
+    return (commands.Name(request.sentence.columns[0], name),) if request.sentence.columns else ()
+
+
+def bind_limit(request: Request) -> Reading:
+    sentence, study = request.sentence, request.study
+    column = (sentence.columns or study.chosen[-1:])[0]
+    placed = [
+        options[column][0]
+        for options in request.options.values()
+        if column in options and not options[column][0].foreign
+    ]
+    values = sorted(item.value.amount for item in placed)
+    if len(values) == 2:
+        return (
+            *notes(placed),
+            commands.SetLimit(column, "low", values[0]),
+            commands.SetLimit(column, "high", values[1]),
+        )
+    if sentence.has("lifting") and not sentence.has("forbidding"):
+        sides = [side for side in ("low", "high") if sentence.has(f"{side}_side")] or ["low", "high"]
+        return tuple(commands.SetLimit(column, "low" if side == "low" else "high", None) for side in sides)
+    is_high = sentence.has("upper_limit")
+    if not (is_high or sentence.has("lower_limit")) or not (values or "negative" in sentence.tagged):
+        return ()
+    return (
+        *notes(placed),
+        commands.SetLimit(column, "high" if is_high else "low", values[0] if values else Fraction(0)),
+    )
+
+
+def bind_confidence(request: Request) -> Reading:
+    return tuple(commands.SetConfidence(q.amount) for q in request.sentence.numbers.values())[:1]
+
+
+def bind_define(request: Request) -> Reading:
+    text = re.sub(r" ?([-^]) ?", r"\1", request.sentence.text)
+    found = [
+        (len(match[0]), key)
+        for key, entry in lookup("glossary").items()
+        for match in compiled(entry["pattern"]).finditer(text)
+    ]
+    terms = [key for _, key in sorted(found, reverse=True)]
+    if request.sentence.has("difference") and len(terms) > 1:
+        return tuple(commands.Define(term) for term in list(dict.fromkeys(terms))[:2])
+    return (commands.Define(terms[0]),) if terms else ()
+
+
+def bind_derive(request: Request) -> Reading:
+    topic = cast(Topic, next(iter(_named(request, "topics")), "fit"))
+    model = named_model(request) if topic == "fit" else None
+    xs = request.study.xs if topic == "prediction" else ()
+    case = tuple(
+        options[x][0].value.amount for x, options in zip(xs, request.options.values(), strict=False) if x in options
+    )
+    wanted = (
+        None if model and model.is_line and model.intercept and not request.sentence.has("the_plain_line") else model
+    )
+    return (*bind_lettering(request), commands.Derive(topic, wanted, case))
+
+
+def bind_lettering(request: Request) -> Reading:
+    text = re.sub(r"[\s_*]", "", request.typed.lower()).translate(str.maketrans("₀₁β", "01b"))
+    found = [
+        cast(Lettering, name) for name in ("b0+b1x", "mx+b", "ax+b", "a+bx") if name in text.replace("mx+c", "mx+b")
+    ]
+    return tuple(map(commands.SetLettering, found[:1]))
+
+
+def bind_export(request: Request) -> Reading:
+    named = re.search(r"""["']([^"']+\.\w{2,4})["']|(\S+\.[A-Za-z]{2,4})(?=[\s.,!?]*(?:\s|$))""", request.typed)
+    default = lookup(f"language.file_names.{next(iter(_named(request, 'exports')), 'html')}")
+    return (commands.Export(Path(named[1] or named[2] if named else default).expanduser()),)
+
+
+def bind_example(request: Request) -> Reading:
+    words = set(re.findall(r"[a-z]{3,}", request.typed.lower())) - {"the", "and", "example", "that", "too"}
+    titles = {
+        key: set(re.findall(r"[a-z]+", f"{key} {entry['title'].lower()}")) for key, entry in lookup("examples").items()
+    }
+    found = [key for key, title in titles.items() if words & title]
+    found += [
+        key for place, key in enumerate(titles, 1) if place in [q.amount for q in request.sentence.numbers.values()]
+    ]
+    return (commands.New(found[0]),) if len(found) == 1 else (commands.Show("examples"),)
+
+
+def bind_saved(request: Request) -> Reading:
+    found = pattern("saved_study").search(request.typed.lower())
+    if not found:
+        return (commands.Saved("list"),)
+    which = pattern("the_latest").sub("", found["which"] or found["first"] or "").strip(" \"'.?")
+    if found["delete"]:
+        return (commands.Saved("delete", which),) if which else (commands.Saved("list"),)
+    return (commands.Saved("open", which),)

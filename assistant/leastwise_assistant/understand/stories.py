@@ -1,0 +1,255 @@
+"""Word problems: the pairs in a paragraph, and the questions asked of them."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from statistics import StatisticsError, correlation, median
+
+from leastwise.data.table import Series
+from leastwise.data.variable import Variable
+from leastwise_assistant.commands import Context, Reading, Story, Value
+from leastwise_assistant.study import Asked, Study
+from leastwise_assistant.understand.quantities import Quantity
+from leastwise_assistant.understand.request import Request
+from leastwise_assistant.understand.roles import place_in
+from leastwise_assistant.understand.tagging import Sentence, tag
+from leastwise_assistant.understand.words import pattern, stem
+
+_MOST_NUMBERS = 80
+_SKIP = 1.5  # what it costs to call a number a stray
+
+
+@dataclass(frozen=True, eq=False)
+class _Number:
+    quantity: Quantity
+    text: str
+    sentence: int
+    place: int
+    before: str  # the nearest word that is not filler, on each side
+    after: str
+    joined: bool  # whether only a comma or "and" parts it from the number before
+
+    @property
+    def mark(self) -> str:
+        """What it is counted in, if it says."""
+        quantity = self.quantity
+        return quantity.moment.kind if quantity.moment else quantity.unit.dimension if quantity.unit else ""
+
+    @property
+    def size(self) -> float:
+        return math.asinh(float(self.quantity.amount) * 2)
+
+
+Pairs = list[tuple[_Number, _Number]]
+
+
+def _numbers(sentence: Sentence, index: int, start: int, stop: int) -> list[_Number]:
+    def word(places: range) -> str:
+        tags = (sentence.tokens[place].tag for place in places if 0 <= place < len(sentence.tokens))
+        return next((tag for tag in tags if not pattern("story_filler").fullmatch(tag)), "")
+
+    return [
+        _Number(
+            q,
+            sentence.tokens[p].text,
+            index,
+            p,
+            word(range(p - 1, p - 4, -1)),
+            word(range(p + 1, p + 3)),
+            bool(pattern("next_in_list").search(sentence.around(p))),
+        )
+        for p, q in sentence.numbers.items()
+        if start <= p < stop and not pattern("counts_rows").search(sentence.around(p))
+    ]
+
+
+def _is_noun(word: str) -> bool:
+    return word.isalpha() and word.islower() and not pattern("not_a_noun").fullmatch(word)
+
+
+def _kinship(number: _Number, group: Sequence[_Number]) -> float:
+    """How well a number goes with a group: by its unit, the words beside it, and its size."""
+    others = [other for other in group if other is not number]
+    if not others:
+        return 0
+    marks = {other.mark for other in others} - {""}
+    score = (2 if number.mark in marks else -4 if marks else -1.5) if number.mark else -0.5 * bool(marks)
+    nouns = {stem(other.after) for other in others if _is_noun(other.after)}
+    if _is_noun(number.after) and nouns:
+        score += 1.5 if stem(number.after) in nouns else -1
+    score += 0.7 * (number.before.isalpha() and any(other.before == number.before for other in others))
+    return score + 1.5 - min(abs(number.size - median(other.size for other in others)), 5) * 0.9
+
+
+def _pair_up(numbers: list[_Number], groups: tuple[Sequence[_Number], Sequence[_Number]]) -> tuple[float, Pairs]:
+    """The best way to pair neighbours, in either order, passing over strays."""
+    kin = [[_kinship(number, group) for group in groups] for number in numbers]
+    best: list[tuple[float, Pairs]] = [(0, [])]
+    for end in range(len(numbers)):
+        ways = [(best[end][0] - _SKIP, best[end][1])]
+        for start in range(max(end - 2, 0), end):
+            cost = _SKIP * (end - start - 1) + 1.5 * (numbers[start].sentence != numbers[end].sentence)
+            for a, b in ((start, end), (end, start)):
+                gain = kin[a][0] + kin[b][1] - cost - 0.3 * (a > b)
+                ways.append((best[start][0] + gain, [*best[start][1], (numbers[a], numbers[b])]))
+        best.append(max(ways, key=lambda way: way[0]))
+    return best[-1]
+
+
+def _trend(pairs: Pairs) -> float:
+    try:
+        return abs(
+            correlation(*([float(number.quantity.amount) for number in side] for side in zip(*pairs, strict=True)))
+        )
+    except (StatisticsError, TypeError, OverflowError):
+        return 0
+
+
+def _lists(numbers: list[_Number]) -> Pairs:
+    """Two lists of the same length, as with "respectively"."""
+    runs: list[list[_Number]] = []
+    for number in numbers:
+        if number.joined and runs and len({number.mark, runs[-1][-1].mark} - {""}) < 2:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    long = [run for run in runs if len(run) >= 2]
+    matched = [(a, b) for a, b in pairwise(long) if len(a) == len(b)]
+    first, second = max(matched, key=lambda both: len(both[0]), default=([], []))
+    return list(zip(first, second, strict=True)) if len(first) >= 3 or (len(long) == 2 and len(numbers) == 4) else []
+
+
+def _find_pairs(numbers: list[_Number]) -> Pairs:
+    if listed := _lists(numbers):
+        rest = [number for number in numbers if not any(number in pair for pair in listed)]
+        first, second = zip(*listed, strict=True)
+        return sorted(listed + _pair_up(rest, (first, second))[1], key=lambda pair: numbers.index(pair[0]))
+    results = []
+    for a, b in list(pairwise(numbers))[:8]:
+        pairs = [(a, b)]
+        for _ in range(3):
+            score, found = _pair_up(numbers, ([pair[0] for pair in pairs], [pair[1] for pair in pairs]))
+            pairs = found or pairs
+        results.append((score + 1.5 * len(pairs) * _trend(pairs) ** 2, pairs))
+    return max(results, key=lambda result: result[0], default=(0, []))[1]
+
+
+def _known_side(side: Sequence[_Number], other: Sequence[_Number]) -> float:
+    """How much this side looks like the thing that is known or controlled."""
+    amounts = [number.quantity.amount for number in side]
+    marks = {number.mark for number in side}
+    is_calendar = marks & {"date", "month", "month_year"} or all(1800 < a < 2200 and a % 1 == 0 for a in amounts)
+    given = sum(bool(pattern("given_that").fullmatch(number.before)) for number in side) / len(side)
+    outcome = sum(bool(pattern("outcome").fullmatch(number.before)) for number in side) / len(side)
+    leads = ((side[0].sentence, side[0].place) < (other[0].sentence, other[0].place)) + sum(
+        a.place < b.place for a, b in zip(side, other, strict=True)
+    ) / len(side)
+    even = len({later - earlier for earlier, later in pairwise(amounts)}) == 1
+    return (
+        4 * bool(is_calendar)
+        + 0.5 * ("time" in marks)
+        + 2.5 * given
+        - 1.5 * outcome
+        + leads
+        + 0.7 * even
+        + 0.5 * (amounts == sorted(amounts))
+    )
+
+
+def _name(side: Sequence[_Number], fallback: str) -> str:
+    units = [number.quantity.unit for number in side if number.quantity.unit]
+    nouns = Counter(number.after for number in side if _is_noun(number.after) and not number.quantity.unit)
+    nouns.update(
+        number.before
+        for number in side
+        if _is_noun(number.before) and not nouns and not pattern("outcome").fullmatch(number.before)
+    )
+    if side[0].quantity.moment:
+        return "date" if side[0].mark == "date" else "month"
+    if units:
+        name = Counter(unit.name for unit in units).most_common(1)[0][0]
+        return {"foot": "feet", "inch": "inches", "square foot": "square feet", "sterling": "£"}.get(
+            name,
+            name if " per " in name or (name.endswith(("s", "heit", "cent", "pm")) and name != "cent") else f"{name}s",
+        )
+    if all(1800 < number.quantity.amount < 2200 for number in side):
+        return "year"
+    return nouns.most_common(1)[0][0] if nouns else fallback
+
+
+def _values(side: Sequence[_Number], name: str) -> list[Value] | None:
+    """In the name's unit; None where another unit would have to be guessed at."""
+    blank = Study((Series.of(Variable(name)),))
+    placed = [place_in(blank, 0, number.quantity, number.text) for number in side]
+    values = [item.value for item in placed if item and not item.foreign]
+    return values if len(values) == len(side) and len({value.kind for value in values}) == 1 else None
+
+
+def _questions(text: str, asked: list[_Number], sides: Sequence[Sequence[_Number]], study: Study) -> list[Asked]:
+    sentence = tag(text, study)
+    found = []
+    for number in asked:
+        place = [p for p, q in sentence.numbers.items() if q.amount == number.quantity.amount][-1:]
+        if not place:
+            continue
+        cuts = [
+            p
+            for p, token in enumerate(sentence.tokens)
+            if token.tag in (".", "?", ";") or pattern("next_question").search(sentence.around(p))
+        ]
+        clause = Sentence(
+            sentence.tokens[
+                max([p + 1 for p in cuts if p < place[0]], default=0) : min(
+                    [p for p in cuts if p > place[0]], default=None
+                )
+            ]
+        )
+        options = Request(text, clause, study, Context()).options
+        weighed = next(o for p, o in options.items() if clause.numbers[p].amount == number.quantity.amount)
+        scores = {
+            c: e.total + _kinship(number, sides[c]) * 0.7 for c, (placed, e) in weighed.items() if not placed.foreign
+        }
+        if scores:
+            column = max(scores, key=scores.__getitem__)
+            found.append(Asked("y" if column else "x", (weighed[column][0].value.amount,)))
+    return list(dict.fromkeys(found))
+
+
+def read_story(text: str, study: Study) -> Reading:
+    whole = tag(text, Study(xs=(), y=None))
+    if not 4 <= len(whole.numbers) <= _MOST_NUMBERS:
+        return ()
+    data, asked = [], []
+    runs = groupby(whole.tokens, key=lambda token: token.tag in (".", "?", "!", ";"))
+    for index, sentence in enumerate(Sentence(list(tokens)) for is_stop, tokens in runs if not is_stop):
+        opening = pattern("story_question").search(sentence.tagged)
+        cut = len(sentence.tagged[: opening.start()].split()) if opening else len(sentence.tokens)
+        # In "if we had 4, what would we take?" the question's number comes before it.
+        if opening and len([place for place in sentence.numbers if place < cut]) < 2 + (
+            len(data) >= 4 and sentence.has("list_of_numbers")
+        ):
+            cut = 0
+        data += _numbers(sentence, index, 0, cut)
+        asked += _numbers(sentence, index, cut, len(sentence.tokens))
+    pairs = _find_pairs(data)
+    if len(pairs) < 2 + (not asked) or len(pairs) * 3 < len(data):
+        return ()
+    first, second = zip(*pairs, strict=True)
+    sides = (first, second) if _known_side(first, second) >= _known_side(second, first) else (second, first)
+    if not study.size and not study.unnamed and len(study.chosen) == 2:
+        names = [study.variable(place).name for place in study.chosen]
+    else:
+        names = [_name(side, letter) for side, letter in zip(sides, "xy", strict=True)]
+        names[1] = names[1] if names[1] != names[0] else re.sub(r"^", "y in ", names[1])
+    xs, ys = (_values(side, name) for side, name in zip(sides, names, strict=True))
+    if not xs or not ys:
+        return ()
+    columns = (
+        Series.of(Variable(name, values[0].kind), [v.amount for v in values])
+        for name, values in zip(names, (xs, ys), strict=True)
+    )
+    questions = _questions(text, asked, sides, replace(Study(), columns=tuple(columns), unnamed=()))
+    return (Story((names[0], names[1]), tuple(zip(xs, ys, strict=True)), tuple(questions)),)

@@ -1,0 +1,1 @@
+"""Reports, pictures and data files for other people and programs."""

@@ -1,0 +1,77 @@
+"""What a report holds, section by section, whatever it is then written as."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from leastwise.limits import MOST
+from leastwise.render import tables
+from leastwise.render.equation import exact_equation
+from leastwise.render.lettering import Lettering
+from leastwise.render.prose import INDENT, describe_estimate, describe_fit
+from leastwise.render.scene import Scene, fit_scene, residual_scene
+from leastwise.render.steps import Step
+from leastwise.render.tables import TextTable
+from leastwise.render.voice import voice_of
+from leastwise.stats.analysis import Analysis, Estimate
+from leastwise.toolbox.answers import derivation_result, worded
+from leastwise.toolbox.results import Finding
+from leastwise_prompts import listing
+
+_MOST_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    caption: str
+    scene: Scene
+
+
+# A string is a paragraph, or an equation if it is indented.
+Item = str | Finding | TextTable | Figure | list[Step]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    sections: dict[str, list[Item]]
+
+
+def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, lettering: Lettering) -> Report:
+    voice, data = voice_of(analysis.fit), analysis.data
+
+    def words(key: str, **facts: object) -> str:
+        return voice.say(f"report.{key}", level=analysis.confidence, n=data.n, **facts)
+
+    formula = exact_equation(analysis.fit, shifted=any(voice.printed.shifts)).formula()
+    sections: dict[str, list[Item]] = {
+        "answer": [
+            words("question"),
+            *describe_fit(analysis),
+            *worded(analysis.findings, voice),
+            Figure("fit", words("several_caption" if data.several else "fit_caption"), fit_scene(analysis, estimates)),
+        ],
+        "predictions": [
+            item for e in estimates for item in (*describe_estimate(analysis, e), *worded(e.findings, voice))
+        ],
+        "trust": [
+            tables.report_card(analysis),
+            Figure("residuals", words("residual_caption"), residual_scene(analysis)),
+        ],
+        "statistics": [
+            tables.coefficient_table(analysis),
+            tables.statistics_table(analysis),
+            words("formula", inputs=listing([x.symbol for x in voice.xs])),
+            INDENT + formula,
+        ],
+        "data": [
+            *[words("first_rows", shown=_MOST_ROWS)] * (data.n > _MOST_ROWS),
+            tables.data_table(analysis, _MOST_ROWS),
+        ],
+    }
+    if len(data.xs) <= MOST["derived_predictors"]:
+        steps = derivation_result(analysis.model, analysis, lettering)[1]
+        sections["derivation"] = [*[voice.say("derivation.not_direct")] * analysis.model.direct, steps]
+    return Report(
+        title or words("title"), {words(f"headings.{key}"): items for key, items in sections.items() if items}
+    )

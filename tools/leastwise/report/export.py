@@ -1,0 +1,108 @@
+"""Writing a report, a plot or the data to a file, and never over another without leave."""
+
+import csv
+import io
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from leastwise.data.column import chunks
+from leastwise.data.text import one_line
+from leastwise.problems import LeastwiseError
+from leastwise.render.lettering import Lettering
+from leastwise.render.markup import markdown_table, markdown_text, spreadsheet_text
+from leastwise.render.scene import fit_scene
+from leastwise.render.steps import as_markdown
+from leastwise.render.tables import TextTable
+from leastwise.render.voice import voice_of
+from leastwise.report.contents import Figure, Item, Report, build_report
+from leastwise.stats.analysis import Analysis, Estimate
+from leastwise.stats.rows import fitted_and_errors
+from leastwise.toolbox.results import Finding
+from leastwise_prompts import lookup, say
+
+
+def export(
+    analysis: Analysis,
+    estimates: Sequence[Estimate],
+    path: Path,
+    replace: bool = False,
+    title: str = "",
+    lettering: Lettering = "a+bx",
+) -> list[Path]:
+    """Writes what the path's ending calls for, and returns every file written."""
+    from leastwise.render.picture import picture
+    from leastwise.report.page import as_html
+
+    match path.suffix.lower():
+        case ".html" | ".htm":
+            files = {path: as_html(build_report(analysis, estimates, title, lettering)).encode()}
+        case ".md":
+            report = build_report(analysis, estimates, title, lettering)
+            figures = [item for items in report.sections.values() for item in items if isinstance(item, Figure)]
+            files = {path: _markdown(report, path).encode()}
+            files |= {_beside(path, figure): picture(figure.scene, "png") for figure in figures}
+        case ".png" | ".svg" as ending:
+            scene = fit_scene(analysis, estimates)
+            files = {path: picture(scene, "png" if ending == ".png" else "svg", voice_of(analysis.fit).equation)}
+        case ".csv":
+            # The byte-order mark tells Excel that the names are UTF-8.
+            files = {path: _csv(analysis).encode("utf-8-sig")}
+        case _:
+            raise LeastwiseError("invalid_arguments", "unknown_format", path=one_line(str(path), 200))
+    _write_all(files, replace)
+    return list(files)
+
+
+def _write_all(files: dict[Path, bytes], replace: bool) -> None:
+    for path in files:
+        if not replace and (path.exists() or path.is_symlink()):
+            raise LeastwiseError("invalid_arguments", "file_exists", path=one_line(str(path), 200))
+    for path, content in files.items():
+        # Written beside it first, so that a full disk cannot cost the file that it replaces.
+        draft = path.with_name(f".{secrets.token_hex(4)}.tmp")
+        try:
+            draft.write_bytes(content)
+            draft.replace(path)
+        except OSError as error:
+            if draft.exists():
+                draft.unlink()
+            raise LeastwiseError(
+                "invalid_arguments", "cannot_write", path=one_line(str(path), 200), why=error.strerror
+            ) from None
+
+
+def _beside(path: Path, figure: Figure) -> Path:
+    return path.with_name(f"{path.stem}-{figure.name}.png")
+
+
+def _markdown(report: Report, path: Path) -> str:
+    def block(item: Item) -> str:
+        match item:
+            case str():
+                return f"> **{markdown_text(item)}**" if item.startswith(" ") else markdown_text(item)
+            case Finding():
+                return "> " + markdown_text(say(f"sentences.labels.{item.severity}", message=item.message))
+            case TextTable():
+                return markdown_table(item)
+            case Figure():
+                return f"![{item.name}]({quote(_beside(path, item).name)})\n\n{markdown_text(item.caption)}"
+        return as_markdown(item, level=3)
+
+    sections = (text for heading, items in report.sections.items() for text in (f"## {heading}", *map(block, items)))
+    return "\n\n".join([f"# {markdown_text(report.title)}", *sections]) + "\n"
+
+
+def _csv(analysis: Analysis) -> str:
+    voice, data = voice_of(analysis.fit), analysis.data
+    columns = list(zip([*voice.xs, voice.y], [*data.xs, data.y], strict=True))
+    output = io.StringIO()
+    # Quoted names stay in one cell even where a spreadsheet splits at semicolons.
+    names = [spreadsheet_text(amounts.variable.name) for amounts, _ in columns]
+    csv.writer(output, quoting=csv.QUOTE_ALL).writerow([*names, *lookup("sentences.tables.estimates")])
+    for rows in chunks(data.n):
+        cells = [amounts.plain_cells(column.take(rows)) for amounts, column in columns]
+        estimates = [[f"{value:.15g}" for value in part.tolist()] for part in fitted_and_errors(analysis.fit, rows)]
+        csv.writer(output).writerows(zip(*cells, *estimates, strict=True))
+    return output.getvalue()
