@@ -3,13 +3,13 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any, Literal
 
 from leastwise.render.scene import Scene
 from leastwise.render.sketch import sketch_text
 from leastwise.render.steps import Step, as_text
 from leastwise.render.tables import TextTable
+from leastwise.stats.fit import Fit
 from leastwise.toolbox.results import Finding
 from leastwise_prompts import say
 
@@ -60,5 +60,5 @@ class Cues:
     """What a full screen can do beyond showing the blocks."""
 
     pane: Pane | None = None
-    guess: tuple[Fraction, Fraction] | None = None  # a line to move with the arrow keys
+    guess: Fit | None = None  # the best line, for one that is moved with the arrow keys to be judged by
     list_studies: bool = False

@@ -4,10 +4,9 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from leastwise.data.text import harmless, match_key, one_line
+from leastwise.data.text import harmless, one_line
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
-from leastwise.render.tables import TextTable
 from leastwise_assistant import commands
 from leastwise_assistant.blocks import Block, Cues
 from leastwise_assistant.commands import Command, Context, Tell
@@ -16,11 +15,12 @@ from leastwise_assistant.dialogue.questions import ask_next
 from leastwise_assistant.dialogue.suggestions import suggestions
 from leastwise_assistant.dialogue.turn import Turn
 from leastwise_assistant.history import History
+from leastwise_assistant.library import manage_saved
 from leastwise_assistant.llm.helper import Helper
-from leastwise_assistant.saving import Entry, Store
+from leastwise_assistant.saving import Store
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand import understand
-from leastwise_prompts import listing, lookup, say
+from leastwise_prompts import say
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ class Conversation:
                     self._history.record(undo_point, turn.study)
                     undo_point = self._undo(turn, command.forwards)
                 elif isinstance(command, commands.Saved):
-                    self._manage_saved(turn, command)
+                    manage_saved(self.store, turn, command)
+                    self._saved = turn.study if command.action == "open" else self._saved
                 elif not isinstance(command, commands.Quit):
                     turn.do(command)
             self._follow_change(turn)
@@ -135,33 +136,6 @@ class Conversation:
             turn.say("saving.forked" if forked else "saving.recovered")
         self._saved, self._saving_fails = study, False
 
-    def _manage_saved(self, turn: Turn, command: commands.Saved) -> None:
-        entries = self.store.entries()
-        if not entries:
-            turn.say("studies.none")
-        elif command.action == "list":
-            turn.cues.list_studies = True
-            turn.show("table", studies_table(entries), turn.words("studies.how"))
-        elif command.action == "open":
-            mine = self.store.folder_key(turn.study)
-            others = [entry for entry in entries if entry.key != mine] or entries
-            with_rows = [entry for entry in others if entry.rows or entry.problem] or others
-            entry = _find(entries, command.which) if command.which else with_rows[0]
-            turn.study = self._saved = self.store.open(entry.key)
-            turn.context = Context(entering=not turn.study.analysis_if_any())
-            turn.say("studies.opened", title=entry_title(entry), n=entry.rows)
-            turn.do(*[commands.Show("fit")] * (not turn.context.entering))
-        elif command.action == "delete":
-            entry = _find(entries, command.which)
-            question = Tell("studies.confirm_delete", {"title": entry_title(entry), "n": entry.rows})
-            turn.do(commands.Confirm((commands.Saved("delete_confirmed", entry.key),), question))
-        else:
-            entry = _find(entries, command.which)
-            self.store.delete(entry.key)
-            turn.say("studies.deleted", title=entry_title(entry))
-            if entry.key == self.store.folder_key(turn.study):
-                turn.study, turn.context = Study(), Context()
-
 
 def _apology(fault: Exception) -> str:
     if isinstance(fault, LeastwiseError):
@@ -171,27 +145,3 @@ def _apology(fault: Exception) -> str:
     # A fault of ours must not cost the person their place in the conversation.
     logging.getLogger(__name__).debug("a turn failed", exc_info=fault)
     return say("errors.cause.unexpected", kind=type(fault).__name__)
-
-
-def entry_title(entry: Entry) -> str:
-    if entry.problem:
-        return say(f"dialogue.studies.{entry.problem.reason}")
-    key = "untitled" if entry.y_name else "unchosen"
-    return entry.title or say(f"dialogue.studies.{key}", x=listing(list(entry.x_names[:4])), y=entry.y_name)
-
-
-def studies_table(entries: Sequence[Entry]) -> TextTable:
-    rows = [
-        [str(place), entry_title(entry), f"{entry.rows:,}", f"{entry.changed.astimezone():%Y-%m-%d %H:%M}"]
-        for place, entry in enumerate(entries, 1)
-    ]
-    return TextTable(lookup("dialogue.studies.header"), rows, text_columns=(0, 1))
-
-
-def _find(entries: Sequence[Entry], which: str) -> Entry:
-    wanted = match_key(which)
-    exact = [e for place, e in enumerate(entries, 1) if wanted in (str(place), e.key, match_key(entry_title(e)))]
-    found = exact or [entry for entry in entries if wanted and wanted in match_key(entry_title(entry))]
-    if len(found) != 1:
-        raise LeastwiseError("invalid_arguments", "which_study", name=one_line(which))
-    return found[0]

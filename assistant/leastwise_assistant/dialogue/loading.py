@@ -12,6 +12,7 @@ from leastwise.render.voice import Voice
 from leastwise.stats.findings import rows_skipped
 from leastwise.toolbox.answers import describe_reading, reading_notes, worded
 from leastwise_assistant import commands
+from leastwise_assistant.blocks import Part
 from leastwise_assistant.commands import Context, Tell, Value
 from leastwise_assistant.dialogue.editing import append, rows_table
 from leastwise_assistant.dialogue.questions import describe
@@ -113,7 +114,8 @@ def _paste(turn: Turn, table: Table, matched: list[Series]) -> None:
 def _tell_reading(turn: Turn, notes: list[str], gaps: bool) -> None:
     skipped = rows_skipped(turn.study.dataset()) if gaps and turn.context.entering else []
     voice = Voice([turn.study.amounts(0)], turn.study.amounts(1))
-    if parts := [*notes, *worded(skipped, voice)]:
+    parts: list[Part] = [*notes, *worded(skipped, voice)]
+    if parts:
         turn.show("text", *parts)
 
 

@@ -87,7 +87,7 @@ def guess(turn: Turn, command: commands.Guess) -> None:
     elif command.line:
         turn.say("guess.again")
     else:
-        turn.cues.guess = (fit.mean_y, Fraction(0))
+        turn.cues.guess = fit
         turn.say("guess.start")
         turn.note(guess_error=None, guessing=True, entering=False, quiz_item=None)
 

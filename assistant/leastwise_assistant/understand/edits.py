@@ -49,11 +49,21 @@ def _refuse_foreign(request: Request, cells: dict[int, int]) -> list[Placed]:
     return [request.options[place][column][0] for column, place in cells.items()]
 
 
+def _in_lists(request: Request, places: list[int]) -> bool:
+    """Whether all of one variable's values come first, as in "10 and 11 give 290 and 322"."""
+    likeliest = [next(iter(request.options[place]), None) for place in places]
+    half = len(places) // 2
+    return len(set(likeliest[:half])) == len(set(likeliest[half:])) == 1 and likeliest[0] != likeliest[-1]
+
+
 def bind_add(request: Request) -> Reading:
     sentence, width = request.sentence, len(request.study.chosen)
     places = [place for place in sentence.numbers if not pattern("counts_rows").search(sentence.around(place))]
     if not places or len(places) % width or (sentence.rows and not sentence.has("adding")):
         return ()
+    if sentence.has("respectively") or (len(places) > width and _in_lists(request, places)):
+        count = len(places) // width
+        places = [place for row in range(count) for place in places[row::count]]
     assigned = [_assign(request, places[start : start + width]) for start in range(0, len(places), width)]
     rows = [found[0] for found in assigned if found]
     if len(rows) < len(assigned):
@@ -62,17 +72,22 @@ def bind_add(request: Request) -> Reading:
     adding = (*notes(placed), AddRows(tuple(tuple(_value(request, p, c) for c, p in cells.items()) for cells in rows)))
     evidence = [request.options[place][column][1] for cells in rows for column, place in cells.items()]
     named, near = sum(e.stated >= 2 for e in evidence), all(e.nearness > _NEAR for e in evidence)
-    if sentence.has("adding") or (named == len(evidence) and near and request.context.entering):
+    if (
+        sentence.has("add_verb")
+        or (sentence.has("adding") and near)
+        or (named == len(evidence) and near and request.context.entering)
+    ):
         return adding
     return (Confirm(adding),) if near or named == len(evidence) else ()
 
 
 def _matches(request: Request, place: int, column: int) -> set[int]:
     """The rows that hold this number in this column, unless the words give it to another."""
-    options, series = request.options[place], request.study.columns[column]
-    if column not in options or options[column][1].stated < max(e.stated for _, e in options.values()) - 3.5:
-        return set()
-    return set(np.flatnonzero(series.column.matches(options[column][0].value.amount) & series.present)[:50].tolist())
+    options = request.options[place]
+    holders = {c: set(request.study.columns[c].rows_holding(placed.value.amount)) for c, (placed, _) in options.items()}
+    firmest = max((options[c][1].stated for c in options if holders[c]), default=0)
+    fits = column in options and options[column][1].unit > -3 and options[column][1].stated > firmest - 2
+    return holders[column] if fits else set()
 
 
 def _holding(request: Request, place: int) -> set[int]:
@@ -89,9 +104,7 @@ def _described_rows(request: Request) -> list[int]:
     for name, pick in (("highest", max), ("lowest", min)):
         if sentence.has(name) and not sentence.numbers:
             series = study.columns[(sentence.columns or study.chosen)[-1]]
-            return np.flatnonzero(series.column.matches(pick(series.known.low, series.known.high)) & series.present)[
-                :50
-            ].tolist()
+            return series.rows_holding(pick(series.known.low, series.known.high))
     return []
 
 
@@ -128,10 +141,25 @@ def _one_or_ask(readings: list[Reading], prompt: str = "choose") -> Reading:
 
 
 def bind_remove(request: Request) -> Reading:
+    sentence = request.sentence
+    if len(sentence.numbers) == 1 and (sentence.has("all_above") or sentence.has("all_below")):
+        return _remove_beyond(request, 1 if sentence.has("all_above") else -1)
     readings: list[Reading] = [(Remove(tuple(rows)),) if rows else () for rows in _located(request)]
-    if readings and request.sentence.has("range_of_rows"):
-        return (Choose(tuple(filter(None, readings))),)
+    if readings and sentence.has("all_but"):
+        return ()
     return _one_or_ask(readings, "which_row")
+
+
+def _remove_beyond(request: Request, direction: int) -> Reading:
+    ((place, options),) = request.options.items()
+    for column, (placed, _) in list(options.items())[:1]:
+        series = request.study.columns[column]
+        beyond = series.column.beyond(placed.value.amount, direction)
+        if request.sentence.has("or_equal"):
+            beyond |= series.column.matches(placed.value.amount)
+        if rows := np.flatnonzero(beyond & series.present).tolist():
+            return (Confirm((Remove(tuple(rows)),)),)
+    raise LeastwiseError("invalid_arguments", "none_beyond", value=request.sentence.tokens[place].text)
 
 
 def bind_without(request: Request) -> Reading:

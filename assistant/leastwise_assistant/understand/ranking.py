@@ -11,6 +11,10 @@ from leastwise_prompts import lookup
 
 Vector = dict[str, float]
 
+_WITHOUT_CUE = 0.3
+_UNUSED_FIGURES = 0.55
+_AS_ORDINARY_WORD = 0.85
+
 
 def _features(tagged: str) -> list[str]:
     words = [word if word.isupper() else stem(word) for word in tagged.split() if word[0].isalnum()]
@@ -51,13 +55,19 @@ _examples = cache(_Examples)
 
 
 def rank(sentence: Sentence) -> list[tuple[str, float]]:
-    """Best first. Without numbers, a name may be meant as the ordinary word: "show the steps" in a study of steps."""
+    """Best first. A name may be meant as the ordinary word: "show the steps" in a study of steps."""
+    has_figures = bool(sentence.numbers or sentence.rows)
+    as_words = " ".join(
+        token.text if token.column is not None and (token.partial or not has_figures) else token.tag
+        for token in sentence.tokens
+    )
     scores: dict[str, float] = defaultdict(float)
-    for text in {sentence.tagged, sentence.tagged if sentence.numbers or sentence.rows else sentence.text}:
+    for text in {sentence.tagged, as_words}:
         for name, likeness in _examples().likeness(text).items():
             intent = lookup(f"intents.{name}")
             cues = sum(weight for cue, weight in intent.get("cues", {}).items() if compiled(cue).search(text))
-            scores[name] = max(
-                scores[name], likeness + cues if cues > 0 or not intent.get("needs_cue") else min(likeness, 0.3)
-            )
+            score = likeness + cues if cues > 0 or not intent.get("needs_cue") else min(likeness, _WITHOUT_CUE)
+            if has_figures and not intent.get("takes_numbers"):
+                score *= _UNUSED_FIGURES
+            scores[name] = max(scores[name], score * (1 if text == sentence.tagged else _AS_ORDINARY_WORD))
     return sorted(scores.items(), key=lambda item: -item[1])

@@ -74,8 +74,6 @@ def _candidates(request: Request) -> Iterator[tuple[str, float, Reading]]:
         intent = lookup(f"intents.{name}")
         if score < _WORTH_OFFERING:
             return
-        if request.sentence.numbers and not intent.get("takes_numbers") and name != "chat":
-            score -= 0.25
         try:
             if reading := BINDERS[name](request):
                 yield name, score, reading

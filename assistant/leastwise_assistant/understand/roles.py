@@ -37,7 +37,7 @@ def remoteness(study: Study, column: int, value: Fraction) -> float:
     known = study.columns[column].known
     if not known:
         return 0
-    gap = max(known.low - value, value - known.high, 0) / (known.span or abs(known.high) or 1)
+    gap = max(known.low - value, value - known.high, Fraction(0)) / (known.span or abs(known.high) or 1)
     below = math.log(known.low / value) / 2 if 0 < value < known.low else 0
     return max(math.log1p(gap), below)
 

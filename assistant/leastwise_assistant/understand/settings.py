@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
@@ -42,7 +43,9 @@ def named_model(request: Request) -> Model | None:
             return None
         names, degree = [base.name if base else "linear"], base.degree if base else 1
     name = {1: "linear", 2: "quadratic"}.get(degree or 0, names[0]) if names[0] == "polynomial" else names[0]
-    model = Model.of(cast(ModelName, name), degree if name == "polynomial" else None, intercept="origin" not in found)
+    model = Model.of(
+        cast(ModelName, name), (degree or 3) if name == "polynomial" else None, intercept="origin" not in found
+    )
     return replace(model, method="direct") if "direct" in found and model.log_y else model
 
 
@@ -55,6 +58,11 @@ def bind_columns(request: Request) -> Reading:
     """ "predict price from area and rooms", "also use rooms", "leave out age"."""
     sentence, study = request.sentence, request.study
     named = sentence.columns
+    mentions = [token for token in sentence.tokens if token.column is not None]
+    for one, other in pairwise(mentions):
+        letter, name = (one, other) if one.text in ("x", "y") else (other, one)
+        if letter.text in ("x", "y") and name.text not in ("x", "y") and letter.column != name.column:
+            return (commands.Swap(),) if name.column in study.chosen else ()
     if not named or sentence.numbers or sentence.rows:
         return ()
     if len(named) == 1:
@@ -147,9 +155,7 @@ def bind_derive(request: Request) -> Reading:
 
 def bind_lettering(request: Request) -> Reading:
     text = re.sub(r"[\s_*]", "", request.typed.lower()).translate(str.maketrans("₀₁β", "01b"))
-    found = [
-        cast(Lettering, name) for name in ("b0+b1x", "mx+b", "ax+b", "a+bx") if name in text.replace("mx+c", "mx+b")
-    ]
+    found = [name for name in get_args(Lettering) if name in text.replace("mx+c", "mx+b")]
     return tuple(map(commands.SetLettering, found[:1]))
 
 

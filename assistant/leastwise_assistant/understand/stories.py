@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
-from statistics import StatisticsError, correlation, median
+from itertools import pairwise
+from statistics import StatisticsError, correlation, fmean, median
 
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
@@ -17,6 +17,7 @@ from leastwise_assistant.understand.request import Request
 from leastwise_assistant.understand.roles import place_in
 from leastwise_assistant.understand.tagging import Sentence, tag
 from leastwise_assistant.understand.words import pattern, stem
+from leastwise_prompts import lookup
 
 _MOST_NUMBERS = 80
 _SKIP = 1.5  # what it costs to call a number a stray
@@ -70,6 +71,10 @@ def _is_noun(word: str) -> bool:
     return word.isalpha() and word.islower() and not pattern("not_a_noun").fullmatch(word)
 
 
+def _is_year(number: _Number) -> bool:
+    return bool(re.fullmatch(r"1[89]\d\d|20\d\d", number.text))
+
+
 def _kinship(number: _Number, group: Sequence[_Number]) -> float:
     """How well a number goes with a group: by its unit, the words beside it, and its size."""
     others = [other for other in group if other is not number]
@@ -79,7 +84,9 @@ def _kinship(number: _Number, group: Sequence[_Number]) -> float:
     score = (2 if number.mark in marks else -4 if marks else -1.5) if number.mark else -0.5 * bool(marks)
     nouns = {stem(other.after) for other in others if _is_noun(other.after)}
     if _is_noun(number.after) and nouns:
-        score += 1.5 if stem(number.after) in nouns else -1
+        score += 2.5 * sum(stem(other.after) == stem(number.after) for other in others) / len(others) or -1.5
+    if all(map(_is_year, others)):
+        score += 1.5 if _is_year(number) else -3
     score += 0.7 * (number.before.isalpha() and any(other.before == number.before for other in others))
     return score + 1.5 - min(abs(number.size - median(other.size for other in others)), 5) * 0.9
 
@@ -139,45 +146,37 @@ def _find_pairs(numbers: list[_Number]) -> Pairs:
 
 def _known_side(side: Sequence[_Number], other: Sequence[_Number]) -> float:
     """How much this side looks like the thing that is known or controlled."""
-    amounts = [number.quantity.amount for number in side]
-    marks = {number.mark for number in side}
-    is_calendar = marks & {"date", "month", "month_year"} or all(1800 < a < 2200 and a % 1 == 0 for a in amounts)
-    given = sum(bool(pattern("given_that").fullmatch(number.before)) for number in side) / len(side)
-    outcome = sum(bool(pattern("outcome").fullmatch(number.before)) for number in side) / len(side)
-    leads = ((side[0].sentence, side[0].place) < (other[0].sentence, other[0].place)) + sum(
-        a.place < b.place for a, b in zip(side, other, strict=True)
-    ) / len(side)
-    even = len({later - earlier for earlier, later in pairwise(amounts)}) == 1
-    return (
-        4 * bool(is_calendar)
-        + 0.5 * ("time" in marks)
-        + 2.5 * given
-        - 1.5 * outcome
-        + leads
-        + 0.7 * even
-        + 0.5 * (amounts == sorted(amounts))
-    )
+    amounts, marks = [number.quantity.amount for number in side], {number.mark for number in side}
+    # Only the first number of a list has words before it.
+    leads = [number.before for number in side if not number.joined] or [""]
+    places = [(mine.sentence, mine.place) < (its.sentence, its.place) for mine, its in zip(side, other, strict=True)]
+    signs = {
+        "calendar": bool(marks & {"date", "month", "month_year"}) or all(map(_is_year, side)),
+        "time": "time" in marks,
+        "money": "money" in marks,
+        "given": fmean(bool(pattern("given_that").fullmatch(word)) for word in leads),
+        "outcome": fmean(bool(pattern("outcome").fullmatch(word)) for word in leads),
+        "first": places[0] + fmean(places),
+        "even_steps": len({later - earlier for earlier, later in pairwise(amounts)}) == 1,
+        "rising": amounts == sorted(amounts),
+    }
+    return float(sum(lookup("language.known_side")[sign] * strength for sign, strength in signs.items()))
 
 
-def _name(side: Sequence[_Number], fallback: str) -> str:
-    units = [number.quantity.unit for number in side if number.quantity.unit]
-    nouns = Counter(number.after for number in side if _is_noun(number.after) and not number.quantity.unit)
-    nouns.update(
-        number.before
-        for number in side
-        if _is_noun(number.before) and not nouns and not pattern("outcome").fullmatch(number.before)
-    )
-    if side[0].quantity.moment:
-        return "date" if side[0].mark == "date" else "month"
-    if units:
-        name = Counter(unit.name for unit in units).most_common(1)[0][0]
-        return {"foot": "feet", "inch": "inches", "square foot": "square feet", "sterling": "£"}.get(
-            name,
-            name if " per " in name or (name.endswith(("s", "heit", "cent", "pm")) and name != "cent") else f"{name}s",
-        )
-    if all(1800 < number.quantity.amount < 2200 for number in side):
-        return "year"
-    return nouns.most_common(1)[0][0] if nouns else fallback
+def _name(side: Sequence[_Number], subjects: list[str]) -> str:
+    """From what the numbers count or measure; else from one of the problem's `subjects`, which it uses up."""
+    if side[0].quantity.moment or all(map(_is_year, side)):
+        return {"date": "date", "": "year"}.get(side[0].mark, "month")
+    units = Counter(number.quantity.unit.name for number in side if number.quantity.unit)
+    counted = Counter(number.after for number in side if _is_noun(number.after))
+    named = Counter(n.before for n in side if _is_noun(n.before) and not pattern("outcome").fullmatch(n.before))
+    if not units and (counted or max(named.values(), default=0) > 1):
+        return (counted or named).most_common(1)[0][0]
+    unit = units.most_common(1)[0][0] if units else ""
+    unit = lookup("language.unit_names").get(unit, unit and f"{unit}s")
+    if not subjects or (unit and side[0].mark == "time"):
+        return unit
+    return f"{subjects.pop(0)} ({unit})" if unit else subjects.pop(0)
 
 
 def _values(side: Sequence[_Number], name: str) -> list[Value] | None:
@@ -218,20 +217,27 @@ def _questions(text: str, asked: list[_Number], sides: Sequence[Sequence[_Number
     return list(dict.fromkeys(found))
 
 
+def _question_start(sentence: Sentence, after_data: bool) -> int:
+    """Where the data ends in this sentence."""
+    opening = pattern("story_question").search(sentence.tagged)
+    if not opening:
+        return 0 if after_data and sentence.tagged.endswith("?") else len(sentence.tokens)
+    cut = len(sentence.tagged[: opening.start()].split())
+    # In "if we had 4, what would we take?" the question's number comes before it.
+    before = sum(place < cut for place in sentence.numbers)
+    return 0 if before < 2 + (after_data and sentence.has("list_of_numbers")) else cut
+
+
 def read_story(text: str, study: Study) -> Reading:
     whole = tag(text, Study(xs=(), y=None))
     if not 4 <= len(whole.numbers) <= _MOST_NUMBERS:
         return ()
-    data, asked = [], []
-    runs = groupby(whole.tokens, key=lambda token: token.tag in (".", "?", "!", ";"))
-    for index, sentence in enumerate(Sentence(list(tokens)) for is_stop, tokens in runs if not is_stop):
-        opening = pattern("story_question").search(sentence.tagged)
-        cut = len(sentence.tagged[: opening.start()].split()) if opening else len(sentence.tokens)
-        # In "if we had 4, what would we take?" the question's number comes before it.
-        if opening and len([place for place in sentence.numbers if place < cut]) < 2 + (
-            len(data) >= 4 and sentence.has("list_of_numbers")
-        ):
-            cut = 0
+    data: list[_Number] = []
+    asked: list[_Number] = []
+    stops = [place for place, token in enumerate(whole.tokens) if token.tag in (".", "?", "!", ";")]
+    for index, (start, stop) in enumerate(pairwise([-1, *stops, len(whole.tokens)])):
+        sentence = Sentence(whole.tokens[start + 1 : stop + 1])
+        cut = _question_start(sentence, after_data=len(data) >= 4)
         data += _numbers(sentence, index, 0, cut)
         asked += _numbers(sentence, index, cut, len(sentence.tokens))
     pairs = _find_pairs(data)
@@ -242,8 +248,11 @@ def read_story(text: str, study: Study) -> Reading:
     if not study.size and not study.unnamed and len(study.chosen) == 2:
         names = [study.variable(place).name for place in study.chosen]
     else:
-        names = [_name(side, letter) for side, letter in zip(sides, "xy", strict=True)]
-        names[1] = names[1] if names[1] != names[0] else re.sub(r"^", "y in ", names[1])
+        subjects = [
+            found["noun"] for found in pattern("story_subject").finditer(whole.tagged) if _is_noun(found["noun"])
+        ]
+        y_name, x_name = _name(sides[1], subjects[:1]), _name(sides[0], [])
+        names = [x_name or "x", f"y ({y_name})" if y_name and y_name == x_name else y_name or "y"]
     xs, ys = (_values(side, name) for side, name in zip(sides, names, strict=True))
     if not xs or not ys:
         return ()

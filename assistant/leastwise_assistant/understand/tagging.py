@@ -16,7 +16,8 @@ from leastwise_prompts import lookup
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY, _TIME = r"\d\d?(?:st|nd|rd|th)?", r"(?:(?:t| | at )\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)?"
 MOMENT = re.compile(
-    rf"\b(?:(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|{_DAY}[- ](?:of )?{_MONTH},?[- ]\d{{4}}|{_MONTH} {_DAY},? \d{{4}}){_TIME}"
+    rf"\b(?:(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|{_DAY}[- ](?:of )?{_MONTH},?[- ]\d{{4}}"
+    rf"|{_MONTH} {_DAY},? \d{{4}}){_TIME}"
     rf"|{_MONTH}[- ](?:of )?(?:19|20)\d\d|(?:19|20)\d\d-[01]\d|{_MONTH})(?!\w)",
     re.IGNORECASE,
 )
@@ -28,6 +29,7 @@ class Token:
     quantity: Quantity | None = None
     column: int | None = None
     row: int | None = None
+    partial: bool = False  # one word of a longer name, or a word like it
 
     @property
     def tag(self) -> str:
@@ -70,7 +72,7 @@ class Sentence:
         return bool(pattern(name).search(self.tagged))
 
     def around(self, place: int, column: int | None = None) -> str:
-        """The tags, with IT for the token at this place; given a column, THIS for its mentions and OTHER for the rest."""
+        """The tags, with IT at this place; given a column, with THIS for its mentions and OTHER for the rest."""
 
         def tag(token: Token) -> str:
             return (
@@ -96,10 +98,12 @@ def tag(text: str, study: Study) -> Sentence:
                 or _rows(words, place, study.size, names)
                 or _number(words, place, names)
                 or (
-                    [Token(words[place], column=names.part(words[place]))],
+                    [Token(words[place], column=names.part(words[place]), partial=True)],
                     place + 1,
                 )
             )
+        if found[0].text == "one" and any(token.quantity for token in tokens[-2:]) and tokens[-1].tag in ("NUM", "VAR"):
+            found = [Token("one")]
         if found[0].column is not None and tokens and tokens[-1].column == found[0].column:
             found = [Token(f"{tokens.pop().text} {found[0].text}", column=found[0].column)]
         tokens, place = tokens + found, after
@@ -195,11 +199,9 @@ def _number(words: list[str], place: int, names: _Names) -> tuple[list[Token], i
         if not (named or pattern("one_as_number").search(" ".join(neighbours))):
             return None
     text = " ".join(words[place:after])
-    if words[after : after + 1] in (["am"], ["pm"], [":"], ["oclock"]) and re.match(
-        r"[ap]m|oclock|: \d\d\b", " ".join(words[after:])
-    ):
-        if not any(re.search("time|hour", word) for word, _ in names.words):
-            return [Token("CLOCK")], after + 1 + (words[after] == ":")
+    about_time = any(re.search("time|hour", word) for word, _ in names.words)
+    if (clock := pattern("clock").match(" ".join(words[after : after + 3]))) and not about_time:
+        return [Token("CLOCK")], after + len(clock[0].split())
     tokens = [Token(text, quantity)]
     # In "5 hours" the unit can also be the start of a name.
     if quantity.unit and (named_as := names.whole(words, after - 1)):

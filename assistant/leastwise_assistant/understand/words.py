@@ -21,8 +21,11 @@ def pattern(name: str) -> re.Pattern[str]:
 @cache
 def compiled(source: str) -> re.Pattern[str]:
     """A pattern over whole words, in which `<name>` stands for one of language.toml's word classes."""
-    expanded = re.sub(r"(?<![?P])<(\w+)>", lambda found: f"(?:{lookup(f'language.classes.{found[1]}')})", source)
-    return re.compile(rf"(?<!\w)(?:{expanded})(?!\w)")
+    return re.compile(rf"(?<!\w)(?:{_expanded(source)})(?!\w)")
+
+
+def _expanded(source: str) -> str:
+    return re.sub(r"(?<![?P])<(\w+)>", lambda found: f"(?:{_expanded(lookup(f'language.classes.{found[1]}'))})", source)
 
 
 def plain(text: str) -> str:

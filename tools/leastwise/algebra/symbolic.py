@@ -87,7 +87,7 @@ def _chain_rule(setup: Setup, place: int) -> list[Line]:
     weight, total = _factored_slope(setup, place)
     outer: Formula = ["Σ", *setup.setter.lay((e**2).diff(e)), "·", *partial(e, unknown)]
     return [
-        line(partial(E, unknown), "=", outer, ["      "], partial(e, unknown), "=", setup.error.diff(unknown)),
+        line(partial(E, unknown), "=", outer, [",", "      "], partial(e, unknown), "=", setup.error.diff(unknown)),
         line(partial(E, unknown), "=", weight * total),
     ]
 

@@ -18,7 +18,8 @@ _LONGEST_FRACTION = 30  # digits above or below the bar
 
 def step(key: str, parts: Sequence[Line | TextTable | str], **slots: object) -> Step:
     words = lookup(f"derivation.{key}")
-    return Step(key, *(words[part].format(**slots) for part in ("title", "explanation", "why")), parts)
+    title, explanation, why = (words[part].format(**slots) for part in ("title", "explanation", "why"))
+    return Step(key, title, explanation, why, parts)
 
 
 @dataclass(frozen=True)

@@ -179,7 +179,7 @@ class Cells:
         if len(insisted) == 2 or (doubtful and not insisted):
             example = one_line(doubtful or self.texts[next(iter(moments))])
             raise AmbiguityError("date_order", "date_order", ["dmy", "mdy"], column=self.name, text=example)
-        order = next(iter(insisted), "dmy")
+        order: DateOrder = "mdy" if "mdy" in insisted else "dmy"
         if doubtful:
             self.notes.append((order, {"column": self.name}))
         return order

@@ -116,6 +116,10 @@ class Column:
             return np.zeros(len(self), dtype=bool)
         return np.asarray(self.integers == integer.numerator, dtype=bool)
 
+    def beyond(self, value: Fraction, direction: int) -> Mask:
+        """Which values lie above (1) or below (−1) this one."""
+        return np.asarray(self.integers * direction > (value - self.offset) * direction // self.step, dtype=bool)
+
     def splice(self, start: int, stop: int, other: "Column") -> "Column":
         """This column with the rows from `start` to `stop` replaced. Both must have no offset."""
         step = Fraction(

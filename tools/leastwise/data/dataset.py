@@ -73,6 +73,10 @@ class Dataset:
         """The row as the person counts it: from 1, with the skipped rows."""
         return 1 + (index if self.source_rows is None else int(self.source_rows[index]))
 
+    def index_of(self, row: int) -> int:
+        """How many of the table's first so many rows are complete."""
+        return min(row, self.n) if self.source_rows is None else int(np.searchsorted(self.source_rows, row))
+
     def without(self, index: int) -> "Dataset":
         kept = np.arange(self.n) != index
         source_rows = np.flatnonzero(kept) if self.source_rows is None else self.source_rows[kept]

@@ -17,7 +17,8 @@ MONTHS = {name.lower()[:size]: number for number, name in enumerate(MONTH_NAMES,
 
 _EPOCH = datetime(1970, 1, 1)
 _CLOCK = re.compile(
-    r"(?:t|,? +(?:at )?)(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d{1,6})?)\d*)? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$"
+    r"(?:t|,? +(?:at )?)(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d{1,6})?)\d*)? ?([ap]m)?"
+    r" ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
 _NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})")

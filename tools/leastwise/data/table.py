@@ -47,6 +47,9 @@ class Series:
     def values(self) -> list[Fraction | None]:
         return [self[row] for row in range(len(self))]
 
+    def rows_holding(self, value: Fraction, most: int = 50) -> list[int]:
+        return [int(row) for row in np.flatnonzero(self.column.matches(value) & self.present)[:most]]
+
     def named(self, name: str) -> "Series":
         return replace(self, variable=replace(self.variable, name=one_line(name)))
 

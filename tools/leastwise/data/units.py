@@ -29,7 +29,7 @@ class Measure:
 
 @cache
 def unit_spellings() -> dict[str, Unit]:
-    spellings = {}
+    spellings: dict[str, Unit] = {}
     for dimension, units in lookup("units.dimensions").items():
         for name, (size, *others) in units.items():
             unit = Unit(name, dimension, Fraction(size) if size else None)

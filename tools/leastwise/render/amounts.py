@@ -56,9 +56,12 @@ class Amounts:
         return noun if plural and bare else None
 
     @property
+    def is_whole(self) -> bool:
+        return bool(self.column and self.column.grain >= 1)
+
+    @property
     def is_count(self) -> bool:
-        whole = bool(self.column and self.column.grain >= 1)
-        return whole and self.counted_noun is not None and self.variable.unit is None
+        return self.is_whole and self.counted_noun is not None and self.variable.unit is None
 
     def place(self, value: Fraction) -> int:
         """The last decimal place worth showing: four digits, more where the data varies only in later ones."""
@@ -69,7 +72,7 @@ class Amounts:
         return min(place, order_of(span) - 2) if near_data else place
 
     def digits(self, value: Fraction, exact: bool = False) -> str:
-        recorded = bool(self.column) and abs(value) < 10**15 and (value / self.column.grain).denominator == 1  # type: ignore[union-attr]
+        recorded = self.column and abs(value) < 10**15 and (value / self.column.grain).denominator == 1
         if exact or recorded:
             return in_full(value, group=not self.is_year)
         rounded = round_to(value, self.place(value))
@@ -91,7 +94,7 @@ class Amounts:
 
     def with_unit(self, digits: str) -> str:
         measure = self.variable.measure
-        scale = lookup("sentences.scales").get(str(measure.scale), f" × {measure.scale:,}")
+        scale: str = lookup("sentences.scales").get(str(measure.scale), f" × {measure.scale:,}")
         if re.fullmatch(r"[A-Z]{0,2}[$€£¥₹]", measure.text):
             return re.sub(r"^(−?)", lambda sign: sign[1] + measure.text, digits) + scale
         unit = singular(measure.text) or measure.text if digits == "1" and not scale else measure.text
@@ -124,8 +127,9 @@ class Amounts:
         if self.variable.kind == "number":
             return None
         if self.variable.kind == "date":
-            moment = self._moment(value)
-            return moment and (moment.isoformat(" ") if self._has_times else moment.date().isoformat())
+            if (moment := self._moment(value)) is None:
+                return None
+            return moment.isoformat(" ") if self._has_times else moment.date().isoformat()
         year, month = divmod(math.floor(value + self.variable.origin) - 1, 12)
         return (
             MONTH_NAMES[month] if self.variable.kind == "month" else f"{MONTH_NAMES[month]} {number(year, group=False)}"

@@ -120,8 +120,8 @@ def _latex_part(part: str | Over | Raised | Root | Group) -> str:
     if part.isspace():
         return r"\qquad "
     if "e" in part and part[0].isdigit():
-        digits, power = part.split("e")
-        return rf"{digits}\times 10^{{{power}}}{{}}"
+        digits, exponent = part.split("e")
+        return rf"{{{digits}\times 10^{{{exponent}}}}}"
     return rf"\mathrm{{{part}}}" if part.isalpha() and part.isascii() and len(part) > 1 else tex_symbols(part)
 
 

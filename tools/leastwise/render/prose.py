@@ -100,7 +100,7 @@ def describe_strength(analysis: Analysis) -> str:
     if fit.explained_share is None:
         return ""
     if not fit.has_scatter:
-        return voice.say("sentences.strength.exact", figures=strength(fit))
+        return voice.say("sentences.strength.exact", figures=strength(fit), n=fit.n)
     grade = (
         "weak" if fit.explained_share < WEAK_R**2 else "fair" if fit.explained_share < Fraction(81, 100) else "strong"
     )

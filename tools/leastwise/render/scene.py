@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from leastwise.data.column import Floats, Integers, chunks
+from leastwise.data.column import Floats, chunks
 from leastwise.data.dataset import Dataset
 from leastwise.render.amounts import Amounts
 from leastwise.render.numbers import order_of, written
@@ -15,6 +15,7 @@ from leastwise.render.voice import model_name, voice_of
 from leastwise.stats.analysis import Analysis, Estimate
 from leastwise.stats.exact import to_float
 from leastwise.stats.fit import Fit
+from leastwise.stats.inversion import Interval
 from leastwise.stats.rows import fitted_and_errors
 from leastwise_prompts import say
 
@@ -43,7 +44,7 @@ class Ruler:
         low, high = Fraction(self.low), Fraction(self.high)
         rough = (high - low) / max(most, 1)
         step = next(size for k in (1, 2, 5, 10) if (size := k * Fraction(10) ** order_of(rough)) >= rough)
-        if self.amounts and self.amounts.is_calendar and high - low > 2:
+        if self.amounts and self.amounts.is_whole and high - low > 2:
             step = max(step, Fraction(1))
         return [(float(k * step), self._label(k * step)) for k in range(-(-low // step), high // step + 1)]
 
@@ -115,9 +116,8 @@ def _curve(fit: Fit, ruler: Ruler) -> Curve:
     return trace(model_name(fit.model), ruler, lambda x: fit.at((x,)), fit.model.log_x)
 
 
-def _flagged(analysis: Analysis) -> Integers:
-    rows, source_rows = np.array(sorted(analysis.flagged_rows), dtype=int) - 1, analysis.data.source_rows
-    return rows if source_rows is None else np.searchsorted(source_rows, rows)
+def _flagged(analysis: Analysis) -> list[int]:
+    return [analysis.data.index_of(row - 1) for row in sorted(analysis.flagged_rows)]
 
 
 def _widened(ruler: Ruler, values: Sequence[float]) -> Ruler:
@@ -140,13 +140,18 @@ def fit_scene(analysis: Analysis, estimates: Sequence[Estimate] = ()) -> Scene:
     curve = _curve(fit, x)
     within = (curve.x >= float(data.x.low)) & (curve.x <= float(data.x.high))
     heights = [*curve.y[within].tolist(), *(mark[1] for mark in marks)]
-    flagged = [(float(data.x[row]), float(data.y[row])) for row in _flagged(analysis).tolist()]
+    flagged = [(float(data.x[row]), float(data.y[row])) for row in _flagged(analysis)]
     scene = replace(scene, x=x, y=_widened(scene.y, heights), curves=[curve], flagged=flagged, marks=marks)
     if not fit.has_scatter:
         return scene
     bands = [analysis.bands((sample,)) for sample in _samples(x, fit.model.log_x)]
-    mean, single = ([_floats([b[which] and b[which][end] for b in bands]) for end in (0, 1)] for which in (0, 1))  # type: ignore[index]
-    return replace(scene, mean_band=(mean[0], mean[1]), band=(single[0], single[1]))
+    mean, single = (_edges(intervals) for intervals in zip(*bands, strict=True))
+    return replace(scene, mean_band=mean, band=single)
+
+
+def _edges(intervals: Sequence[Interval | None]) -> tuple[Floats, Floats]:
+    low, high = zip(*(interval or (None, None) for interval in intervals), strict=True)
+    return _floats(low), _floats(high)
 
 
 def residual_scene(analysis: Analysis) -> Scene:

@@ -71,7 +71,8 @@ def _aligned(rows: list[str], environment: str = "aligned") -> str:
 
 def as_text(steps: Sequence[Step]) -> str:
     return "\n\n".join(
-        f"{number}. {step.title}\n\n{textwrap.fill(step.explanation, WIDTH + 4)}\n\n{textwrap.indent(step.text, '    ')}"
+        f"{number}. {step.title}\n\n{textwrap.fill(step.explanation, WIDTH + 4)}\n\n"
+        + textwrap.indent(step.text, "    ")
         for number, step in enumerate(steps, 1)
     )
 

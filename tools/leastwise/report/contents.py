@@ -44,6 +44,9 @@ def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, 
         return voice.say(f"report.{key}", level=analysis.confidence, n=data.n, **facts)
 
     formula = exact_equation(analysis.fit, shifted=any(voice.printed.shifts)).formula()
+    predictions: list[Item] = []
+    for estimate in estimates:
+        predictions += [*describe_estimate(analysis, estimate), *worded(estimate.findings, voice)]
     sections: dict[str, list[Item]] = {
         "answer": [
             words("question"),
@@ -51,9 +54,7 @@ def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, 
             *worded(analysis.findings, voice),
             Figure("fit", words("several_caption" if data.several else "fit_caption"), fit_scene(analysis, estimates)),
         ],
-        "predictions": [
-            item for e in estimates for item in (*describe_estimate(analysis, e), *worded(e.findings, voice))
-        ],
+        "predictions": predictions,
         "trust": [
             tables.report_card(analysis),
             Figure("residuals", words("residual_caption"), residual_scene(analysis)),

@@ -80,7 +80,9 @@ class Examiner:
     def removed_error(self) -> Floats:
         """How much of the squared error, which totals n in these units, leaves with each row."""
         rows = self.rows
-        return np.divide(rows.residuals**2, rows.slack, out=np.zeros(self.n), where=rows.slack > 0)
+        removed: Floats = np.square(rows.residuals)
+        np.divide(removed, rows.slack, out=removed, where=rows.slack > 0)
+        return removed
 
     def cooks_distance(self, rows: Integers | slice) -> Floats:
         slack, terms = self.rows.slack[rows], len(self.fit.solution)
@@ -123,7 +125,9 @@ class Examiner:
         suspects = np.flatnonzero(self.removed_error > self.n * critical / (df + critical))
         removed = self.removed_error[suspects]
         # Rounding alone scatters values by this much, so no smaller scatter is believed.
-        floor = np.full(len(suspects), float(min(self.data.y.grain / self.evaluator.unit, 10**140)) / math.sqrt(12))
+        floor = np.full(
+            len(suspects), float(min(self.data.y.grain / self.evaluator.unit, Fraction(10**140))) / math.sqrt(12)
+        )
         if self.fit.model.fits_log_y:
             floor /= self.data.y.floats(suspects)
         with np.errstate(over="ignore"):
@@ -190,7 +194,7 @@ class Examiner:
             slopes = [dot(row, sums) for row in invert([row[:-1] for row in self.fit.moments[:-1]])]
         except ArithmeticError:
             return Check("uneven_spread", "not_checked", why_not="not_applicable")
-        share = float(min(dot(slopes, sums) / variation, 1)) if variation > self.n * 1e-12 else 0.0
+        share = min(float(dot(slopes, sums) / variation), 1.0) if variation > self.n * 1e-12 else 0.0
         p = chi_square_tail(self.n * share, self.fit.model_df)
         if p >= _ALARM or share < _LEAST_SHARE:
             return _verdict("uneven_spread", None)

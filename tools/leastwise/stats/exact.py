@@ -101,7 +101,7 @@ def ln(value: Fraction) -> Fraction:
 
 def exp(power: Fraction) -> Fraction | None:
     """e to a power, to the 15 digits that survive a logarithm; None where it is too large to hold."""
-    return None if power > 700 else Fraction(f"{math.exp(max(power, -700)):.15g}")
+    return None if power > 700 else Fraction(f"{math.exp(max(power, Fraction(-700))):.15g}")
 
 
 def to_float(value: Fraction | float | None) -> float | None:

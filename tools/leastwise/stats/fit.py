@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-import numpy as np
-
-from leastwise.data.column import Column
 from leastwise.data.dataset import Dataset
 from leastwise.problems import LeastwiseError
 from leastwise.stats.basis import Axis, Basis
@@ -177,12 +174,8 @@ def _admit(data: Dataset, model: Model) -> None:
             raise LeastwiseError("too_few_points", "too_few_distinct", **facts)
     for logged, variable, column in ((model.log_x, data.x_variable, data.x), (model.log_y, data.y_variable, data.y)):
         if logged and column.low <= 0:
-            index = _first_not_positive(column)
+            index = int(column.beyond(Fraction(0), 1).argmin())
             reason = "log_of_negative" if column[index] else "log_of_zero"
             raise LeastwiseError(
                 "outside_domain", reason, row=data.row_number(index), name=variable.label, model=model.name
             )
-
-
-def _first_not_positive(column: Column) -> int:
-    return int(np.argmax(column.integers <= -column.offset // column.step))

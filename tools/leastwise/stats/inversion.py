@@ -85,4 +85,5 @@ class _Band:
 
 
 def _floats(polynomial: Vector) -> Floats:
-    return np.array([float(max(min(c, 10**300), -(10**300))) for c in polynomial])
+    largest = Fraction(10**300)
+    return np.array([float(max(min(c, largest), -largest)) for c in polynomial])

@@ -1,0 +1,1 @@
+"""The full screen: a thin shell around the conversation."""

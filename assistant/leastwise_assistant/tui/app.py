@@ -1,0 +1,172 @@
+"""The app. It shows the first question at once, and loads the statistics while the person reads it."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.events import Resize
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from leastwise.problems import LeastwiseError
+from leastwise_assistant.opening import Opening
+from leastwise_assistant.tui.next_steps import NextSteps
+from leastwise_assistant.tui.prompt import Prompt
+from leastwise_assistant.tui.transcript import Transcript
+from leastwise_assistant.tui.wiring import Wanted, key
+from leastwise_prompts import lookup, say
+
+if TYPE_CHECKING:
+    from leastwise_assistant.commands import Command
+    from leastwise_assistant.conversation import Conversation
+    from leastwise_assistant.tui.view import View
+
+_SHORT = 34  # rows
+_NARROW = 72  # columns; below this the side pane starts hidden
+
+
+class LeastwiseApp(App[str]):
+    TITLE = "leastwise"
+    CSS_PATH = "app.tcss"
+    AUTO_FOCUS = "Prompt"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("f1", "say('/help')", "help"),
+        key("f2", "next_pane", "pane"),
+        key("f3", "toggle_pane", "hide"),
+        key("ctrl+z", "say('/undo')", "undo"),
+        key("ctrl+y", "say('/redo')"),
+        key("ctrl+q", "say('/quit')", "quit", priority=True),
+        key("ctrl+c", "interrupt", priority=True),
+        key("escape", "back_to_prompt"),
+        key("ctrl+t", "toggle_dark"),
+    ]
+
+    def __init__(self, opening: Opening) -> None:
+        super().__init__()
+        self.opening = opening
+        self.conversation: Conversation | None = None
+        self.requests: asyncio.Queue[str | Sequence[Command]] = asyncio.Queue()
+        self.transcript, self.prompt, self.next_steps = Transcript(), Prompt(), NextSteps()
+        self.body, self.heading = Horizontal(id="body"), Static("leastwise", id="heading", markup=False)
+        self._pane_wanted: bool | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.heading
+        with self.body, Vertical(id="talk"):
+            yield self.transcript
+        yield self.next_steps
+        yield self.prompt
+        yield Footer(compact=False)
+
+    def on_mount(self) -> None:
+        if self.opening.is_plain:
+            self.transcript.mount(Static(say("dialogue.welcome"), classes="opening", markup=False))
+            self.transcript.mount(Static(say("dialogue.ask.x_name"), classes="question opening", markup=False))
+        self.call_after_refresh(self.run_worker, self._converse())
+
+    async def _converse(self) -> None:
+        """Takes one request at a time, each in a thread, so that the screen never waits for one."""
+        try:
+            with self.next_steps.busy(cancellable=False):
+                view = await asyncio.to_thread(self._begin)
+        except LeastwiseError as problem:
+            self.exit(problem.message("shell"), return_code=1)
+            return
+        from leastwise_assistant.tui.side import SidePane
+
+        await self.body.mount(SidePane())
+        await self._present(view, repeat=not self.opening.is_plain)
+        while not view.reply.finished:
+            request = await self.requests.get()
+            self.transcript.begin_exchange(request if isinstance(request, str) else None)
+            with self.next_steps.busy(cancellable=bool(self.opening.llm)):
+                view = await asyncio.to_thread(self._turn, request)
+            await self._present(view)
+            self.requests.task_done()
+        self.exit(view.reply.blocks[-1].text())
+
+    def _begin(self) -> "View":
+        from leastwise_assistant.tui import drawing, side  # noqa: F401  # loaded here, off the screen's thread
+        from leastwise_assistant.tui.view import view_of
+
+        self.conversation, first = self.opening.begin()
+        return view_of(self.conversation.start(first), self.conversation)
+
+    def _turn(self, request: "str | Sequence[Command]") -> "View":
+        from leastwise_assistant.tui.view import view_of
+
+        assert self.conversation
+        reply = self.conversation.hear(request) if isinstance(request, str) else self.conversation.perform(request)
+        return view_of(reply, self.conversation)
+
+    async def _present(self, view: "View", repeat: bool = True) -> None:
+        from leastwise_assistant.tui.drawing import screen_for, widgets_for
+        from leastwise_assistant.tui.side import SidePane
+
+        self.heading.update(Content.assemble(("leastwise", "bold"), f"  {view.title}"))
+        self.body.query_one(SidePane).show(view)
+        self.next_steps.offer(view.reply.suggestions)
+        if repeat:
+            in_pane = bool(view.reply.cues.pane) and not self.body.has_class("alone")
+            await self.transcript.add(
+                widgets_for(view.reply.blocks, in_pane), show_end=bool(view.reply.context.pending)
+            )
+        if self.requests.empty() and (screen := screen_for(view)):
+            await self.push_screen(screen)
+
+    def on_wanted(self, message: Wanted) -> None:
+        self.requests.put_nowait(message.request)
+
+    def on_resize(self, event: Resize) -> None:
+        self.body.set_class(event.size.height < _SHORT, "short")
+        self.body.set_class(event.size.width < _NARROW if self._pane_wanted is None else not self._pane_wanted, "alone")
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for name, entry in lookup("commands").items():
+            needs_more = not entry.get("usage", "[").startswith("[")
+            action = self.prompt.start_with if needs_more else self.action_say
+            yield SystemCommand(entry["help"], f"/{name}", partial(action, f"/{name}"))
+        yield SystemCommand(say("screen.theme"), "Ctrl+T", self.action_toggle_dark)
+
+    def action_say(self, text: str) -> None:
+        if text == "/quit":
+            self._stop_waiting()
+        self.requests.put_nowait(text)
+
+    def _stop_waiting(self) -> None:
+        if self.conversation and self.conversation.helper:
+            self.conversation.helper.cancel()
+
+    def action_interrupt(self) -> None:
+        """Ctrl-C copies a selection, clears the line, cancels a wait or leaves: the first that applies."""
+        if selected := self.screen.get_selected_text():
+            self.copy_to_clipboard(selected)
+        elif self.prompt.value:
+            self.prompt.clear()
+        elif self.opening.llm and self.next_steps.is_busy:
+            self._stop_waiting()
+        else:
+            self.action_say("/quit")
+
+    def action_back_to_prompt(self) -> None:
+        self._stop_waiting()
+        self.prompt.focus()
+
+    def action_toggle_pane(self) -> None:
+        self._pane_wanted = self.body.has_class("alone")
+        self.body.set_class(not self._pane_wanted, "alone")
+
+    def action_next_pane(self) -> None:
+        from leastwise_assistant.tui.side import SidePane
+
+        if self.body.has_class("alone"):
+            self.action_toggle_pane()
+            return
+        for pane in self.body.query(SidePane):
+            if not pane.turn_page():
+                self.prompt.focus()

@@ -1,0 +1,46 @@
+"""A scene, drawn to whatever size there is."""
+
+from itertools import groupby
+
+from textual.content import Content
+from textual.widget import Widget
+
+from leastwise.render.scene import Scene
+from leastwise.render.sketch import sketch
+
+_STYLES = {
+    "blank": "",
+    "axis": "$text-muted",
+    "title": "$text-muted",
+    "point": "$foreground",
+    "flagged": "bold $text-error",
+    "mark": "bold $text-accent",
+    "curve": "bold $text-primary",
+    "outside": "$text-warning",
+    "error": "$text-error",
+    "rival0": "$text-success",
+    "rival1": "$text-warning",
+    "rival2": "$text-error",
+    "rival3": "$text-muted",
+    "rival4": "$text-secondary",
+}
+_BAND = " on $primary 16%"
+
+
+class Plot(Widget):
+    def __init__(self, scene: Scene | None = None, empty: str = "", id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.scene, self._empty = scene, empty
+
+    def draw(self, scene: Scene | None) -> None:
+        self.scene = scene
+        self.refresh()
+
+    def render(self) -> Content:
+        if self.scene is None:
+            return Content.styled(self._empty, "$text-muted")
+        lines = []
+        for cells in sketch(self.scene, self.size.width, self.size.height):
+            runs = groupby(cells[: self.size.width], key=lambda cell: _STYLES[cell.role] + _BAND * cell.in_band)
+            lines.append(Content.assemble(*(("".join(cell.character for cell in run), style) for style, run in runs)))
+        return Content("\n").join(lines)
