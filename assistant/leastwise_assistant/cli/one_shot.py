@@ -1,15 +1,13 @@
-"""One study from a file, with no questions: what `fit`, `derive` and `report` share."""
+"""One study from a file, with no questions: `fit`, `derive` and `report`."""
 
 import json
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass
+from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from leastwise.data.reader import read_bytes, read_file
 from leastwise.limits import MOST
-from leastwise.render import tables
+from leastwise.render import steps, tables
 from leastwise.render.prose import describe_estimate, describe_fit
 from leastwise.render.voice import voice_of
 from leastwise.stats.analysis import Analysis, Estimate
@@ -20,55 +18,54 @@ from leastwise_assistant.blocks import Part, plain_text
 from leastwise_assistant.cli.streams import text_width
 
 
-@dataclass(frozen=True)
-class Outcome:
-    analysis: Analysis
-    estimates: list[Estimate]
-    reading: str  # what was read, and what was left out
-
-
-def arguments_of(options: Mapping[str, Any]) -> LimitArguments:
-    """A command's options are named as the tools' arguments are."""
-    return validate(
-        LimitArguments,
-        {k: v for k, v in options.items() if k in LimitArguments.model_fields and k != "file" and v != ()},
-    )
-
-
-def run_study(options: Mapping[str, Any]) -> Outcome:
-    arguments = arguments_of(options)
+def run(options: Namespace) -> tuple[str, str]:
+    """What was read, for standard error; and the result."""
+    given = {name: value for name, value in vars(options).items() if name in LimitArguments.model_fields}
+    arguments = validate(LimitArguments, given)
+    if options.file is None:
+        return "", _derivation(options, arguments, None)
     reading = inputs.read_options(arguments)
-    if options["file"] == "-":
+    if options.file == "-":
         table = read_bytes(sys.stdin.buffer.read(MOST["file_bytes"] + 1), reading)
     else:
-        table = read_file(Path(options["file"]), reading)
+        table = read_file(Path(options.file), reading)
     analysis = inputs.analyse(arguments, table)
-    several = analysis.data.several
-    cases = [text.split(";" if ";" in text else ",") if several else [text] for text in options.get("at") or ()]
+    voice = voice_of(analysis.fit)
+    remarks = " ".join([*answers.describe_reading(table), voice.say("sentences.reading.used", n=analysis.data.n)])
+    cases = [text.split(";" if ";" in text else ",") if analysis.data.several else [text] for text in options.at or ()]
     estimates = inputs.predictions(analysis, cases, reading) + inputs.solutions(
-        analysis, options.get("target") or (), reading
+        analysis, options.targets or (), reading
     )
-    used = voice_of(analysis.fit).say("sentences.reading.used", n=analysis.data.n)
-    return Outcome(analysis, estimates, " ".join([*answers.describe_reading(table), used]))
+    if options.command == "fit":
+        return remarks, (_as_json if options.json else _as_prose)(analysis, estimates)
+    remarks = "\n".join([remarks, *map(plain_text, answers.worded(analysis.findings, voice))])
+    if options.command == "derive":
+        return remarks, _derivation(options, arguments, analysis)
+    from leastwise.report.export import export
+
+    written = export(analysis, estimates, options.output, options.force, lettering=options.lettering)
+    return remarks, "\n".join(map(str, written))
 
 
-def as_json(outcome: Outcome) -> str:
-    fit = answers.fit_result(outcome.analysis).model_dump()
-    if outcome.estimates:
-        asked = answers.estimates_result(outcome.analysis, outcome.estimates)
-        fit |= asked.model_dump(include={"estimates", "findings"}) | {
-            "summary": "\n".join([*map(str.strip, describe_fit(outcome.analysis)), asked.summary])
-        }
-    return json.dumps(fit, allow_nan=False, indent=2)
+def _derivation(options: Namespace, arguments: LimitArguments, analysis: Analysis | None) -> str:
+    found = answers.derivation_result(inputs.model_of(arguments), analysis, options.lettering)[1]
+    if options.style == "markdown":
+        return steps.as_markdown(found)
+    return steps.as_latex(found) if options.style == "latex" else steps.as_text(found)
 
 
-def as_prose(outcome: Outcome) -> str:
-    analysis, voice = outcome.analysis, voice_of(outcome.analysis.fit)
+def _as_json(analysis: Analysis, estimates: list[Estimate]) -> str:
+    result = answers.fit_result(analysis).model_dump()
+    if estimates:
+        asked = answers.estimates_result(analysis, estimates)
+        result |= asked.model_dump(include={"estimates", "findings"})
+        result["summary"] = "\n".join([*map(str.strip, describe_fit(analysis)), asked.summary])
+    return json.dumps(result, allow_nan=False, indent=2)
+
+
+def _as_prose(analysis: Analysis, estimates: list[Estimate]) -> str:
+    voice = voice_of(analysis.fit)
     sections: list[list[Part]] = [[*describe_fit(analysis), *answers.worded(analysis.findings, voice)]]
-    sections += [[*describe_estimate(analysis, e), *answers.worded(e.findings, voice)] for e in outcome.estimates]
-    sections += [
-        [tables.coefficient_table(analysis)],
-        [tables.statistics_table(analysis)],
-        [tables.report_card(analysis)],
-    ]
+    sections += [[*describe_estimate(analysis, e), *answers.worded(e.findings, voice)] for e in estimates]
+    sections += [[table(analysis)] for table in (tables.coefficient_table, tables.statistics_table, tables.report_card)]
     return "\n\n".join("\n".join(plain_text(part, text_width()) for part in parts) for parts in sections)

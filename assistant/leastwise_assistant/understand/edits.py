@@ -53,7 +53,8 @@ def _in_lists(request: Request, places: list[int]) -> bool:
     """Whether all of one variable's values come first, as in "10 and 11 give 290 and 322"."""
     likeliest = [next(iter(request.options[place]), None) for place in places]
     half = len(places) // 2
-    return len(set(likeliest[:half])) == len(set(likeliest[half:])) == 1 and likeliest[0] != likeliest[-1]
+    sorted_out = len(set(likeliest[:half])) == len(set(likeliest[half:])) == 1 and likeliest[0] != likeliest[-1]
+    return sorted_out and not request.sentence.has("bare_pairs")
 
 
 def bind_add(request: Request) -> Reading:
@@ -103,8 +104,10 @@ def _described_rows(request: Request) -> list[int]:
         return sorted(row - 1 for row in analysis.flagged_rows)
     for name, pick in (("highest", max), ("lowest", min)):
         if sentence.has(name) and not sentence.numbers:
-            series = study.columns[(sentence.columns or study.chosen)[-1]]
-            return series.rows_holding(pick(series.known.low, series.known.high))
+            # With no variable named, it counts only where every column points to the same row.
+            columns = [study.columns[place] for place in sentence.columns[-1:] or study.chosen]
+            ends = [set(s.rows_holding(pick(s.known.low, s.known.high))) for s in columns if s.known]
+            return sorted(set.intersection(*ends)) if ends else []
     return []
 
 

@@ -100,6 +100,8 @@ def _scaled(words: list[str], value: Fraction, place: int) -> tuple[Fraction, in
 
 def _unit(words: list[str], place: int) -> tuple[Unit | None, int]:
     place_of_word = place + (_at(words, place) == "-")
+    if _at(words, place_of_word) == ".":
+        return None, place
     for length in (4, 3, 2, 1):
         phrase = " ".join(words[place_of_word : place_of_word + length])
         if (

@@ -12,7 +12,6 @@ from leastwise_assistant.understand import asking, edits, settings
 from leastwise_assistant.understand.ranking import rank
 from leastwise_assistant.understand.request import Binder, Request
 from leastwise_assistant.understand.tagging import Sentence
-from leastwise_assistant.understand.words import pattern
 from leastwise_prompts import lookup
 
 _SURE = 0.5
@@ -59,16 +58,6 @@ BINDERS: dict[str, Binder] = {
 }
 
 
-def _clauses(sentence: Sentence, name: str) -> list[Sentence]:
-    cuts = [
-        place
-        for place in range(len(sentence.tokens))
-        if pattern(name).search(sentence.around(place).replace("IT", f"IT {sentence.tokens[place].tag}"))
-    ]
-    parts = (sentence.tokens[start + 1 : stop] for start, stop in zip([-1, *cuts], [*cuts, None], strict=True))
-    return [Sentence(tokens) for tokens in parts if any(token.tag[0].isalnum() for token in tokens)]
-
-
 def _candidates(request: Request) -> Iterator[tuple[str, float, Reading]]:
     for name, score in rank(request.sentence):
         intent = lookup(f"intents.{name}")
@@ -84,6 +73,12 @@ def _candidates(request: Request) -> Iterator[tuple[str, float, Reading]]:
                 raise
 
 
+def _hesitates(sentence: Sentence, acts: str) -> bool:
+    if acts == "edit":
+        return sentence.has("musing") or sentence.has("asking_whether")
+    return sentence.has("musing") and not sentence.has("direct_question")
+
+
 def _read_clause(request: Request) -> Reading:
     sentence, nearest = request.sentence, []
     for name, score, reading in _candidates(request):
@@ -92,11 +87,7 @@ def _read_clause(request: Request) -> Reading:
             nearest += [reading] * (name != "chat" and not isinstance(reading[-1], Tell))
         elif name != "chat" and sentence.has("refusal") and name not in ("limit", "define", "derive", "help"):
             return (Tell("no_change"),)
-        elif (
-            acts
-            and not isinstance(reading[-1], Tell)
-            and (sentence.has("musing") or (acts == "edit" and sentence.has("asking_whether")))
-        ):
+        elif acts and not isinstance(reading[-1], Tell) and _hesitates(sentence, acts):
             return (Choose(tuple(_plain(reading)), Tell("hesitant")),)
         else:
             return reading
@@ -127,7 +118,7 @@ def _is_action(reading: Reading) -> bool:
 
 def read_request(request: Request) -> Reading:
     """Separate requests are read separately, as long as each stands on its own; otherwise the text is one request."""
-    clauses = _clauses(request.sentence, "clause_break")
+    clauses = request.sentence.clauses("clause_break")
     if 1 < len(clauses) <= 6:
         try:
             readings = [_read_clause(replace(request, sentence=clause)) for clause in clauses]

@@ -1,6 +1,7 @@
 """Which variable a number belongs to, and its value on that variable's scale."""
 
 import math
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -128,6 +129,7 @@ def weigh(sentence: Sentence, place: int, study: Study) -> dict[int, tuple[Place
             for source in ("beside", "asked")
         )
         nearness = -min(remoteness(study, column, placed.value.amount), 3) * 1.2
-        unit = 5 if quantity.moment else _unit_evidence(study, column, quantity.unit)
+        is_year = study.amounts(column).is_year and re.fullmatch(r"1[89]\d\d|2[01]\d\d", sentence.tokens[place].text)
+        unit = 5 if quantity.moment else 2 if is_year else _unit_evidence(study, column, quantity.unit)
         found[column] = (placed, Evidence(unit, beside, asked, nearness))
     return dict(sorted(found.items(), key=lambda item: -item[1][1].total))

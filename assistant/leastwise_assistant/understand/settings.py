@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
-from typing import cast
+from typing import cast, get_args
 
 from leastwise.render.lettering import Lettering
 from leastwise.stats.models import Model, ModelName
@@ -84,7 +84,8 @@ def bind_columns(request: Request) -> Reading:
 
 
 def bind_swap(request: Request) -> Reading:
-    return () if request.sentence.numbers or request.sentence.rows else (commands.Swap(),)
+    counts = {quantity.amount for quantity in request.sentence.numbers.values()}
+    return () if counts - {2} or request.sentence.rows else (commands.Swap(),)
 
 
 def bind_rename(request: Request) -> Reading:

@@ -153,7 +153,7 @@ def _known_side(side: Sequence[_Number], other: Sequence[_Number]) -> float:
     signs = {
         "calendar": bool(marks & {"date", "month", "month_year"}) or all(map(_is_year, side)),
         "time": "time" in marks,
-        "money": "money" in marks,
+        "money_or_share": bool(marks & {"money", "other"}),
         "given": fmean(bool(pattern("given_that").fullmatch(word)) for word in leads),
         "outcome": fmean(bool(pattern("outcome").fullmatch(word)) for word in leads),
         "first": places[0] + fmean(places),
@@ -173,7 +173,7 @@ def _name(side: Sequence[_Number], subjects: list[str]) -> str:
     if not units and (counted or max(named.values(), default=0) > 1):
         return (counted or named).most_common(1)[0][0]
     unit = units.most_common(1)[0][0] if units else ""
-    unit = lookup("language.unit_names").get(unit, unit and f"{unit}s")
+    unit = str(lookup("language.unit_names").get(unit, unit and f"{unit}s"))
     if not subjects or (unit and side[0].mark == "time"):
         return unit
     return f"{subjects.pop(0)} ({unit})" if unit else subjects.pop(0)
@@ -188,32 +188,22 @@ def _values(side: Sequence[_Number], name: str) -> list[Value] | None:
 
 
 def _questions(text: str, asked: list[_Number], sides: Sequence[Sequence[_Number]], study: Study) -> list[Asked]:
-    sentence = tag(text, study)
-    found = []
-    for number in asked:
-        place = [p for p, q in sentence.numbers.items() if q.amount == number.quantity.amount][-1:]
-        if not place:
-            continue
-        cuts = [
-            p
-            for p, token in enumerate(sentence.tokens)
-            if token.tag in (".", "?", ";") or pattern("next_question").search(sentence.around(p))
-        ]
-        clause = Sentence(
-            sentence.tokens[
-                max([p + 1 for p in cuts if p < place[0]], default=0) : min(
-                    [p for p in cuts if p > place[0]], default=None
-                )
-            ]
-        )
-        options = Request(text, clause, study, Context()).options
-        weighed = next(o for p, o in options.items() if clause.numbers[p].amount == number.quantity.amount)
+    """Each number is weighed in its own clause, now that the variables have names."""
+    clauses = [Request(text, clause, study, Context()) for clause in tag(text, study).clauses("next_question")]
+    weighed = [
+        (clause.sentence.numbers[place], options) for clause in clauses for place, options in clause.options.items()
+    ]
+    found: list[Asked] = []
+    for number in reversed(asked):
+        while weighed and weighed[-1][0].amount != number.quantity.amount:
+            weighed.pop()
+        options = {c: option for c, option in (weighed.pop()[1] if weighed else {}).items() if not option[0].foreign}
         scores = {
-            c: e.total + _kinship(number, sides[c]) * 0.7 for c, (placed, e) in weighed.items() if not placed.foreign
+            column: evidence.total + _kinship(number, sides[column]) * 0.7 for column, (_, evidence) in options.items()
         }
         if scores:
             column = max(scores, key=scores.__getitem__)
-            found.append(Asked("y" if column else "x", (weighed[column][0].value.amount,)))
+            found.insert(0, Asked("y" if column else "x", (options[column][0].value.amount,)))
     return list(dict.fromkeys(found))
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 from leastwise.data.dates import Moment, read_moment
 from leastwise.data.units import find_unit
@@ -70,6 +71,18 @@ class Sentence:
 
     def has(self, name: str) -> bool:
         return bool(pattern(name).search(self.tagged))
+
+    def clauses(self, breaks: str) -> list["Sentence"]:
+        """Cut at each token that the named pattern finds with IT before it."""
+        tags = self.tagged.split(" ")
+        joints = (place for place, tag in enumerate(tags) if pattern("joint").fullmatch(tag))
+        cuts = [place for place in joints if pattern(breaks).search(" ".join([*tags[:place], "IT", *tags[place:]]))]
+        parts = (self.tokens[start + 1 : stop + 1] for start, stop in pairwise([-1, *cuts, len(tags)]))
+        kept = (
+            tokens[:-1] if tokens and tokens[-1].tag != "?" and pattern("joint").fullmatch(tokens[-1].tag) else tokens
+            for tokens in parts
+        )
+        return [Sentence(tokens) for tokens in kept if any(token.tag[0].isalnum() for token in tokens)]
 
     def around(self, place: int, column: int | None = None) -> str:
         """The tags, with IT at this place; given a column, with THIS for its mentions and OTHER for the rest."""
@@ -150,6 +163,15 @@ class _Names:
                 return [Token(" ".join(phrase), column=self.phrases[phrase])], place + len(phrase)
         return None
 
+    def own_unit(self, words: list[str], place: int) -> tuple[list[Token], int] | None:
+        """A unit that only a name's brackets tell of, such as mg/L, stands for that variable."""
+        for column in self.study.chosen:
+            measure = self.study.variable(column).measure
+            phrase = [] if measure.unit else split(plain(measure.text))
+            if phrase and list(map(stem, words[place : place + len(phrase)])) == list(map(stem, phrase)):
+                return [Token(" ".join(phrase), column=column)], place + len(phrase)
+        return None
+
     def part(self, word: str) -> int | None:
         if not word.isalpha() or pattern("never_a_name").fullmatch(word):
             return None
@@ -202,6 +224,9 @@ def _number(words: list[str], place: int, names: _Names) -> tuple[list[Token], i
     about_time = any(re.search("time|hour", word) for word, _ in names.words)
     if (clock := pattern("clock").match(" ".join(words[after : after + 3]))) and not about_time:
         return [Token("CLOCK")], after + len(clock[0].split())
+    for start in range(place + 1, after + 1):
+        if (measured := names.own_unit(words, start)) and measured[1] >= after + (quantity.unit is not None):
+            return [Token(text, replace(quantity, unit=None) if start < after else quantity), *measured[0]], measured[1]
     tokens = [Token(text, quantity)]
     # In "5 hours" the unit can also be the start of a name.
     if quantity.unit and (named_as := names.whole(words, after - 1)):
@@ -242,6 +267,8 @@ def _rows(words: list[str], place: int, size: int, names: _Names) -> tuple[list[
         following = words[after] if after < len(words) else ""
         if (unit := find_unit(following)) and unit.dimension == "time" and names.part(following) is not None:
             return [Token(" ".join(words[place:after]), Quantity(Fraction(number)))], after
+        if not pattern("ordinal_row").search(" ".join([*words[:place][-1:], "IT", following])):
+            return None
         numbers = [number]
         if (
             number == 1

@@ -9,7 +9,7 @@ from leastwise_prompts import lookup
 _WORD = re.compile(
     r"(?<![\w)])-?[$€£¥₹]?-?\d*\.?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|\d+(?:\.\d+)?|(?:km/h|m/s|°[cf]?|[a-z]+\d\b)|[^\W\d_]+²?|[^\s'\"]"
 )
-_SUFFIXES = re.compile(r"(?:ations?|ings?|ers?|ed|es|ly|s|e|y|ies|ied)$")
+_SUFFIXES = re.compile(r"(?:ations?|ings?|ers?|est|ed|es|ly|s|e|y|ies|ied)$")
 
 
 @cache
@@ -79,6 +79,6 @@ def vocabulary() -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def respelt(word: str) -> str:
-    if word in vocabulary() or not word.isalpha() or word.removesuffix("s") in vocabulary():
+    if not word.isalpha() or {word, word.removesuffix("s"), f"{word}s", f"{word}d"} & vocabulary():
         return word
     return min((known for known in vocabulary() if is_slip(word, known)), default=word)

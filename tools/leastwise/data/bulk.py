@@ -1,13 +1,13 @@
 """The rest of a long file, split by polars. Plain numbers are read here; any other cell goes back as text."""
 
 import io
-import re
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
 from leastwise.data.cells import Plain
+from leastwise.data.column import SAFE_INTEGER
 from leastwise.data.numbers import Mark
 from leastwise.problems import LeastwiseError
 
@@ -15,10 +15,9 @@ _BLOCK_CHARACTERS = 2**22
 
 
 def read_bulk(
-    text: str, start: int, separator: str, marks: list[Mark | None], first_row: int
+    text: str, start: int, separator: str, marks: list[Mark | None], first_row: int, most: int
 ) -> tuple[int, list[tuple[Plain, dict[int, str]]]]:
-    """The count of rows, and each column's plain and other cells. `first_row` rows are left free at the top."""
-    most = first_row + text.count("\n", start) + 1
+    """The count of rows, and each column's plain and other cells. Of `most` rows, `first_row` are left free."""
     digits = [np.zeros(most, dtype=np.int64) for _ in marks]
     places = [np.zeros(most, dtype=np.int8) for _ in marks]
     found = [np.zeros(most, dtype=bool) for _ in marks]
@@ -30,7 +29,7 @@ def read_bulk(
         for place, (cells, mark) in enumerate(zip(frame.get_columns(), marks, strict=True)):
             others = cells.is_not_null()
             if mark and cells.null_count() < len(cells):
-                read = cells.to_frame("cell").lazy().select(_plain(mark)).collect()
+                read = _read_plain(cells, mark, spaced=" " in block)
                 digits[place][rows], places[place][rows], found[place][rows] = (part.to_numpy() for part in read)
                 others &= ~read["found"]
             pairs = zip(others.arg_true().to_list(), cells.filter(others).to_list(), strict=True)
@@ -61,15 +60,24 @@ def _frame(block: str, separator: str, width: int) -> pl.DataFrame:
     return frame.filter(pl.any_horizontal(pl.all().is_not_null()))
 
 
-def _plain(mark: Mark) -> list[pl.Expr]:
-    cell = pl.col("cell").str.strip_chars(" ")
-    digits = cell.str.replace(mark, "", literal=True).cast(pl.Int64, strict=False)
-    found = (cell.str.contains(rf"^-?[0-9]+(?:{re.escape(mark)}[0-9]{{1,30}})?$") & (digits.abs() < 2**62)).fill_null(
+def _read_plain(cells: pl.Series, mark: Mark, spaced: bool) -> pl.DataFrame:
+    """Each cell's digits, its decimal places, and whether it is a plain number at all."""
+    digits, length, mark_at = map(pl.col, ("digits", "length", "mark_at"))
+    found = (digits.is_between(-SAFE_INTEGER, SAFE_INTEGER, "none") & mark_at.ne_missing(0) & (length < 40)).fill_null(
         False
     )
-    places = (cell.str.len_bytes() - cell.str.find(mark, literal=True) - 1).fill_null(0)
-    return [
+    cell = pl.first()
+    parts = (
+        (cells.str.strip_chars(" ") if spaced else cells)
+        .to_frame()
+        .select(
+            digits=cell.str.replace(mark, "", literal=True).cast(pl.Int64, strict=False),
+            length=cell.str.len_bytes(),
+            mark_at=cell.str.find(mark, literal=True),
+        )
+    )
+    return parts.select(
         pl.when(found).then(digits).otherwise(0).alias("digits"),
-        pl.when(found).then(places).otherwise(0).alias("places"),
+        pl.when(found).then(length - mark_at - 1).fill_null(0).alias("places"),
         found.alias("found"),
-    ]
+    )

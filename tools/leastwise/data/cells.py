@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from leastwise.data.column import Column, Integers, Mask, multiply, pack
+from leastwise.data.column import SAFE_INTEGER, Column, Integers, Mask, magnitude, multiply, pack
 from leastwise.data.dates import DateOrder, Kind, Moment, read_moment, run_on
 from leastwise.data.numbers import Mark, Written, read_number
 from leastwise.data.table import Series, Unusable
@@ -202,6 +202,8 @@ class Formats:
 
 def _rescale(digits: Integers, places: Integers, powers: Integers) -> Integers:
     """Each cell's digits times the power of ten for its count of decimal places."""
+    if magnitude(digits) * int(powers[0]) < SAFE_INTEGER:
+        return np.asarray(digits * powers[places])
     groups = [(rows := places == count, multiply(digits[rows], int(power))) for count, power in enumerate(powers)]
     integers = np.zeros(len(digits), dtype=np.result_type(*(group for _, group in groups if len(group)), np.int64))
     for rows, group in groups:

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -72,13 +72,14 @@ def read_text(text: str, options: ReadOptions = UNDECIDED) -> Table:
     text = text.removeprefix("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    enforce("rows", text.count("\n") - 1)
+    lines = text.count("\n") + 1
+    enforce("rows", lines - 2)
     if "\x00" in text[:1000]:
         raise LeastwiseError("unreadable_table", "not_text")
     separator = find_separator(text)
     formats = Formats(options.mark, options.date_order, "," if separator == ";" else local_mark())
-    if len(text) > _BULK_CHARACTERS and separator in "\t;," and text.count("\n", 0, 2**22) > _HEAD_ROWS * 2:
-        return _read_long(text, separator, formats)
+    if len(text) > _BULK_CHARACTERS and separator in "\t;," and lines > _HEAD_ROWS * 2:
+        return _read_long(text, lines, separator, formats)
     grid = list(rows_of(io.StringIO(text), separator))
     if separator in (SPACE, WIDE_SPACE):
         grid = mend_spaced(grid, text.split("\n", 50))
@@ -131,15 +132,23 @@ def _read_grid(grid: Grid, formats: Formats) -> Table:
     return _table(layout, _cells(layout), formats, None)
 
 
-def _read_long(text: str, separator: str, formats: Formats) -> Table:
+def _read_long(text: str, lines: int, separator: str, formats: Formats) -> Table:
     from leastwise.data.bulk import read_bulk
 
-    head = io.StringIO(text[: 2**22])
-    layout = find_layout(list(islice(rows_of(head, separator), _HEAD_ROWS)), may_turn=False)
+    taken = 0
+
+    def head() -> Iterator[str]:
+        nonlocal taken
+        for line in re.finditer(r".*\n?", text):
+            taken = line.end()
+            yield line[0]
+
+    layout = find_layout(list(islice(rows_of(head(), separator), _HEAD_ROWS)), may_turn=False)
     # One spare column catches rows that are longer than the header.
     columns = _cells(layout, spare=1)
     marks = [_bulk_mark(cells) for cells in columns]
-    size, rest = read_bulk(text, head.tell(), separator, marks, len(layout.rows))
+    enforce("cells", (len(columns) - 1) * lines)
+    size, rest = read_bulk(text, taken, separator, marks, len(layout.rows), lines)
     whole = [
         Cells(cells.name, size, cells.texts | expand_compact_dates(cells.name, texts), _if_any(plain))
         for cells, (plain, texts) in zip(columns, rest, strict=True)

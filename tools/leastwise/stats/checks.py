@@ -80,14 +80,16 @@ class Examiner:
     def removed_error(self) -> Floats:
         """How much of the squared error, which totals n in these units, leaves with each row."""
         rows = self.rows
-        removed: Floats = np.square(rows.residuals)
+        removed = rows.residuals * rows.residuals
         np.divide(removed, rows.slack, out=removed, where=rows.slack > 0)
         return removed
 
     def cooks_distance(self, rows: Integers | slice) -> Floats:
         slack, terms = self.rows.slack[rows], len(self.fit.solution)
         scaled = self.removed_error[rows] * (1 - slack) * self.fit.df / (terms * self.n)
-        return np.divide(scaled, slack, out=np.full(len(slack), np.inf), where=slack > 1e-290)
+        distances = np.full(len(slack), np.inf)
+        np.divide(scaled, slack, out=distances, where=slack > 1e-290)
+        return distances
 
     @property
     def most_influential(self) -> int:

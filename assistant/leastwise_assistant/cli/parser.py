@@ -1,0 +1,80 @@
+"""The commands and their options. Options are named as the tools' arguments are."""
+
+import os
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, _ActionsContainer
+from pathlib import Path
+from typing import Any
+
+from leastwise_prompts import say
+
+_MODELS = ["linear", "quadratic", "polynomial", "exponential", "power", "logarithmic"]
+
+
+def _add(parser: _ActionsContainer, flags: str, dest: str, **settings: Any) -> None:
+    parser.add_argument(*flags.split(), dest=dest, help=say(f"usage.options.{dest}"), **settings)
+
+
+def _folder(text: str) -> Path:
+    if not text or not (path := Path(text).expanduser()).is_dir():
+        raise ArgumentTypeError(say("usage.options.not_a_folder", path=text))
+    return path
+
+
+def _chat_options(parser: ArgumentParser) -> None:
+    # With no defaults here, one given before the word "chat" still counts.
+    _add(parser, "--plain", "plain", action="store_true", default=SUPPRESS)
+    _add(parser, "--resume", "resume", action="store_true", default=SUPPRESS)
+    llm = parser.add_argument_group(say("usage.groups.llm"))
+    _add(llm, "--llm", "llm", metavar="PROVIDER:MODEL", default=SUPPRESS)
+    _add(llm, "--llm-url", "llm_url", metavar="URL", default=SUPPRESS)
+
+
+def _study_options(parser: ArgumentParser, estimates: bool) -> None:
+    parser.add_argument("file", metavar="FILE", nargs=None if estimates else "?", help=say("usage.options.file"))
+    data = parser.add_argument_group(say("usage.groups.data"))
+    _add(data, "--x", "x_columns", action="append", metavar="COL")
+    _add(data, "--y", "y_column", metavar="COL")
+    _add(data, "--sheet", "sheet", metavar="NAME")
+    _add(data, "--date-order", "date_order", choices=["dmy", "mdy"])
+    _add(data, "--decimal", "decimal", choices=["point", "comma"])
+    model = parser.add_argument_group(say("usage.groups.model"))
+    _add(model, "--model", "model", choices=_MODELS, metavar="M")
+    _add(model, "--degree", "degree", type=int, metavar="N")
+    _add(model, "--no-intercept", "intercept", action="store_false")
+    if estimates:
+        _add(model, "--method", "method", choices=["log", "direct"])
+        _add(model, "--confidence", "confidence", metavar="LEVEL")
+        questions = parser.add_argument_group(say("usage.groups.questions"))
+        _add(questions, "--at", "at", action="append", metavar="X")
+        _add(questions, "--target", "targets", action="append", metavar="Y")
+        _add(questions, "--y-min", "y_min", metavar="Y")
+        _add(questions, "--y-max", "y_max", metavar="Y")
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser("leastwise", description=say("usage.about"), epilog=say("usage.ending"), allow_abbrev=False)
+    _add(parser, "--version", "version", action="store_true")
+    _chat_options(parser)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    parser.set_defaults(command="chat", file=None, json_lines=False, plain=False, resume=False, at=None, targets=None)
+    parser.set_defaults(llm=os.environ.get("LEASTWISE_LLM"), llm_url=os.environ.get("LEASTWISE_LLM_URL"))
+    chat, fit, derive, report, tools, call, mcp = (
+        commands.add_parser(name, help=(about := say(f"usage.commands.{name}")), description=about, allow_abbrev=False)
+        for name in ("chat", "fit", "derive", "report", "tools", "call", "mcp")
+    )
+    chat.add_argument("file", metavar="FILE", nargs="?", type=Path, help=say("usage.options.start_file"))
+    _add(chat, "--json", "json_lines", action="store_true")
+    _chat_options(chat)
+    _add(fit, "--json", "json", action="store_true")
+    _add(derive, "--format", "style", choices=["text", "markdown", "latex"], default="text")
+    _add(report, "-o --output", "output", type=Path, required=True, metavar="OUT")
+    _add(report, "--force", "force", action="store_true")
+    for command in (derive, report):
+        _add(command, "--lettering", "lettering", choices=["a+bx", "ax+b", "mx+b", "b0+b1x"], default="a+bx")
+    for command in (fit, derive, report):
+        _study_options(command, estimates=command is not derive)
+    _add(tools, "--format", "provider", choices=["mcp", "openai", "anthropic", "gemini"], default="mcp")
+    call.add_argument("tool", metavar="TOOL", help=say("usage.options.tool"))
+    for command in (call, mcp):
+        _add(command, "--root", "roots", action="append", type=_folder, default=[], metavar="DIR")
+    return parser
