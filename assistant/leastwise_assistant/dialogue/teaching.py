@@ -56,7 +56,8 @@ def _case(turn: Turn, command: commands.Derive) -> tuple[Fraction, ...]:
 def from_summary(turn: Turn, command: commands.FromSummary) -> None:
     line = line_from(command.given)
     result, steps = answers.summary_result(line, command.at, turn.study.lettering)
-    turn.show("derivation", Walkthrough(steps), data=result.model_dump())
+    if line != turn.context.summary or not command.at:
+        turn.show("derivation", Walkthrough(steps), data=result.model_dump())
     paragraphs = answers.describe_summary(line, command.at)[1]
     turn.show("estimates" if command.at else "fit", *paragraphs, *result.findings, data=result.model_dump())
     turn.note(summary=line)

@@ -32,7 +32,8 @@ def understand(text: str, study: Study, context: Context) -> Reading:
         return (*answer, *([commands.Then(rest)] if rest else []))
     if reading := read_algebra(text, study, context):
         return reading
-    if reading := read_data(text, study, awaited):
+    corrects = not context.entering and request.sentence.tagged == "NUM → NUM"
+    if not corrects and (reading := read_data(text, study, awaited)):
         return (
             (Tell("not_a_name"),)
             if study.unnamed and isinstance(reading[-1], commands.AddValues) and "\n" not in text

@@ -83,8 +83,7 @@ def _which_unit(study: Study, column: int, item: Placed, text: str) -> Choose:
         Tell(key, {"value": amounts.named(value), "text": text})
         for key, value in zip(("as_given", "as_converted"), values[::-1], strict=False)
     ]
-    unit = variable.measure.text or f"{variable.unit and variable.unit.name}s"
-    prompt = Tell("which_unit", {"text": text, "name": variable.label, "unit": unit})
+    prompt = Tell("which_unit", {"text": text, "name": variable.label, "unit": variable.unit_text})
     return Choose(tuple((Ask((_asked(study, column, value),)),) for value in values), prompt, tuple(labels[::-1]))
 
 
@@ -120,6 +119,8 @@ def _bind_case(request: Request) -> Reading:
             return (Ask((Asked("y", (placed.value.amount,)),)),)
         else:
             used.append((column, placed))
+    if len(loose) == 1 and not used and not pending and next(iter(loose[0])) == study.y:
+        return (Ask((Asked("y", (loose[0][study.chosen[-1]][0].value.amount,)),)),)
     missing = [column for column in study.xs if column not in values and column not in dict(used)]
     if len(loose) == len(missing) or (loose and isinstance(pending, AskCase)):
         used += [

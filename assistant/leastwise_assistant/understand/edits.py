@@ -79,6 +79,14 @@ def bind_add(request: Request) -> Reading:
         or (named == len(evidence) and near and request.context.entering)
     ):
         return adding
+    if len(rows) == 1 and any(_matches(request, place, column) for column, place in rows[0].items()):
+        # It shares a value with a row, so it may be that row's correction.
+        changes = [
+            (Change(row, {c: _value(request, p, c) for c, p in rows[0].items()}),)
+            for column, place in rows[0].items()
+            for row in sorted(_matches(request, place, column))
+        ]
+        return (Choose((adding, *changes[:2])),)
     return (Confirm(adding),) if near or named == len(evidence) else ()
 
 
@@ -103,7 +111,7 @@ def _described_rows(request: Request) -> list[int]:
     if sentence.has("flagged_row") and (analysis := study.analysis_if_any()) and analysis.flagged_rows:
         return sorted(row - 1 for row in analysis.flagged_rows)
     for name, pick in (("highest", max), ("lowest", min)):
-        if sentence.has(name) and not sentence.numbers:
+        if pattern(name).search(sentence.text) and not sentence.numbers:
             # With no variable named, it counts only where every column points to the same row.
             columns = [study.columns[place] for place in sentence.columns[-1:] or study.chosen]
             ends = [set(s.rows_holding(pick(s.known.low, s.known.high))) for s in columns if s.known]
@@ -175,11 +183,11 @@ def _new_numbers(request: Request) -> list[int]:
     places = list(sentence.numbers)
     old = [place for place in places if pattern("old_value").search(sentence.around(place))]
     new = [place for place in places if place not in old and pattern("new_value").search(sentence.around(place))]
-    rest = [place for place in places if place not in old]
+    rest = [place for place in places if place not in old] or places[1:][-1:]
     unseen = [place for place in rest if not _holding(request, place)]
     if len(new) > 1 and not sentence.has("pair_of_numbers"):
         new = [place for place in new if place in unseen] or new[-1:]
-    if new and any(place not in new for place in unseen):
+    if new and not old and any(place not in new for place in unseen):
         new = []
     return new or (rest if sentence.rows and len(rest) <= len(request.study.chosen) else unseen) or rest[-1:]
 
@@ -190,6 +198,10 @@ def bind_change(request: Request) -> Reading:
         return ()
     new = _new_numbers(request)
     locators = [place for place in sentence.numbers if place not in new]
+    # A number such as the 2 of "I swapped 2 digits" locates nothing.
+    locators = [
+        p for p in locators if pattern("old_value").search(sentence.around(p)) or _holding(request, p)
+    ] or locators
     rows = set(_described_rows(request))
     if not rows and locators:
         rows = set.intersection(*(_holding(request, place) for place in locators))

@@ -12,6 +12,7 @@ from leastwise_assistant.understand import asking, edits, settings
 from leastwise_assistant.understand.ranking import rank
 from leastwise_assistant.understand.request import Binder, Request
 from leastwise_assistant.understand.tagging import Sentence
+from leastwise_assistant.understand.words import pattern
 from leastwise_prompts import lookup
 
 _SURE = 0.5
@@ -95,6 +96,8 @@ def _read_clause(request: Request) -> Reading:
             break
     if sentence.has("refusal"):
         return (Tell("no_change"),)
+    if request.context.entering and (stray := pattern("stray_word").fullmatch(sentence.tagged)):
+        return (Tell("stray_word", {"word": stray["first"] or stray["second"]}),)
     defaults = [(Show(view),) for view in ("fit", "data", "help")] if request.study.size > 1 else []
     offers = [plain for reading in [*nearest, *defaults] for plain in _plain(reading)]
     return (
@@ -127,6 +130,9 @@ def read_request(request: Request) -> Reading:
         actions = [reading for reading in readings if _is_action(reading)]
         idle = [clause for clause, reading in zip(clauses, readings, strict=True) if not _is_action(reading)]
         needed = any((clause.numbers or clause.rows) and not clause.has("refusal") for clause in idle)
+        # "It says 22 for tomorrow. What will we make?" is one request.
+        if any(clause.has("direct_question") for clause in idle) and len(request.sentence.numbers) == 1:
+            return _read_clause(request)
         if actions and not needed and not request.sentence.has("taken_back"):
             return _in_turn(actions)
         if needed and len(actions) == 1 and isinstance(actions[0][-1], commands.Ask):

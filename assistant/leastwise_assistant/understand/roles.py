@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from leastwise.data.dataset import next_month
 from leastwise.data.units import Unit, conversion, find_unit
+from leastwise.render.numbers import in_full
 from leastwise_assistant.commands import Tell, Value
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.quantities import Quantity
@@ -69,11 +70,9 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
         quantity.scale > 1 or remoteness(study, column, amount / scale) < remoteness(study, column, amount)
     ):
         amount /= scale
-    amounts = study.amounts(column)
-    shown = amounts.digits(amount, exact=True) + (
-        f" ({variable.name})" if variable.name != variable.label else f" {own.name}s" if own else ""
-    )
-    note = Tell("converted", {"text": text, "value": shown}) if amount != quantity.amount else None
+    restated = amount * scale == quantity.amount and quantity.scale == scale
+    facts = {"text": text, "value": in_full(amount), "unit": variable.unit_text}
+    note = Tell("converted", facts) if amount != quantity.amount and not restated else None
     return Placed(Value(amount), note, foreign)
 
 

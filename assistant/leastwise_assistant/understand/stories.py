@@ -32,12 +32,16 @@ class _Number:
     before: str  # the nearest word that is not filler, on each side
     after: str
     joined: bool  # whether only a comma or "and" parts it from the number before
+    is_goal: bool
 
     @property
     def mark(self) -> str:
         """What it is counted in, if it says."""
-        quantity = self.quantity
-        return quantity.moment.kind if quantity.moment else quantity.unit.dimension if quantity.unit else ""
+        if self.quantity.moment:
+            return self.quantity.moment.kind
+        if self.quantity.unit:
+            return self.quantity.unit.dimension
+        return "time" if pattern("numbered_time").fullmatch(self.before) else ""
 
     @property
     def size(self) -> float:
@@ -61,6 +65,7 @@ def _numbers(sentence: Sentence, index: int, start: int, stop: int) -> list[_Num
             word(range(p - 1, p - 4, -1)),
             word(range(p + 1, p + 3)),
             bool(pattern("next_in_list").search(sentence.around(p))),
+            sentence.has("aiming"),
         )
         for p, q in sentence.numbers.items()
         if start <= p < stop and not pattern("counts_rows").search(sentence.around(p))
@@ -87,7 +92,7 @@ def _kinship(number: _Number, group: Sequence[_Number]) -> float:
         score += 2.5 * sum(stem(other.after) == stem(number.after) for other in others) / len(others) or -1.5
     if all(map(_is_year, others)):
         score += 1.5 if _is_year(number) else -3
-    score += 0.7 * (number.before.isalpha() and any(other.before == number.before for other in others))
+    score += 1.5 * number.before.isalpha() * fmean(other.before == number.before for other in others)
     return score + 1.5 - min(abs(number.size - median(other.size for other in others)), 5) * 0.9
 
 
@@ -144,7 +149,7 @@ def _find_pairs(numbers: list[_Number]) -> Pairs:
     return max(results, key=lambda result: result[0], default=(0, []))[1]
 
 
-def _known_side(side: Sequence[_Number], other: Sequence[_Number]) -> float:
+def _known_side(side: Sequence[_Number], other: Sequence[_Number], asked: Sequence[_Number]) -> float:
     """How much this side looks like the thing that is known or controlled."""
     amounts, marks = [number.quantity.amount for number in side], {number.mark for number in side}
     # Only the first number of a list has words before it.
@@ -158,6 +163,7 @@ def _known_side(side: Sequence[_Number], other: Sequence[_Number]) -> float:
         "outcome": fmean(bool(pattern("outcome").fullmatch(word)) for word in leads),
         "first": places[0] + fmean(places),
         "even_steps": len({later - earlier for earlier, later in pairwise(amounts)}) == 1,
+        "asked_from": bool(asked) and _kinship(asked[0], side) > _kinship(asked[0], other) and not asked[0].is_goal,
         "rising": amounts == sorted(amounts),
     }
     return float(sum(lookup("language.known_side")[sign] * strength for sign, strength in signs.items()))
@@ -170,6 +176,8 @@ def _name(side: Sequence[_Number], subjects: list[str]) -> str:
     units = Counter(number.quantity.unit.name for number in side if number.quantity.unit)
     counted = Counter(number.after for number in side if _is_noun(number.after))
     named = Counter(n.before for n in side if _is_noun(n.before) and not pattern("outcome").fullmatch(n.before))
+    if not units and side[0].mark == "time":
+        return side[0].before
     if not units and (counted or max(named.values(), default=0) > 1):
         return (counted or named).most_common(1)[0][0]
     unit = units.most_common(1)[0][0] if units else ""
@@ -231,10 +239,15 @@ def read_story(text: str, study: Study) -> Reading:
         data += _numbers(sentence, index, 0, cut)
         asked += _numbers(sentence, index, cut, len(sentence.tokens))
     pairs = _find_pairs(data)
+    if pairs and not asked and whole.has("story_question"):
+        # "We are inviting 55. What will it cost?" sets up its question beforehand.
+        asked = [number for number in data if number.sentence > max(n.sentence for n in pairs[-1])]
     if len(pairs) < 2 + (not asked) or len(pairs) * 3 < len(data):
         return ()
     first, second = zip(*pairs, strict=True)
-    sides = (first, second) if _known_side(first, second) >= _known_side(second, first) else (second, first)
+    sides = (
+        (first, second) if _known_side(first, second, asked) >= _known_side(second, first, asked) else (second, first)
+    )
     if not study.size and not study.unnamed and len(study.chosen) == 2:
         names = [study.variable(place).name for place in study.chosen]
     else:

@@ -265,7 +265,8 @@ def _rows(words: list[str], place: int, size: int, names: _Names) -> tuple[list[
     elif ordinal := _ordinal(words, place):
         number, after = ordinal
         following = words[after] if after < len(words) else ""
-        if (unit := find_unit(following)) and unit.dimension == "time" and names.part(following) is not None:
+        is_time = (unit := find_unit(following)) and unit.dimension == "time"
+        if (is_time or number > size) and names.part(following) is not None:
             return [Token(" ".join(words[place:after]), Quantity(Fraction(number)))], after
         if not pattern("ordinal_row").search(" ".join([*words[:place][-1:], "IT", following])):
             return None

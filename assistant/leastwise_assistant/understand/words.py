@@ -77,8 +77,15 @@ def vocabulary() -> frozenset[str]:
     return frozenset(re.findall(r"[a-z]+", " ".join(sources)))
 
 
+@cache
+def _real_words() -> frozenset[str]:
+    """Words that are never taken for slips."""
+    sources = [*lookup("language.patterns").values(), *lookup("language.forms"), *lookup("language.related")]
+    return vocabulary() | frozenset(re.findall(r"[a-z]+", " ".join(sources)))
+
+
 @lru_cache(maxsize=4096)
 def respelt(word: str) -> str:
-    if not word.isalpha() or {word, word.removesuffix("s"), f"{word}s", f"{word}d"} & vocabulary():
+    if not word.isalpha() or {word, word.removesuffix("s"), f"{word}s", f"{word}d"} & _real_words():
         return word
     return min((known for known in vocabulary() if is_slip(word, known)), default=word)

@@ -66,5 +66,9 @@ class Variable:
         return next((unit for word in words if len(word) > 1 and word != "in" and (unit := find_unit(word))), None)
 
     @property
+    def unit_text(self) -> str:
+        return self._parts[1] or (f"{self.unit.name}s" if self.unit else "")
+
+    @property
     def is_percentage(self) -> bool:
         return bool(re.search(r"%|\bper ?cent|\bpct\b", self.name, re.IGNORECASE))

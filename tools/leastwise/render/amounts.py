@@ -93,19 +93,26 @@ class Amounts:
         return self._calendar(value) or self.with_unit(self.digits(value, exact))
 
     def with_unit(self, digits: str) -> str:
-        measure = self.variable.measure
-        scale: str = lookup("sentences.scales").get(str(measure.scale), f" × {measure.scale:,}")
+        measure, scale = self.variable.measure, ""
+        if measure.scale > 1:
+            value = Fraction(digits.replace(",", "").replace("−", "-"))
+            word = lookup("sentences.scales").get(str(measure.scale)) if abs(value) >= 1 else None
+            digits, scale = (digits, f" {word}") if word else (written(value * measure.scale), "")
         if re.fullmatch(r"[A-Z]{0,2}[$€£¥₹]", measure.text):
             return re.sub(r"^(−?)", lambda sign: sign[1] + measure.text, digits) + scale
         unit = singular(measure.text) or measure.text if digits == "1" and not scale else measure.text
         return digits + scale + (unit if unit in ("", "%", "°") else f" {unit}")
 
+    def between(self, low: Fraction, high: Fraction, exact: bool = False) -> str:
+        """Two amounts, with their unit said once."""
+        first, last = self.amount(low, exact), self.amount(high, exact)
+        unit = f" {self.variable.measure.text}"
+        return say("sentences.range", low=first.removesuffix(unit) if last.endswith(unit) else first, high=last)
+
     def difference(self, change: Fraction) -> str:
         if self.variable.kind == "number":
             return self.with_unit(number(change))
-        return say(
-            "sentences.step.days" if self.variable.kind == "date" else "sentences.step.months", count=number(change)
-        )
+        return say(f"sentences.step.{'days' if self.variable.kind == 'date' else 'months'}", count=number(change))
 
     def named(self, value: Fraction, exact: bool = False) -> str:
         """The value with as much of the name as it needs to stand alone."""
@@ -114,7 +121,7 @@ class Amounts:
             return amount
         if self.counted_noun:
             return f"{amount} {(singular(self.counted_noun) if value == 1 else None) or self.counted_noun}"
-        return f"{self.label} {amount}"
+        return f"{self.label} = {amount}" if len(self.label) <= 2 else f"{self.label} {amount}"
 
     def at(self, value: Fraction, exact: bool = False) -> str:
         calendar = (
@@ -165,7 +172,11 @@ class Amounts:
         if variable.kind != "number" or self.is_year:
             return Fraction(1), "year" if self.is_year else "month"
         if measure.text or measure.scale > 1:
-            return Fraction(1), say("sentences.step.measured", step=self.with_unit("1"), name=self.label)
+            return Fraction(1), say(
+                "sentences.step.measured",
+                step=re.sub(r"^1 (?![mbt]r?illion)", "", self.with_unit("1")),
+                name=self.label,
+            )
         if self.counted_noun:
             words = self.counted_noun.split()
             place = 0 if singular(words[0]) else 1

@@ -32,7 +32,8 @@ def _meaning(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
     elif fit.data.several:
         for x, slope in zip(voice.xs, slopes, strict=True):
             change = slope * x.step[0]
-            yield voice.say(f"sentences.meaning.held.{_direction(change)}", step=x.step[1], change=abs(change))
+            yield voice.say(f"sentences.meaning.linear.{_direction(change)}", step=x.step[1], change=abs(change))
+        yield voice.say("sentences.meaning.held")
     elif fit.model.degree > 1:
         yield from _turns(analysis, voice)
     else:
@@ -158,7 +159,7 @@ def _ranges(analysis: Analysis, estimate: Estimate, voice: FitVoice) -> Iterator
     for key, interval in ((centre, estimate.mean_interval), ("single", estimate.single_interval)):
         if interval:
             topic = "predict" if estimate.given == "x" else "solve"
-            yield voice.say(f"sentences.{topic}.{key}", low=interval[0], high=interval[1], level=analysis.confidence)
+            yield voice.say(f"sentences.{topic}.{key}", range=interval, level=analysis.confidence)
 
 
 def describe_comparison(analysis: Analysis) -> list[str]:

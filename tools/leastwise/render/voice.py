@@ -92,8 +92,12 @@ class _Slots(Formatter):
                 return voice.named(value if isinstance(value, tuple) else (value,), exact)
             case "at":
                 return voice.at(value if isinstance(value, tuple) else (value,), exact)
+            case "x_range":
+                return voice.x.between(value[0], value[1], exact)
             case "y_range":
-                return say("sentences.range", low=voice.y.amount(value[0]), high=voice.y.amount(value[1]))
+                return voice.y.between(value[0], value[1], exact)
+            case "of_range":
+                return self.subject.between(value[0], value[1], exact)
             case "x_change":
                 return voice.x.difference(value)
             case "y_change":

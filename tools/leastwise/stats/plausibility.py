@@ -17,7 +17,7 @@ def beyond_the_data(fit: Fit, case: Sequence[Fraction]) -> Iterator[Finding]:
         distance = max(column.low - value, value - column.high)
         if distance > (0 if fit.model.is_rational else column.span * _LOG_DUST):
             far = distance > column.span
-            facts = {"of": variable, "value": value, "low": column.low, "high": column.high}
+            facts = {"of": variable, "value": value, "range": (column.low, column.high)}
             yield Finding("extrapolation", "warning" if far else "caution", ("far" if far else "near",), facts)
     if fit.data.several:
         return
