@@ -1,5 +1,6 @@
 """Adding, changing and removing rows by word of mouth."""
 
+import math
 from collections.abc import Sequence
 from itertools import permutations
 
@@ -187,7 +188,7 @@ def _new_numbers(request: Request) -> list[int]:
     unseen = [place for place in rest if not _holding(request, place)]
     if len(new) > 1 and not sentence.has("pair_of_numbers"):
         new = [place for place in new if place in unseen] or new[-1:]
-    if new and not old and any(place not in new for place in unseen):
+    if any(place not in new for place in unseen) and not (old and set(new) & set(unseen)):
         new = []
     return new or (rest if sentence.rows and len(rest) <= len(request.study.chosen) else unseen) or rest[-1:]
 
@@ -237,7 +238,10 @@ def _columns_to_change(request: Request, row: int, new: int, locators: list[int]
         score = (
             evidence.stated + evidence.nearness + 1.2 * (column == study.y) + 3 * (study.columns[column][row] is None)
         )
-        score -= 6 * (study.columns[column][row] == placed.value.amount)
+        current = study.columns[column][row]
+        score -= 6 * (current == placed.value.amount)
+        if current and placed.value.amount / current > 0:
+            score -= min(abs(math.log(placed.value.amount / current)), 2)
         for place in (place for place in locators if row in _matches(request, place, column)):
             view = sentence.around(place, column)
             score += (

@@ -60,15 +60,18 @@ BINDERS: dict[str, Binder] = {
 
 
 def _candidates(request: Request) -> Iterator[tuple[str, float, Reading]]:
+    """Each request that the sentence has the parts for, likeliest first."""
+    lacking = None
     for name, score in rank(request.sentence):
-        intent = lookup(f"intents.{name}")
+        if lacking and score < _SURE:
+            yield lacking
         if score < _WORTH_OFFERING:
             return
         try:
             if reading := BINDERS[name](request):
                 yield name, score, reading
-            elif score >= 2 * _SURE and "lacking" in intent:
-                yield name, _SURE, (Tell(intent["lacking"]),)
+            elif score >= 2 * _SURE and (hint := lookup(f"intents.{name}").get("lacking")):
+                lacking = lacking or (name, score, (Tell(hint),))
         except LeastwiseError:
             if score >= _SURE and not request.sentence.has("refusal") and not request.sentence.has("musing"):
                 raise

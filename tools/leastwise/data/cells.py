@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from leastwise.data.column import SAFE_INTEGER, Column, Integers, Mask, magnitude, multiply, pack
-from leastwise.data.dates import DateOrder, Kind, Moment, read_moment, run_on
+from leastwise.data.dates import DateOrder, Kind, Moment, bare_date, read_moment, run_on
 from leastwise.data.numbers import Mark, Written, read_number
 from leastwise.data.table import Series, Unusable
 from leastwise.data.text import one_line
@@ -211,11 +211,14 @@ def _rescale(digits: Integers, places: Integers, powers: Integers) -> Integers:
     return integers
 
 
-def expand_compact_dates(name: str, texts: dict[int, str]) -> dict[int, str]:
-    """20240131 is a date only in a column that says so."""
-    compact = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)")
-    if not re.search(r"date|day|datum", name, re.IGNORECASE):
-        return texts
-    return {
-        row: "-".join(found.groups()) if (found := compact.fullmatch(text)) else text for row, text in texts.items()
-    }
+def with_bare_dates(cells: Cells) -> Cells:
+    """Bare numbers are dates only if the column is called one, and they all could be."""
+    if cells.plain or not re.fullmatch(lookup("words.date_pattern"), cells.name, re.IGNORECASE):
+        return cells
+    dates = {row: bare_date(cells.texts[row]) for row in cells.numbers}
+    if not dates or not all(dates.values()):
+        return cells
+    notes = [("bare_dates", {"column": cells.name})]
+    return Cells(
+        cells.name, cells.size, {row: dates.get(row) or text for row, text in cells.texts.items()}, None, [*notes]
+    )

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
+from leastwise.data.text import plain_signs
 from leastwise_prompts import lookup
 
 DateOrder = Literal["dmy", "mdy"]
@@ -16,6 +17,7 @@ MONTH_NAMES: list[str] = lookup("words.months")
 MONTHS = {name.lower()[:size]: number for number, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)} | {"sept": 9}
 
 _EPOCH = datetime(1970, 1, 1)
+_SERIAL_OF_1970 = 25_569
 _CLOCK = re.compile(
     r"(?:t|,? +(?:at )?)(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d{1,6})?)\d*)? ?([ap]m)?"
     r" ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$"
@@ -44,7 +46,7 @@ class Moment(NamedTuple):
 def read_moment(cell: str) -> Moment | None:
     if len(cell) > 60:
         return None
-    text = _WEEKDAY.sub("", " ".join(cell.lower().split()).removeprefix("'"))
+    text = _WEEKDAY.sub("", " ".join(plain_signs(cell).lower().split()).removeprefix("'"))
     if month := MONTHS.get(text.rstrip(".")):
         return _certain("month", month)
     seconds: Fraction | int = 0
@@ -128,3 +130,11 @@ def to_datetime(days: Fraction) -> datetime | None:
         return _EPOCH + timedelta(seconds=round(days * DAY_SECONDS))
     except OverflowError:
         return None
+
+
+def bare_date(cell: str) -> str | None:
+    """The ISO date that a bare number would be in a column of dates: 20240131, or a spreadsheet's 45322."""
+    if compact := re.fullmatch(r"((?:19|20)\d\d)([01]\d)([0-3]\d)", cell):
+        return "-".join(compact.groups())
+    is_serial = re.fullmatch(r"[2-6]\d{4}(?:\.\d{1,12})?", cell)
+    return str(to_datetime(Fraction(cell) - _SERIAL_OF_1970)) if is_serial else None

@@ -5,14 +5,13 @@ import re
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from leastwise.data.text import one_line
+from leastwise.data.text import one_line, plain_signs
 from leastwise.limits import LARGEST_EXPONENT, enforce
 from leastwise.problems import LeastwiseError
 
 Mark = Literal[".", ","]
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?)"
-_PLAIN_SIGNS = str.maketrans("−–—‐‑\u00a0\u202f\u2009’", "-----   '")
 _CELL = re.compile(
     rf"(?P<sign>[-+])? ?(?P<currency>{CURRENCY})? ?(?P<open>\()?(?P<late_sign>[-+])?"
     r"(?P<digits>[.,]?\d++(?:[.,]\d++|[ ']\d{3}(?!\d))*+\.?)(?:[eE](?P<exponent>[-+]?\d+))?(?(open)\))"
@@ -62,7 +61,7 @@ class Written(NamedTuple):
 
 
 def read_number(cell: str) -> Written | None:
-    text = (cell if cell.isascii() else cell.translate(_PLAIN_SIGNS)).strip().removeprefix("'")
+    text = plain_signs(cell).strip().removeprefix("'")
     bracketed = text.startswith("(") and text.endswith(")")
     found = _CELL.fullmatch(text[1:-1].strip() if bracketed else text)
     if not found:

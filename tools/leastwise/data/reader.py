@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from leastwise.data.cells import Cells, Formats, Plain, expand_compact_dates, is_missing
+from leastwise.data.cells import Cells, Formats, Plain, is_missing, with_bare_dates
 from leastwise.data.dates import DateOrder
 from leastwise.data.delimited import SPACE, WIDE_SPACE, find_separator, mend_spaced, rows_of
 from leastwise.data.layout import Grid, Layout, find_layout
@@ -150,7 +150,7 @@ def _read_long(text: str, lines: int, separator: str, formats: Formats) -> Table
     enforce("cells", (len(columns) - 1) * lines)
     size, rest = read_bulk(text, taken, separator, marks, len(layout.rows), lines)
     whole = [
-        Cells(cells.name, size, cells.texts | expand_compact_dates(cells.name, texts), _if_any(plain))
+        Cells(cells.name, size, cells.texts | texts, _if_any(plain))
         for cells, (plain, texts) in zip(columns, rest, strict=True)
     ]
     return _table(layout, whole, formats, separator)
@@ -161,7 +161,7 @@ def _if_any(plain: Plain) -> Plain | None:
 
 
 def _bulk_mark(head: Cells) -> Mark | None:
-    if head.texts and head.kind != "number":
+    if head.texts and with_bare_dates(head).kind != "number":
         return None
     return "," if any(re.fullmatch(r"-?\d+,\d+", text) for text in head.texts.values()) else "."
 
@@ -177,7 +177,7 @@ def _cells(layout: Layout, spare: int = 0) -> list[Cells]:
                 column[number] = cell
     names = layout.header + [""] * (width - len(layout.header))
     size = len(layout.rows)
-    return [Cells(name, size, expand_compact_dates(name, cells)) for name, cells in zip(names, texts, strict=True)]
+    return [Cells(name, size, cells) for name, cells in zip(names, texts, strict=True)]
 
 
 def _table(layout: Layout, columns: list[Cells], formats: Formats, separator: str | None) -> Table:
@@ -186,7 +186,7 @@ def _table(layout: Layout, columns: list[Cells], formats: Formats, separator: st
     places = [place for place, cells in enumerate(columns) if cells.texts or cells.plain]
     if layout.header and len(places) > 2 and _is_row_index(columns[places[0]]):
         places = places[1:]
-    columns = [columns[place] for place in places]
+    columns = [with_bare_dates(columns[place]) for place in places]
     _name_all(columns)
     marks = {mark for cells in columns for mark in cells.mark_evidence}
     formats = replace(formats, mark_elsewhere=marks.pop() if len(marks) == 1 else None)

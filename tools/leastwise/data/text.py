@@ -7,6 +7,8 @@ _UNSAFE = re.compile(
     r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069"
     r"\ufeff\ud800-\udfff]"
 )
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_PLAIN_SIGNS = str.maketrans("−–—‐‑\u00a0\u202f\u2009\u3000’", "-----    '", "\u200b\u200e\u200f") | _FULL_WIDTH
 
 
 def harmless(text: str) -> str:
@@ -18,6 +20,11 @@ def one_line(text: str, longest: int = 80) -> str:
     """A name or a quoted cell: harmless, on one line, and cut short if need be."""
     line = " ".join(harmless(text[: longest * 20]).split())
     return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
+def plain_signs(cell: str) -> str:
+    """With every dash a minus, every kind of space a space, and full-width digits ordinary ones."""
+    return cell if cell.isascii() else cell.translate(_PLAIN_SIGNS)
 
 
 def match_key(name: str) -> str:
