@@ -29,6 +29,7 @@ TRUTHS = {
     "power": (lambda x: 2 + 1.5 * math.log(x), 0.1),
 }
 AT = 7
+CHECK_EVERY = 4  # the checks are the slow part, and their rates need fewer digits
 
 
 def simulate(job):
@@ -40,7 +41,7 @@ def simulate(job):
     def observed(scaled):
         return math.exp(scaled) if model.log_y else scaled
 
-    for _ in range(sets):
+    for number in range(sets):
         x = [1 + Fraction(9 * i, n - 1) for i in range(n)]
         if spacing == "random":
             x = [Fraction(int(value), 1000) for value in random.integers(1000, 10_000, n)]
@@ -49,13 +50,14 @@ def simulate(job):
         mean, single = analysis.bands((Fraction(AT),))
         tally["mean"] += mean[0] <= observed(truth(AT)) <= mean[1]
         tally["single"] += single[0] <= observed(truth(AT) + random.normal(0, noise)) <= single[1]
-        tally.update(check.code for check in analysis.checks if check.status == "concern")
-    return {key: tally[key] / sets for key in ("mean", "single", *LEAST_POINTS)}
+        if number % CHECK_EVERY == 0:
+            tally.update(check.code for check in analysis.checks if check.status == "concern")
+    return {key: tally[key] / sets * (CHECK_EVERY if key in LEAST_POINTS else 1) for key in ("mean", "single", *LEAST_POINTS)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sets", type=int, default=6000, help="data sets for each model, size and spacing")
+    parser.add_argument("--sets", type=int, default=10_000, help="data sets for each model, size and spacing")
     sets = parser.parse_args().sets
     jobs = [(name, n, "even", sets) for name in TRUTHS for n in SIZES] + [("linear", n, "random", sets) for n in SIZES]
     with ProcessPoolExecutor() as pool:

@@ -118,13 +118,17 @@ class Examiner:
             sentences.append("without")
         return Finding(code, severity, (*sentences, *["others"] * (len(rows) > 1)), facts, rows)
 
+    def _removed_by_chance(self, level: float) -> float:
+        """The removed error at which a row's externally studentised residual reaches this level's critical t."""
+        critical = float(t_critical(level, self.fit.df - 1)) ** 2
+        return self.n * critical / (self.fit.df - 1 + critical)
+
     def outlier(self) -> Check:
         if skipped := self._skipped("outlier", enough=self.fit.df > 1):
             return skipped
         df = self.fit.df - 1
         critical = float(t_critical(1 - _ALARM / self.n, df)) ** 2
-        # Solving t² > critical for the removed error leaves only a few rows to look at.
-        suspects = np.flatnonzero(self.removed_error > self.n * critical / (df + critical))
+        suspects = np.flatnonzero(self.removed_error > self._removed_by_chance(1 - _ALARM / self.n))
         removed = self.removed_error[suspects]
         # Rounding alone scatters values by this much, so no smaller scatter is believed.
         floor = np.full(
@@ -144,6 +148,10 @@ class Examiner:
         if skipped := self._skipped("influential_point"):
             return skipped
         remote = np.flatnonzero(self.rows.slack < 1 - min(3 * len(self.fit.solution) / self.n, 0.9) - 1e-12)
+        if self.fit.model.log_x and self.fit.df > 1:
+            # The logarithm itself makes the smallest x remote, so there a row must also be out of line.
+            out_of_line = self.removed_error[remote] > self._removed_by_chance(1 - _ALARM)
+            remote = remote[out_of_line | (self.rows.slack[remote] == 0)]
         distances = self.cooks_distance(remote)
         flagged = remote[np.argsort(-distances)[: int((distances > 1).sum())]]
         if not len(flagged):
