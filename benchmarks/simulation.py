@@ -52,7 +52,10 @@ def simulate(job):
         tally["single"] += single[0] <= observed(truth(AT) + random.normal(0, noise)) <= single[1]
         if number % CHECK_EVERY == 0:
             tally.update(check.code for check in analysis.checks if check.status == "concern")
-    return {key: tally[key] / sets * (CHECK_EVERY if key in LEAST_POINTS else 1) for key in ("mean", "single", *LEAST_POINTS)}
+    return {
+        key: tally[key] / sets * (CHECK_EVERY if key in LEAST_POINTS else 1)
+        for key in ("mean", "single", *LEAST_POINTS)
+    }
 
 
 def main():

@@ -39,7 +39,9 @@ def tools():
         lines += ["Takes " + ", ".join(f"`{name}`" for name in takes) + ".", "", "| Returns | Type |", "|---|---|"]
         lines += [f"| `{name}` | {shape(s)} |" for name, s in returns.items() if name not in ("summary", "findings")]
     lines += ["", "## Arguments", "", "| Argument | Type | Meaning |", "|---|---|---|"]
-    return "\n".join(lines + [f"| `{name}` | {shape(s)} | {s['description']} |" for name, s in arguments.items()]) + "\n"
+    return (
+        "\n".join(lines + [f"| `{name}` | {shape(s)} | {s['description']} |" for name, s in arguments.items()]) + "\n"
+    )
 
 
 def pages():

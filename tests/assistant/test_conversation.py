@@ -1,0 +1,136 @@
+import tracemalloc
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from leastwise_assistant.conversation import Conversation
+from leastwise_assistant.paths import completions
+from leastwise_assistant.saving import Store
+from leastwise_prompts import lookup
+from phrasings import measure
+from support import contents, play, rows_of, said, talk
+
+SCRIPTS = sorted((Path(__file__).parent / "conversations").glob("*.txt"))
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.stem)
+def test_a_whole_conversation(script, conversation):
+    play(conversation, script.read_text(encoding="utf-8"))
+
+
+def test_the_development_phrasings_are_understood_and_none_is_acted_on_wrongly():
+    for verdicts in measure("development").values():
+        tally = Counter(verdict for _, verdict in verdicts)
+        assert tally["right"] >= 0.98 * len(verdicts)
+        assert [text for text, verdict in verdicts if verdict == "wrong"] == []
+
+
+@pytest.mark.parametrize("term", lookup("glossary"))
+def test_every_term_is_explained_by_its_own_name(term, conversation):
+    entry = lookup(f"glossary.{term}")
+    for example in ("stores", "diet"):
+        assert entry["meaning"] in talk(conversation, f"/examples {example}", f"what does {entry['name']} mean?")
+
+
+@pytest.mark.parametrize("name", lookup("commands"))
+def test_every_slash_command_answers_at_every_stage(name, conversation):
+    usage = lookup(f"commands.{name}").get("usage", "").strip("[]")
+    for stage in ("/new", "/examples salesmen"):
+        assert talk(conversation, stage, f"/{name}")
+        assert talk(conversation, stage, f"/{name} {usage}")
+
+
+def test_every_suggestion_is_understood(conversation):
+    for setting in (["/new"], ["/examples houses"], ["/examples mileage"], ["/examples 1", "row 6 should be 1120"]):
+        for phrase in [conversation.hear(text) for text in setting][-1].suggestions:
+            assert "did not follow" not in talk(conversation, *setting, phrase)
+
+
+def test_an_ambiguous_file_is_asked_about_and_a_dropped_path_is_taken(conversation, tmp_path):
+    path = tmp_path / "my visits.csv"
+    path.write_text("date,visits\n01/02/2024,10\n03/02/2024,14\n05/02/2024,19\n")
+    for dropped in (f"'{path}'", str(path).replace(" ", "\\ "), path.as_uri(), "open my visits.csv"):
+        assert "day first or the month first" in talk(conversation, dropped)
+    assert "On 9 February 2024" in talk(conversation, "a", "what about 9 Feb 2024?")
+    assert completions("open my v") == ["open my visits.csv"]
+
+
+def test_a_file_is_replaced_only_after_a_yes(conversation):
+    Path("fitted.csv").write_text("mine")
+    talk(conversation, "/examples diet", "export the data", "no")
+    assert Path("fitted.csv").read_text() == "mine"
+    talk(conversation, "export the data", "yes")
+    assert "fitted" in Path("fitted.csv").read_text()
+
+
+def test_escape_codes_are_not_passed_on(conversation):
+    reply = talk(conversation, "\x1b]0;title\x07{x}\x1b[31m", "b\u202ec", "1, 2", "2, 5", "done")
+    assert "bc = −1 + 3 × ]0;title{x}" in reply
+
+
+def test_a_deep_history_keeps_only_what_changed(conversation):
+    talk(conversation, "x,y\n" + "\n".join(f"{i},{i * 3 + i % 7}" for i in range(10_000)), "add 1, 2")
+    tracemalloc.start()
+    talk(conversation, *(f"change row {row} to {row}, 5" for row in range(1, 41)))
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 40 * 10_000 * 16 / 2
+    talk(conversation, *["undo"] * 40)
+    assert rows_of(conversation.study)[:3] == [[0, 0], [1, 4], [2, 8]]
+
+
+WORDS = "add remove change row last the to should be at what when x y not and , ? 0 1 2 -3 2.5 1e100 1,000 Jan kg years"
+WORDS += (
+    " 2024-01-05 quadratic exponential predict from weight month can't below yes a b done swap steps r % / = \n $ half"
+)
+PHRASES = [
+    "1, 2",
+    "3 7",
+    "5",
+    "1,1\n2,\n4,9",
+    "a,b,c\n1,2,3\n2,5,4\n4,1,9\n5,5,5",
+    "done",
+    "swap",
+    "/new",
+    "yes",
+    "a",
+    "b",
+]
+PHRASES += ["remove row 1", "row 2 should be 0.125", "/examples 2", "try a power law", "/compare", "/trust", "quiz me"]
+PHRASES += [
+    "y = 2x + 1",
+    "at 1e99",
+    "/solve 0",
+    "/steps t",
+    "/plot",
+    "/data",
+    "y can't go below 3",
+    "call this study T",
+]
+TEXTS = st.one_of(
+    st.sampled_from(PHRASES),
+    st.lists(st.sampled_from(WORDS.split(" ")), max_size=9).map(" ".join),
+    st.text(max_size=40),
+)
+
+
+@given(
+    st.sampled_from(["/new", "/examples diet", "/examples mileage", "/examples stores"]), st.lists(TEXTS, max_size=8)
+)
+def test_any_text_gets_a_reply_and_any_change_can_be_undone_redone_and_reopened(tmp_path_factory, opening, texts):
+    store = Store(tmp_path_factory.mktemp("home"))
+    conversation = Conversation(store)
+    talk(conversation, opening)
+    for text in texts:
+        before = conversation.study
+        assert said(conversation.hear(text))
+        after = conversation.study
+        if before != after and not conversation.context.begun_rows and text.strip() not in ("undo", "redo", "back"):
+            assert contents(conversation.hear("undo").study) == contents(before)
+            assert contents(conversation.hear("redo").study) == contents(after)
+        if conversation.study.size:
+            reopened = Store(store.folder.parent).open(store.folder_key(conversation.study))
+            assert (contents(reopened), reopened.asked) == (contents(conversation.study), conversation.study.asked)

@@ -1,0 +1,110 @@
+import json
+import os
+import threading
+
+import pytest
+
+from leastwise_assistant.conversation import Conversation
+from leastwise_assistant.llm.helper import Helper
+from scripted_server import SILENCE, scripted
+from support import rows_of, run, said, talk
+
+ODD = "zorp 40 blarg wibble"
+
+
+def reading(action, *numbers, row=None):
+    return json.dumps({"action": action, "numbers": numbers, "row": row})
+
+
+def dieting(server, **settings):
+    conversation = Conversation(helper=Helper("ollama:tiny", server.url, **settings))
+    assert f"to tiny at 127.0.0.1:{server.server_port}" in said(conversation.start())
+    talk(conversation, "/examples diet")
+    return conversation
+
+
+def test_the_model_is_asked_only_when_needed_and_the_usual_warnings_follow():
+    with scripted(reading("predict_y", 40)) as server:
+        conversation = dieting(server)
+        talk(conversation, "what about month 4?")
+        assert not server.requests
+        reply = talk(conversation, ODD)
+    assert "puts weight at 0 lb" in reply
+    assert "probably impossible" in reply
+    assert server.requests[0]["response_format"]["type"] == "json_schema"
+
+
+def test_units_are_converted_by_our_rules():
+    with scripted(reading("predict_y", 2)) as server:
+        assert "At month 24" in talk(dieting(server), "zorp two years blarg wibble")
+
+
+def test_a_change_waits_for_a_yes():
+    with scripted(reading("change_y", 40, row=2)) as server:
+        conversation = dieting(server)
+        assert "Shall I change row 2 to weight 40 lb?" in talk(conversation, ODD)
+        assert rows_of(conversation.study)[1] == [1, 195]
+        talk(conversation, "yes")
+        assert rows_of(conversation.study)[1] == [1, 40]
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        [reading("predict_y", 41)],
+        [reading("answer"), "You will weigh 163 lb by summer."],
+        [reading("answer"), "You lose about seventeen pounds."],
+    ],
+)
+def test_an_invented_figure_is_never_shown(replies):
+    with scripted(*replies) as server:
+        reply = talk(dieting(server), ODD)
+    assert "neither your words nor the results" in reply
+    assert not any(figure in reply for figure in ("41", "163", "seventeen"))
+
+
+def test_an_open_answer_keeps_the_warnings_that_the_model_left_out():
+    with scripted(reading("answer"), "You lose 5 lb each month, so all is well.") as server:
+        reply = talk(dieting(server), "at month 40", ODD)
+    assert "all is well" in reply
+    assert "probably impossible" in reply
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"),
+    [("not json", "made no sense"), (reading("explode"), "made no sense"), (401, "error 401"), (SILENCE, "too long")],
+)
+def test_a_failing_server_leaves_the_conversation_offline_and_the_key_unseen(reply, why):
+    with scripted(reply) as server:
+        conversation = dieting(server, key="hush-hush", patience=0.5 if reply is SILENCE else 30)
+        answer = talk(conversation, ODD)
+        assert (why in answer, "did not follow" in answer, "hush" in answer) == (True, True, False)
+        assert "180 lb" in talk(conversation, "at month 4")
+    assert not any(b"hush" in path.read_bytes() for path in conversation.store.folder.rglob("*.json"))
+
+
+def test_a_server_that_has_gone_is_reported():
+    with scripted("") as server:
+        conversation = dieting(server)
+    assert "could not get a reply" in talk(conversation, ODD)
+
+
+def test_a_wait_can_be_cancelled():
+    with scripted(SILENCE) as server:
+        conversation = dieting(server)
+        threading.Timer(0.5, conversation.helper.cancel).start()
+        assert "I stopped waiting" in talk(conversation, ODD)
+
+
+def test_a_key_in_the_environment_turns_nothing_on_and_goes_to_no_other_server():
+    with scripted(reading("nothing")) as server:
+        env = os.environ | {"OPENAI_API_KEY": "hosted-key", "OPENAI_BASE_URL": server.url}
+        assert "did not follow" in run(stdin=f"/examples diet\n{ODD}\n", env=env).stdout
+        assert not server.requests
+        run("--llm", "openai:tiny", "--llm-url", server.url, stdin=f"/examples diet\n{ODD}\n", env=env)
+        assert [request["key"] for request in server.requests] == ["Bearer none"]
+
+
+def test_an_unknown_provider_is_a_clear_error():
+    done = run("--llm", "nobody:nothing")
+    assert (done.returncode, "PROVIDER:MODEL" in done.stderr) == (1, True)

@@ -1,0 +1,231 @@
+import datetime
+import io
+import zipfile
+from fractions import Fraction
+
+import openpyxl
+import pandas
+import pytest
+import xlwt
+
+from leastwise.data.dataset import Dataset, choose
+from leastwise.data.reader import ReadOptions, read_bytes, read_text, read_values
+from leastwise.problems import LeastwiseError
+
+ROWS = [(1200, "1480.5"), (1350, "1622.25"), (1900, "2310"), (2400, "2975.75")]
+
+
+def pairs(table, *names):
+    data = Dataset.of(*choose(table, *names))
+    return [(x, y) for x, y in zip(data.x, data.y, strict=True)]
+
+
+def expected(rows=ROWS):
+    return [(Fraction(x), Fraction(y)) for x, y in rows]
+
+
+def lines(template, separator="\n", decimal="."):
+    def grouped(value):
+        return f"{float(value):,.2f}".translate(str.maketrans(",.", ".,") if decimal == "," else {})
+
+    return separator.join(
+        template.format(x=x, y=y.replace(".", decimal), gx=grouped(x), gy=grouped(y)) for x, y in ROWS
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "size,rent\n" + lines("{x},{y}"),
+        "size,rent\r" + lines("{x},{y}", "\r"),
+        "size\trent\r\n" + lines("{x}\t{gy}", "\r\n"),
+        "size;rent\n" + lines("{x};{y}", decimal=","),
+        "size;rent\n" + lines("{gx};{gy} €", decimal=","),
+        "size,rent\n" + lines('"{gx}","${gy}"'),
+        "sep=;\nsize;rent\n" + lines("{x};{y}"),
+        "| size | rent |\n|---|--:|\n" + lines("| {x} | {y} |"),
+        "floor size   monthly rent\n" + lines("  {x}       {y}"),
+        lines("{x} {y}"),
+        lines("{x} {gy}"),
+        lines("{x}, {y}"),
+        "Rents in town,,\nsurveyed in spring,,\n,,\n,size,rent\n,sq ft,$\n" + lines(",{x},{y}", "\n,,\n"),
+        "size,rent\n" + lines("{x},{y}") + "\nTotal,8388.5\nSource: our own survey",
+        "size,rent\n" + lines("{x},{y}") + "\n6850,8388.5",
+        "flat,size,rent\n" + lines("Elm,{x},{y}") + "\nAverage,1712.5,2097.125",
+        ",size,rent\n" + "\n".join(f"{i},{x},{y}" for i, (x, y) in enumerate(ROWS)),
+        "size,rent\n" + lines("{x} sq ft,{y} USD"),
+        "size," + lines("{x}", ",") + "\nrent," + lines("{y}", ","),
+        lines("{x}", "\t") + "\n" + lines("{y}", "\t"),
+        "town,2023,2024\n" + lines("Elm,{x},{y}").replace("1900", "1900.0"),
+        "size,rent\n" + lines("{x},{y}").replace("1350", "１３５０"),
+    ],
+)
+def test_a_table_saved_another_way_reads_the_same(text):
+    assert pairs(read_text(text)) == expected()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_names_survive_any_usual_encoding(encoding):
+    table = read_bytes(("Größe;Miete (€)\n" + lines("{x};{y}")).encode(encoding))
+    assert [column.name for column in table.columns] == ["Größe", "Miete (€)"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["(12)", "−3", "$(4.50)", "5-"], [-12, -3, -4.5, -5]),
+        (["1 234,5", "2 000", "7"], [1234.5, 2000, 7]),
+        (["1'234.5", "12,34,567"], [1234.5, 1234567]),
+        (["45%", "7.5 %"], [45, 7.5]),
+        (["$80k", "$1.2M", "$950"], [80_000, 1_200_000, 950]),
+        (["300 K", "310 K"], [300, 310]),
+        (["3,217", "0,5"], [3.217, 0.5]),
+        (["3,217", "12"], [3217, 12]),
+        (["1.5e3", "2E-2", ".5"], [1500, 0.02, 0.5]),
+        (["0", "", "n/a", "#DIV/0!", "2"], [0, None, None, None, 2]),
+        (["Nov", "December", "jan", "Feb"], [11, 12, 13, 14]),
+        (["Feb", "Jan", "Dec"], [14, 13, 12]),
+        (["March", "January", "February"], [3, 1, 2]),
+    ],
+)
+def test_a_column_has_one_format(cells, values):
+    assert [None if value is None else float(value) for value in read_values("c", cells).values()] == values
+
+
+@pytest.mark.parametrize(
+    ("cells", "days"),
+    [
+        (["2024-02-27", "2024-03-01"], 3),
+        (["27/02/2024", "01/03/2024"], 3),
+        (["02/27/24", "03/01/24"], 3),
+        (["01.02.2024", "01.03.2024"], 29),
+        (["27 Feb 2024", "Fri, March 1st, 2024"], 3),
+        (["27-Feb-24", "1-Mar-24"], 3),
+        (["2024-02-27 06:00", "2024-02-27 6:00 PM"], Fraction(1, 2)),
+        (["2024-02-27T00:00:00Z", "2024-02-27T08:00:00+02:00"], Fraction(1, 4)),
+        (["20240227", "20240301"], 3),
+        (["45349", "45352"], 3),
+    ],
+)
+def test_dates_count_days_from_the_earliest(cells, days):
+    table = read_text("date\tv\n" + "".join(f"{cell}\t{value}\n" for cell, value in zip(cells, (1, 5), strict=True)))
+    assert pairs(table) == [(0, 1), (days, 5)]
+
+
+def test_months_with_years_count_from_the_first_january():
+    assert pairs(read_text("m,v\nNov 2023,1\n2024-02,2\nMar-24,4")) == [(11, 1), (14, 2), (15, 4)]
+
+
+@pytest.mark.parametrize(
+    ("text", "option", "settled"),
+    [
+        ("d,v\n01/02/2024,1\n03/02/2024,2", ReadOptions(date_order="dmy"), [(0, 1), (2, 2)]),
+        ("a;b\n1.750;2\n2.100;3", ReadOptions(decimal="comma"), [(1750, 2), (2100, 3)]),
+        ("a;b\n1.5;2\n2,5;3\n4,5;4", ReadOptions(decimal="comma"), [("2.5", 3), ("4.5", 4)]),
+    ],
+)
+def test_two_readings_are_refused_until_an_option_settles_them(text, option, settled):
+    with pytest.raises(LeastwiseError) as refusal:
+        pairs(read_text(text))
+    assert refusal.value.code == "ambiguous_table"
+    assert "--d" in refusal.value.message("shell")
+    assert pairs(read_text(text, option)) == expected(settled)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("a,b\n1,900\n2,1,250\n3,1,400", "spilled_row"),
+        ("a,b\n1,5 kg\n2,300 g", "mixed_units"),
+        ("a,b,c\n1,2,3\n4,5,7", "which_columns"),
+        ("a,b\nred,1\nblue,2", "too_few_columns"),
+        ("just words\nand more", "no_numbers"),
+        (" \n", "empty_table"),
+        ("a,b\n1,1e101\n2,3", "number_size"),
+        ("a,b\n1," + "1" * 41 + "\n2,3", "too_many_digits"),
+    ],
+)
+def test_a_table_that_cannot_be_used_names_the_cause(text, reason):
+    with pytest.raises(LeastwiseError) as refusal:
+        pairs(read_text(text))
+    assert refusal.value.reason == reason
+
+
+def test_skipped_rows_keep_their_numbers_even_at_the_top():
+    data = Dataset.of(*choose(read_text("x,y\n1,\n2,oops\n3,4\n4,6\n5,n/a\n6,9")))
+    assert [(skip.row, skip.text) for skip in data.skipped] == [(1, ""), (2, "oops"), (5, "n/a")]
+    assert [data.row_number(index) for index in range(data.n)] == [3, 4, 6]
+
+
+def test_columns_are_found_whatever_their_case_spacing_and_unit():
+    table = read_text(" Floor  Area (m²),Rooms,RENT\n50,2,700\n60,3,820")
+    assert pairs(table, ["floor_area"], "rent") == [(50, 700), (60, 820)]
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ","), ("\t", ".")])
+def test_a_long_file_is_read_as_exactly_as_a_short_one(separator, mark):
+    values = [(Fraction(i), Fraction(i * 7919 % 100_003, 100)) for i in range(30_000)]
+    cells = [[str(x), f"{float(y):g}".replace(".", mark)] for x, y in values]
+    odd = {20_000: (f"1{mark}5e-20", Fraction(15, 10**21)), 21_000: ("(7)", -7), 22_000: ("9" * 30, 10**30 - 1)}
+    for row, (cell, value) in odd.items():
+        cells[row][1], values[row] = cell, (row, value)
+    cells[25_000][1] = "n/a"
+    text = "\n".join(map(separator.join, [["Title"], ["x", "y"], *cells, [], ["Total", "5"]]))
+    assert pairs(read_text(text)) == values[:25_000] + values[25_001:]
+
+
+def save_workbook(sheets):
+    book, output = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(output)
+    return output.getvalue()
+
+
+def test_every_kind_of_workbook_reads_the_same(tmp_path):
+    rows = [["size", "rent"], *([x, float(y)] for x, y in ROWS)]
+    old = xlwt.Workbook()
+    sheet = old.add_sheet("rents")
+    for r, row in enumerate(rows):
+        for c, cell in enumerate(row):
+            sheet.write(r, c, cell)
+    old.save("old.xls")
+    pandas.DataFrame(rows[1:], columns=rows[0]).to_excel("open.ods", index=False)
+    for content in (
+        save_workbook({"s": rows}),
+        (tmp_path / "old.xls").read_bytes(),
+        (tmp_path / "open.ods").read_bytes(),
+    ):
+        assert pairs(read_bytes(content)) == expected()
+
+
+def test_a_workbook_gives_dates_and_no_binary_dust():
+    rows = [["day", "level"], [datetime.date(2024, 3, 4), 0.1 + 0.2], [datetime.date(2024, 4, 3), 1.234]]
+    assert pairs(read_bytes(save_workbook({"s": rows}))) == expected([(0, "0.3"), (30, "1.234")])
+
+
+def test_several_sheets_with_data_need_a_choice():
+    content = save_workbook({"notes": [["read me"]], "north": [[1, 2], [2, 5]], "south": [[1, 7], [2, 9]]})
+    with pytest.raises(LeastwiseError, match='"north" and "south"'):
+        read_bytes(content)
+    assert pairs(read_bytes(content, ReadOptions(sheet="South"))) == [(1, 7), (2, 9)]
+
+
+def test_a_workbook_with_one_far_off_cell_is_refused_before_it_is_opened():
+    book, output = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["XFD1048576"] = 1, 2
+    book.save(output)
+    with pytest.raises(LeastwiseError) as refusal:
+        read_bytes(output.getvalue())
+    assert refusal.value.code == "too_large"
+
+
+def test_a_zip_that_is_no_workbook_is_named_as_such():
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        archive.writestr("letter.txt", "hello")
+    with pytest.raises(LeastwiseError, match="not a workbook"):
+        read_bytes(output.getvalue())
