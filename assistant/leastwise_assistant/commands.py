@@ -14,7 +14,6 @@ from leastwise.data.reader import UNDECIDED, ReadOptions
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
 from leastwise.stats.models import Model
-from leastwise.stats.summary import SummaryLine
 from leastwise_assistant.study import Asked, Role
 
 View = Literal[
@@ -139,6 +138,7 @@ class Derive(Command):
 class FromSummary(Command):
     given: Mapping[str, Fraction]
     at: tuple[Fraction, ...] = ()
+    targets: tuple[Fraction, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ class Guess(Command):
 
 @dataclass(frozen=True)
 class Quiz(Command):
-    move: Literal["start", "answer", "skip", "stop"] = "start"
+    move: Literal["start", "answer", "hint", "skip", "stop"] = "start"
     answer: Fraction = Fraction(0)
 
 
@@ -237,6 +237,7 @@ class Story(Command):
     names: tuple[str, str]
     rows: tuple[tuple[Value, ...], ...]
     questions: tuple[Asked, ...]
+    unused: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -255,7 +256,7 @@ class Context:
     last_row: int | None = None
     last_was: Role | Literal["edit", None] = None
     entering: bool = True  # whether pairs are still being collected, before the first look at the fit
-    summary: SummaryLine | None = None
+    summary: Mapping[str, Fraction] = field(default_factory=dict)  # homework figures, perhaps not yet all
     guess_error: Fraction | None = None  # of the last guessed line, while that game is on
     guessing: bool = False
     quiz_item: int | None = None

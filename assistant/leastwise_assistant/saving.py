@@ -18,7 +18,7 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from leastwise.data.column import Column, pack
-from leastwise.data.dates import Kind
+from leastwise.data.dates import DateOrder, Kind
 from leastwise.data.table import Series
 from leastwise.data.text import one_line
 from leastwise.data.variable import Limits, Variable
@@ -37,6 +37,7 @@ class _SavedColumn(BaseModel):
     name: str
     kind: Kind
     limits: Limits
+    date_order: DateOrder | None
 
 
 class _SavedStudy(BaseModel):
@@ -157,7 +158,10 @@ def _summarise(study: Study, rows_file: str) -> _SavedStudy:
         changed=datetime.now(UTC),
         rows=study.size,
         rows_file=rows_file,
-        columns=[_SavedColumn(name=s.name, kind=s.variable.kind, limits=s.variable.limits) for s in study.columns],
+        columns=[
+            _SavedColumn(name=s.name, kind=s.variable.kind, limits=s.variable.limits, date_order=s.variable.date_order)
+            for s in study.columns
+        ],
         **{
             name: getattr(study, name)
             for name in ("title", "xs", "y", "unnamed", "model", "confidence", "lettering", "asked")
@@ -178,7 +182,7 @@ def _series(saved: _SavedColumn, cells: dict[str, Any]) -> Series:
         raise ValueError("not whole multiples of a step")
     present = np.array([value is not None for value in values], dtype=bool)
     unread = {int(row): one_line(text) for row, text in cells["unread"].items()}
-    variable = Variable(one_line(saved.name), saved.kind, saved.limits)
+    variable = Variable(one_line(saved.name), saved.kind, saved.limits, date_order=saved.date_order)
     return Series(variable, Column(pack([value or 0 for value in values]), step), present, unread)
 
 

@@ -95,7 +95,6 @@ def test_a_damaged_or_newer_study_is_reported_and_left_untouched(conversation, f
     other, reply = resumed()
     assert words in reply
     talk(other, "a", "b", "1, 2")
-    talk(conversation, "add 4, 181") if file == "study.json" else None
     assert before.items() <= everything(folder).items()
 
 

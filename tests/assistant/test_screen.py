@@ -93,6 +93,13 @@ async def test_the_table_is_edited_in_place_and_undone():
         assert person.rows == [[0, 200], [1, 195], [2, 190], [3, 185]]
 
 
+async def test_typing_while_the_table_has_the_keys_goes_to_the_prompt():
+    async with screen() as person:
+        await person.say("/examples diet")
+        await person.press("f2", "f2", "4", "enter", *"181", "enter")
+        assert person.rows == [[0, 200], [1, 195], [2, 190], [3, 185], [4, 181]]
+
+
 async def test_a_long_table_is_paged():
     Path("long.csv").write_text("x,y\n" + "".join(f"{i},{7000 + i * 2 + i % 3}\n" for i in range(5000)))
     async with screen(file=Path("long.csv")) as person:
@@ -106,7 +113,7 @@ async def test_no_step_of_the_walkthrough_is_clipped_at_80_by_24(model):
         await person.say("/examples salesmen", f"/model {model}", "show me the steps")
         steps = person.app.screen.steps
         await person.press("right", "w")
-        assert "Why? Squaring" in person.sees
+        assert f"Why? {steps[1].why[:40]}" in person.sees
         await person.press("left")
         for number, step in enumerate(steps, 1):
             top = person.sees

@@ -56,7 +56,13 @@ def lines(template, separator="\n", decimal="."):
         "size,rent\n" + lines("{x} sq ft,{y} USD"),
         "size," + lines("{x}", ",") + "\nrent," + lines("{y}", ","),
         lines("{x}", "\t") + "\n" + lines("{y}", "\t"),
-        "town,2023,2024\n" + lines("Elm,{x},{y}").replace("1900", "1900.0"),
+        "Rents by town,(units)\ntown,2023,2024\n" + lines("Elm,{x},{y}"),
+        "size\trent\n" + "\n".join(f'"{i}"\t{x}\t{y}' for i, (x, y) in enumerate(ROWS, 1)),
+        "flat,size,rent\n" + lines("Elm,{x},{y}") + "\n,6850,8388.49\n,1712.5,2097.1",
+        "owner,size,rent\n" + lines("Ann,{x},{y}").replace("Ann,2400", "Max,2400"),
+        "|size|rent|\n|-|-|\n" + lines("|{x}|{y}|"),
+        "Sample rate,100\nChannels,2\nsize,v\n" + lines("{x},{y}"),
+        "week,rent\n" + lines("Week {x},{y}"),
         "size,rent\n" + lines("{x},{y}").replace("1350", "１３５０"),
     ],
 )
@@ -78,6 +84,11 @@ def test_names_survive_any_usual_encoding(encoding):
         (["1'234.5", "12,34,567"], [1234.5, 1234567]),
         (["45%", "7.5 %"], [45, 7.5]),
         (["$80k", "$1.2M", "$950"], [80_000, 1_200_000, 950]),
+        (["800", "950", "1.1K"], [800, 950, 1100]),
+        (["950000", "1.1M"], [950_000, 1_100_000]),
+        (["50", "7O", "80"], [50, None, 80]),
+        (["2008/09", "2009/10"], [2008, 2009]),
+        (["Mar", "Jan", "Sep", "May"], [3, 1, 9, 5]),
         (["300 K", "310 K"], [300, 310]),
         (["3,217", "0,5"], [3.217, 0.5]),
         (["3,217", "12"], [3217, 12]),
@@ -113,6 +124,8 @@ def test_dates_count_days_from_the_earliest(cells, days):
 
 
 def test_months_with_years_count_from_the_first_january():
+    assert pairs(read_text("m;v\n12.2023;1\n01.2024;2")) == [(12, 1), (13, 2)]
+    assert pairs(read_text("m,v\nQ4 2023,1\nQ1 2024,2")) == [(10, 1), (13, 2)]
     assert pairs(read_text("m,v\nNov 2023,1\n2024-02,2\nMar-24,4")) == [(11, 1), (14, 2), (15, 4)]
 
 
@@ -120,6 +133,7 @@ def test_months_with_years_count_from_the_first_january():
     ("text", "option", "settled"),
     [
         ("d,v\n01/02/2024,1\n03/02/2024,2", ReadOptions(date_order="dmy"), [(0, 1), (2, 2)]),
+        ("d,v\n24/01/15,1\n24/01/17,2", ReadOptions(date_order="ymd"), [(0, 1), (2, 2)]),
         ("a;b\n1.750;2\n2.100;3", ReadOptions(decimal="comma"), [(1750, 2), (2100, 3)]),
         ("a;b\n1.5;2\n2,5;3\n4,5;4", ReadOptions(decimal="comma"), [("2.5", 3), ("4.5", 4)]),
     ],
@@ -137,6 +151,14 @@ def test_two_readings_are_refused_until_an_option_settles_them(text, option, set
     [
         ("a,b\n1,900\n2,1,250\n3,1,400", "spilled_row"),
         ("a,b\n1,5 kg\n2,300 g", "mixed_units"),
+        ("a,b (cm)\n1,150\n2,160\n3,170 m", "mixed_units"),
+        ("a,b\n1,5 mW\n2,1 MW", "mixed_units"),
+        ("a,b\n1,45%\n2,0.5\n3,60%", "some_units"),
+        ("a,b\n15-Jan,10\n16-Jan,20", "no_year"),
+        ("a,b\nJan 1,10\nJan 15,20\nFeb 1,30", "no_year"),
+        ("a,b\n9:00,10\n9:30,20", "text_column"),
+        ('a,b,c\n1,2,x\n2,4,"big\n3,7,x\n4,8,x', "open_quote"),
+        ('a,b,c\n1,2,x\n2,4,"\n3,7,"\n4,8,x', "open_quote"),
         ("a,b,c\n1,2,3\n4,5,7", "which_columns"),
         ("a,b\nred,1\nblue,2", "too_few_columns"),
         ("just words\nand more", "no_numbers"),
@@ -172,6 +194,29 @@ def test_a_long_file_is_read_as_exactly_as_a_short_one(separator, mark):
     cells[25_000][1] = "n/a"
     text = "\n".join(map(separator.join, [["Title"], ["x", "y"], *cells, [], ["Total", "5"]]))
     assert pairs(read_text(text)) == values[:25_000] + values[25_001:]
+
+
+@pytest.mark.parametrize(
+    ("separator", "oddity", "outcome"),
+    [
+        (";", "6;1.250;", "which_mark"),
+        (",", "5,1,,,250", "spilled_row"),
+        (",", '5,1,12" pipe', None),
+        (",", '5,1,"big', "open_quote"),
+    ],
+)
+@pytest.mark.parametrize("size", [400, 30_000])
+def test_an_oddity_far_down_a_long_file_is_treated_as_in_a_short_one(size, separator, oddity, outcome):
+    rows = [separator.join(row) for row in [("x", "y", "note"), *((str(i), str(i % 97), "ok") for i in range(size))]]
+    text = "\n".join([*rows[:-5], oddity, *rows[-5:]])
+    try:
+        assert (len(pairs(read_text(text))), outcome) == (size + 1, None)
+    except LeastwiseError as problem:
+        assert problem.reason == outcome
+
+
+def test_the_decimal_option_leaves_a_programs_own_numbers_alone():
+    assert read_values("c", [1.234, 2.5], ReadOptions(decimal="comma")).values() == [Fraction("1.234"), 2.5]
 
 
 def save_workbook(sheets):

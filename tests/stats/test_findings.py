@@ -102,7 +102,7 @@ def test_a_parabola_gives_both_solutions_or_says_how_near_it_comes():
     both, none = (leastwise.solve(*ARCH, target, model="quadratic") for target in (6, 11))
     assert [round(estimate.x) for estimate in both.estimates] == [1, 5]
     assert (none.estimates[0].x, "never_reached" in codes(none)) == (None, True)
-    assert "its peak, 9.99" in none.summary
+    assert "its peak, 9.976" in none.summary
     assert "past_turning_point" in codes(leastwise.predict(*ARCH, 7, model="quadratic"))
 
 
@@ -134,3 +134,18 @@ def test_several_predictors_are_watched_for_collinearity_and_unseen_combinations
 )
 def test_a_curve_is_recommended_only_where_the_line_bends(data, recommended):
     assert leastwise.call("compare_models", {"x": data[0], "y": data[1]})["recommended"] == recommended
+
+
+def test_a_missing_constant_is_not_mistaken_for_a_bend():
+    found = codes(leastwise.fit(range(1, 7), [21.9, 32.1, 42, 52.1, 61.9, 72], intercept=False))
+    assert ("misses_origin" in found, "curved" in found) == (True, False)
+
+
+def test_sums_give_the_same_warnings_as_their_data():
+    sums = {"n": 4, "sum_x": 10, "sum_y": 10, "sum_xx": 30, "sum_xy": 29, "sum_yy": 30}
+    found = {finding["code"] for finding in leastwise.call("line_from_summary", sums)["findings"]}
+    assert (
+        found - {"range_unknown"}
+        == codes(leastwise.fit([1, 2, 3, 4], [1, 3, 2, 4]))
+        == {"not_significant", "few_points"}
+    )

@@ -82,6 +82,7 @@ def test_every_digit_that_was_sent_is_used():
             {"table": "a,b,y\n1,2,3\n2,1,5\n3,5,6\n4,4,9", "x_columns": ["a", "b"], "targets": [4]},
             "no single x",
         ),
+        ("predict_y", {"x": ["1 kg", "2 kg"], "y": [2, 5], "at": ["500 g"]}, "not in the unit"),
         ("regress", {}, "fit_regression"),
     ],
 )

@@ -35,7 +35,7 @@ def _study_options(parser: ArgumentParser, estimates: bool) -> None:
     _add(data, "--x", "x_columns", action="append", metavar="COL")
     _add(data, "--y", "y_column", metavar="COL")
     _add(data, "--sheet", "sheet", metavar="NAME")
-    _add(data, "--date-order", "date_order", choices=["dmy", "mdy"])
+    _add(data, "--date-order", "date_order", choices=["dmy", "mdy", "ymd"])
     _add(data, "--decimal", "decimal", choices=["point", "comma"])
     model = parser.add_argument_group(say("usage.groups.model"))
     _add(model, "--model", "model", choices=_MODELS, metavar="M")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from leastwise.data.dates import first_day
 from leastwise.data.table import Series
 from leastwise.data.text import match_key, one_line
 from leastwise.limits import enforce
@@ -51,6 +52,8 @@ def _fitted_to(series: Series, values: Sequence[Value], before: Fraction | None)
         if kind == "month" and variable.kind in ("month", "month_year") and before is not None:
             ahead = (amount - before) % 12
             amount = before + ahead if ahead <= 6 else (before - 1) // 12 * 12 + amount
+        elif (kind, variable.kind) == ("month_year", "date"):
+            amount = first_day(amount)
         elif kind != variable.kind and (kind, variable.kind) != ("number", "month"):
             raise LeastwiseError(
                 "invalid_arguments", "other_kind", name=variable.label, kind=say(f"dialogue.kinds.{variable.kind}")
@@ -79,7 +82,10 @@ def rows_table(study: Study, rows: Sequence[int], abridge: bool = True) -> TextT
     amounts = [(study.amounts(place), study.columns[place]) for place in study.chosen[:12]]
 
     def cells(row: int) -> list[str]:
-        return [str(row + 1), *("" if (value := series[row]) is None else a.cell(value) for a, series in amounts)]
+        return [
+            str(row + 1),
+            *(series.unread.get(row, "") if (value := series[row]) is None else a.cell(value) for a, series in amounts),
+        ]
 
     header = [say("sentences.tables.row"), *(series.name for _, series in amounts)]
     if len(rows) <= _MOST_ECHOED * 2 or not abridge:

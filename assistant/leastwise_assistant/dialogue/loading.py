@@ -97,7 +97,9 @@ def _named_as(study: Study, place: int, series: Series) -> Series:
         raise LeastwiseError("invalid_arguments", "other_unit", text=theirs.name, name=mine.name)
     gains_unit = mine.label == mine.name and not mine.unit and not study.size
     name = mine.name + theirs.name.removeprefix(theirs.label) * gains_unit
-    return replace(series, variable=replace(mine, name=name, kind=theirs.kind))
+    return replace(
+        series, variable=replace(mine, name=name, kind=theirs.kind, date_order=theirs.date_order or mine.date_order)
+    )
 
 
 def _paste(turn: Turn, table: Table, matched: list[Series]) -> None:
@@ -161,5 +163,6 @@ def story(turn: Turn, command: commands.Story) -> None:
     trial.do(*naming, adding := commands.AddRows(command.rows))
     asking = [commands.Ask(command.questions)] if command.questions else []
     found = [turn.words("story.question", question=describe(trial, (commands.Ask((q,)),))) for q in command.questions]
+    found += [turn.words("story.unused", numbers=command.unused)] * bool(command.unused)
     turn.show("table", turn.words("story.found"), rows_table(trial.study, range(trial.study.size)), *found)
     turn.do(commands.Confirm((*starting, *naming, adding, commands.Show("fit"), *asking), Tell("story.confirm")))

@@ -20,6 +20,7 @@ from leastwise_assistant.blocks import Walkthrough
 from leastwise_assistant.dialogue.editing import rows_table
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Study
+from leastwise_prompts import say
 
 _MOST_QUIZ_ROWS = 30
 _TRIES = 3
@@ -29,7 +30,7 @@ _TRIES = 3
 def derive(turn: Turn, command: commands.Derive) -> None:
     study = replace(turn.study, model=command.model or turn.study.model)
     if turn.context.summary and not study.size and not command.model:
-        turn.do(commands.FromSummary(turn.context.summary.given))
+        turn.do(commands.FromSummary(turn.context.summary))
         return
     if command.topic == "fit":
         analysis = study.analysis() if study.size > study.model.degree else None
@@ -54,13 +55,23 @@ def _case(turn: Turn, command: commands.Derive) -> tuple[Fraction, ...]:
 
 @handler
 def from_summary(turn: Turn, command: commands.FromSummary) -> None:
-    line = line_from(command.given)
+    is_new = command.given != turn.context.summary
+    turn.note(summary=command.given)
+    try:
+        line = line_from(command.given)
+    except LeastwiseError as problem:
+        if problem.reason != "summary_lacks":
+            raise
+        turn.show("text", problem.message("chat"))
+        return
     result, steps = answers.summary_result(line, command.at, turn.study.lettering)
-    if line != turn.context.summary or not command.at:
+    if is_new or not (command.at or command.targets):
         turn.show("derivation", Walkthrough(steps), data=result.model_dump())
     paragraphs = answers.describe_summary(line, command.at)[1]
+    for y in command.targets:
+        figures = {"x": line.solve(y), "y": y, "constant": line.constant, "slope": line.slope}
+        paragraphs.append(say("derivation.summary.solved", **{name: number(v, 7) for name, v in figures.items()}))
     turn.show("estimates" if command.at else "fit", *paragraphs, *result.findings, data=result.model_dump())
-    turn.note(summary=line)
 
 
 def line_fit(study: Study) -> Fit:
@@ -107,9 +118,12 @@ def quiz(turn: Turn, command: commands.Quiz) -> None:
         turn.show(
             "table", turn.words("quiz.start", n=fit.n), rows_table(turn.study, range(turn.study.size), abridge=False)
         )
-        turn.note(quiz_item=0, quiz_tries=0, entering=False, guessing=False)
+        turn.note(quiz_item=0, quiz_tries=0, begun_rows=(), entering=False, guessing=False)
         return
     item = items[place]
+    if command.move == "hint":
+        turn.say(f"quiz.hints.{item.name}")
+        return
     verdict = "skipped" if command.move == "skip" else item.judge(command.answer)
     if verdict not in ("right", "skipped"):
         turn.say(f"quiz.slips.{verdict}", hint=turn.words(f"quiz.hints.{item.name}"))

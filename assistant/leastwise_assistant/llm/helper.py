@@ -84,14 +84,7 @@ class Helper:
         except (_CancelledError, KeyboardInterrupt):
             return (Tell("llm.cancelled"), unsure)
         except Exception as fault:
-            # Only the kind of fault is shown: a server's own message can quote the key.
-            status = getattr(fault, "status_code", None)
-            kind = "slow" if isinstance(fault, TimeoutError) else "status" if status else type(fault).__name__
-            why = say(
-                f"llm.faults.{kind if kind in ('slow', 'status', 'UnexpectedModelBehavior') else 'absent'}",
-                status=status,
-            )
-            return (Tell("llm.failed", {"why": why}), unsure)
+            return (Tell("llm.failed", {"why": _why(fault)}), unsure)
 
     def _wait(self, work: Coroutine[Any, Any, Output]) -> Output:
         task = self._loop.create_task(asyncio.wait_for(work, self.patience))
@@ -122,6 +115,16 @@ class Helper:
         prose = one_line((await explainer.run(text, model_settings={"max_tokens": 2000})).output, _LONGEST_ANSWER)
         check_figures(prose, text, about, results)
         return (Answered(prose),)
+
+
+def _why(fault: Exception) -> str:
+    """Only the kind of fault, since a server's own message can quote the key."""
+    from pydantic_ai import ModelHTTPError, UnexpectedModelBehavior
+
+    if isinstance(fault, ModelHTTPError):
+        return say("llm.faults.status", status=fault.status_code)
+    nonsense = isinstance(fault, UnexpectedModelBehavior | LeastwiseError)
+    return say(f"llm.faults.{'slow' if isinstance(fault, TimeoutError) else 'nonsense' if nonsense else 'absent'}")
 
 
 def _rows(study: Study) -> str:

@@ -5,6 +5,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.events import Paste
 from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.widgets import DataTable, Input
@@ -87,6 +88,10 @@ class DataGrid(DataTable[Text]):
         span = range(data.index_of(rows.start), data.index_of(rows.stop))
         values = row_estimates(self._analysis.fit, slice(span.start, span.stop)) if span else []
         return {data.row_number(index) - 1: cells for index, cells in zip(span, values, strict=True)}
+
+    def on_paste(self, event: Paste) -> None:
+        event.stop()
+        self.post_message(Wanted(event.text))
 
     def action_remove_row(self) -> None:
         if self.row_count:

@@ -3,11 +3,13 @@
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
+from textual.events import Key
 from textual.widgets import ContentSwitcher, OptionList, Static, Tab, Tabs
 from textual.widgets.option_list import Option
 
 from leastwise_assistant.tui.data_grid import DataGrid
 from leastwise_assistant.tui.plot import Plot
+from leastwise_assistant.tui.prompt import Prompt
 from leastwise_assistant.tui.view import View
 from leastwise_assistant.tui.wiring import Wanted
 from leastwise_prompts import lookup, say
@@ -48,9 +50,17 @@ class SidePane(Vertical):
         tabs.active, self.query_one(ContentSwitcher).current = f"tab-{page}", page
         return page == "data" and bool(self.query_one(DataGrid).focus())
 
+    def on_key(self, event: Key) -> None:
+        """Typing always goes to the prompt, so that Enter after it cannot open a cell by mistake."""
+        if event.character and event.is_printable and event.character not in "[]":
+            event.stop()
+            prompt = self.screen.query_one(Prompt)
+            self.screen.set_focus(prompt)
+            prompt.insert_text_at_cursor(event.character)
+
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
         self.query_one(ContentSwitcher).current = (event.tab.id or "").removeprefix("tab-")
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.post_message(Wanted(f"/examples {event.option.id}"))
-        self.screen.query_one("Prompt").focus()
+        self.screen.query_one(Prompt).focus()

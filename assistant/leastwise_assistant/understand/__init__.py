@@ -6,7 +6,7 @@ from leastwise_assistant import commands
 from leastwise_assistant.commands import Context, Reading, Tell
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.data_entry import read_data, read_path
-from leastwise_assistant.understand.equations import read_algebra
+from leastwise_assistant.understand.homework import read_homework
 from leastwise_assistant.understand.replies import could_be_a_name, read_names, read_reply
 from leastwise_assistant.understand.request import Request
 from leastwise_assistant.understand.requests import BINDERS, read_request
@@ -30,9 +30,11 @@ def understand(text: str, study: Study, context: Context) -> Reading:
     answer, rest = read_reply(request)
     if answer:
         return (*answer, *([commands.Then(rest)] if rest else []))
-    if reading := read_algebra(text, study, context):
+    if reading := read_homework(text, study, context):
         return reading
     corrects = not context.entering and request.sentence.tagged == "NUM → NUM"
+    if context.quiz_item is not None and request.sentence.numbers and not request.sentence.has("editing"):
+        return (Tell("quiz.one_number"),)
     if not corrects and (reading := read_data(text, study, awaited)):
         return (
             (Tell("not_a_name"),)
@@ -66,7 +68,7 @@ def _read_command(text: str, study: Study, context: Context) -> Reading:
         return (Tell("no_such_command", {"name": name[:40]}),) if name.isalpha() else ()
     phrase = entry.get("phrase", "{}").format(rest).strip()
     if entry["intent"] in ("guess", "summary") and (
-        reading := read_algebra(phrase, study, replace(context, guessing=True))
+        reading := read_homework(phrase, study, replace(context, guessing=True))
     ):
         return reading
     request = Request(phrase, tag(phrase[:_LONGEST_REQUEST], study), study, context)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from leastwise.data.units import conversion, find_unit
-from leastwise_assistant.commands import Ask, AskCase, Choose, Confirm, Reading, Tell
+from leastwise_assistant.commands import Ask, AskCase, Choose, Confirm, Reading, Show, Tell
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.request import Request, notes
 from leastwise_assistant.understand.roles import Evidence, Placed, remoteness
@@ -23,18 +23,33 @@ def _lead(options: dict[int, tuple[Placed, Evidence]]) -> float:
     if not others:
         return 9
     stated, asked = first.stated - others[0].stated, first.asked - others[0].asked
-    at_odds = min(stated, asked) <= -_FIRM and abs(stated + asked) < _FIRM
+    at_odds = (stated <= -_FIRM and abs(stated + asked) < _FIRM) or (
+        asked <= -_FIRM - 0.5 and stated + asked < 3 * _FIRM
+    )
     return 0 if at_odds else first.total - others[0].total
 
 
 def bind_ask(request: Request, only: int | None = None) -> Reading:
     """`only` names the column, where a slash command has settled it."""
     study, sentence = request.study, request.sentence
+    unused = [
+        c
+        for o in request.options.values()
+        for c, (_, evidence) in o.items()
+        if c not in study.chosen and evidence.stated > 2
+    ]
+    if unused:
+        return (Tell("not_in_use", {"name": study.variable(unused[0]).label}),)
+    if sentence.has("relative_question"):
+        return (Tell("relative"), Show("fit"))
     if len(study.xs) > 1:
         return _bind_case(request)
     if relative := _from_the_last_row(request):
         return relative
-    wanted = {p: o for p, o in request.options.items() if o and not pattern("disowned").search(sentence.around(p))}
+    in_use = {
+        place: {c: o for c, o in options.items() if c in study.chosen} for place, options in request.options.items()
+    }
+    wanted = {p: o for p, o in in_use.items() if o and not pattern("disowned").search(sentence.around(p))}
     if only is not None:
         wanted = {place: {only: options[only]} for place, options in wanted.items() if only in options}
     if not wanted or not study.has_roles or sentence.rows:
@@ -42,9 +57,15 @@ def bind_ask(request: Request, only: int | None = None) -> Reading:
     surest = max(wanted.values(), key=_lead)
     column, (_, evidence) = next(iter(surest.items()))
     sides = {next(iter(options)) for options in wanted.values() if _lead(options) >= _FIRM}
-    if _lead(surest) < _CLEAR_LEAD * 2 and sentence.has("follow_up") and request.context.last_was in ("x", "y"):
+    unsure = _lead(surest) < _CLEAR_LEAD or len(sides) > 1
+    unstated = all(e.stated <= 0 and e.asked < _FIRM for _, e in surest.values())
+    if unstated and sentence.has("follow_up") and request.context.last_was in ("x", "y"):
+        # The last question's direction carries over, unless the number is plainly nearer the other variable.
         column = study.chosen[request.context.last_was == "y"]
-    elif _lead(surest) < _CLEAR_LEAD or len(sides) > 1:
+        unsure = column not in surest or surest[column][1].nearness < evidence.nearness - 0.3
+        if unsure and evidence.nearness == 0:
+            column, unsure = next(iter(surest)), False
+    if unsure:
         return (Choose(tuple(filter(None, (_reading(request, wanted, c, strict=len(sides) > 1) for c in surest)))),)
     reading = _reading(request, wanted, column)
     # Neither a unit nor a name nor the range ties the number to this study.
@@ -119,7 +140,12 @@ def _bind_case(request: Request) -> Reading:
             return (Ask((Asked("y", (placed.value.amount,)),)),)
         else:
             used.append((column, placed))
-    if len(loose) == 1 and not used and not pending and next(iter(loose[0])) == study.y:
+    if (
+        len(loose) == 1
+        and not pending
+        and (request.sentence.has("aiming") or (not used and next(iter(loose[0])) == study.y))
+        and study.y in loose[0]
+    ):
         return (Ask((Asked("y", (loose[0][study.chosen[-1]][0].value.amount,)),)),)
     missing = [column for column in study.xs if column not in values and column not in dict(used)]
     if len(loose) == len(missing) or (loose and isinstance(pending, AskCase)):

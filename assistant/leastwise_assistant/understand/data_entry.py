@@ -9,13 +9,13 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from leastwise.data.cells import read_cell
-from leastwise.data.dates import read_moment
+from leastwise.data.dates import DateOrder, read_moment
 from leastwise.data.numbers import Mark, Written, local_mark, read_number
 from leastwise.problems import LeastwiseError
 from leastwise.render.numbers import in_full
 from leastwise_assistant.commands import AddRows, AddValues, Choose, Load, Reading, Tell, Value
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.tagging import MOMENT
+from leastwise_assistant.understand.tagging import MOMENT, date_order
 from leastwise_assistant.understand.words import pattern
 
 _DATA_FILE = re.compile(r".*\.(?:csv|tsv|txt|dat|tab|md|xlsx|xlsm|xls|ods)", re.IGNORECASE)
@@ -80,17 +80,17 @@ def _pieces(text: str) -> list[str] | None:
     return pieces if pieces and all(_DIGITS.fullmatch(piece) or read_moment(piece) for piece in pieces) else None
 
 
-def _value(piece: str, mark: Mark) -> Value | None:
+def _value(piece: str, mark: Mark, order: DateOrder | None) -> Value | None:
     found = read_cell(piece)
     if isinstance(found, Written):
         return Value(found.value(mark))
-    if found and found.in_doubt:
+    if (found := found and found.settled(order)) and found.in_doubt:
         raise LeastwiseError("ambiguous_table", "doubtful_date", text=piece)
     return found and Value(found.value("dmy"), found.kind)
 
 
-def _rows(pieces: Sequence[str], mark: Mark, width: int) -> Reading:
-    values = [value for piece in pieces if (value := _value(piece, mark))]
+def _rows(study: Study, pieces: Sequence[str], mark: Mark, width: int) -> Reading:
+    values = [value for piece in pieces if (value := _value(piece, mark, date_order(study)))]
     if len(values) < len(pieces):
         return ()
     told = [
@@ -111,21 +111,21 @@ def read_typed_values(text: str, study: Study, awaited: int) -> Reading:
     mark: Mark = "," if by_semicolon and not re.search(r",\s", text) else local_mark()
     apart = [part for piece in pieces for part in piece.split(",")]
     if awaited and (found := next((p for p in (pieces, apart) if len(p) == awaited), None)):
-        return _rows(found, mark, 1)
+        return _rows(study, found, mark, 1)
     if len(pieces) == 1:
         if "," not in pieces[0]:
-            return _rows(pieces, mark, 1)
+            return _rows(study, pieces, mark, 1)
         ways = [apart] if len(apart) == width and not re.match(r"0\d\d", apart[-1]) else _groupings(pieces[0])
-        readings = [_rows(way, ".", width) for way in ways if len(way) == width] or [
-            _rows(ways[0], ".", width if len(ways[0]) > 1 else 1) for _ in ways[:1]
+        readings = [_rows(study, way, ".", width) for way in ways if len(way) == width] or [
+            _rows(study, ways[0], ".", width if len(ways[0]) > 1 else 1) for _ in ways[:1]
         ]
     elif all(piece.count(",") == width - 1 for piece in pieces) and not re.search(r",\s", text):
         # "7,99 12,152" is two pairs, but "1,750 2,390" and "1,5;2,5" are one.
         numbers = [read_number(piece) for piece in pieces]
-        whole = _rows(pieces, mark, width) if all(n and mark in n.marks for n in numbers) else ()
-        readings = [whole] if whole and len(pieces) == width else [_rows(apart, ".", width), whole]
+        whole = _rows(study, pieces, mark, width) if all(n and mark in n.marks for n in numbers) else ()
+        readings = [whole] if whole and len(pieces) == width else [_rows(study, apart, ".", width), whole]
     else:
-        readings = [_rows(pieces, mark, width) or _rows(apart, ".", width)]
+        readings = [_rows(study, pieces, mark, width) or _rows(study, apart, ".", width)]
     if readings := [reading for reading in readings if reading]:
         return readings[0] if len(readings) == 1 else (Choose(tuple(readings[:3])),)
     return (Tell("odd_values", {"count": len(apart if len(pieces) == 1 else pieces), "width": width}),)
@@ -137,7 +137,7 @@ def read_data(text: str, study: Study, awaited: int) -> Reading:
         turn_of = study.chosen[min(bool(awaited), len(study.chosen) - 1)]
         if listed and listed[1].strip().lower() in (study.variable(turn_of).label.lower(), "xy"[bool(awaited)]):
             pieces = _pieces(re.sub(r",(?!\d{3}\b)", " ", listed[2])) or []
-            return _rows(pieces, local_mark(), 1) if len(pieces) > 1 else ()
+            return _rows(study, pieces, local_mark(), 1) if len(pieces) > 1 else ()
         return read_typed_values(text, study, awaited)
     several_a_line = re.search(r"\(\s*-?[\d.]+\s*,\s*-?[\d.]+\s*\)|\d, -?[\d.]+; ", text)
     return (read_typed_values(text, study, awaited) if several_a_line else ()) or (

@@ -18,7 +18,8 @@ _NEAR = -2.0  # nearness above this is within a few spans of the data
 def _value(request: Request, place: int, column: int) -> Value:
     """A month name stays one, so that it runs on from its neighbour."""
     moment = request.sentence.numbers[place].moment
-    return Value(moment.value("dmy"), moment.kind) if moment else request.options[place][column][0].value
+    is_month = moment and moment.kind == "month"
+    return Value(moment.value("dmy"), "month") if moment and is_month else request.options[place][column][0].value
 
 
 def _assign(request: Request, places: Sequence[int]) -> tuple[dict[int, int], float] | None:
@@ -61,7 +62,12 @@ def _in_lists(request: Request, places: list[int]) -> bool:
 def bind_add(request: Request) -> Reading:
     sentence, width = request.sentence, len(request.study.chosen)
     places = [place for place in sentence.numbers if not pattern("counts_rows").search(sentence.around(place))]
-    if not places or len(places) % width or (sentence.rows and not sentence.has("adding")):
+    if (
+        not places
+        or len(places) % width
+        or (sentence.rows and not sentence.has("adding"))
+        or not set(sentence.columns) <= set(request.study.chosen)
+    ):
         return ()
     if sentence.has("respectively") or (len(places) > width and _in_lists(request, places)):
         count = len(places) // width
@@ -158,20 +164,26 @@ def bind_remove(request: Request) -> Reading:
         return _remove_beyond(request, 1 if sentence.has("all_above") else -1)
     readings: list[Reading] = [(Remove(tuple(rows)),) if rows else () for rows in _located(request)]
     if readings and sentence.has("all_but"):
-        return ()
+        kept = set(sentence.rows)
+        return (Confirm((Remove(tuple(row for row in range(request.study.size) if row not in kept)),)),) if kept else ()
     return _one_or_ask(readings, "which_row")
 
 
 def _remove_beyond(request: Request, direction: int) -> Reading:
     ((place, options),) = request.options.items()
-    for column, (placed, _) in list(options.items())[:1]:
+    firmest = max((evidence.stated for _, evidence in options.values()), default=0)
+    readings: list[Reading] = []
+    for column, (placed, evidence) in options.items():
         series = request.study.columns[column]
         beyond = series.column.beyond(placed.value.amount, direction)
         if request.sentence.has("or_equal"):
             beyond |= series.column.matches(placed.value.amount)
-        if rows := np.flatnonzero(beyond & series.present).tolist():
-            return (Confirm((Remove(tuple(rows)),)),)
-    raise LeastwiseError("invalid_arguments", "none_beyond", value=request.sentence.tokens[place].text)
+        rows = np.flatnonzero(beyond & series.present).tolist()
+        if evidence.stated > firmest - 2 and 0 < len(rows) < request.study.size:
+            readings.append((Remove(tuple(rows)),))
+    if not readings:
+        raise LeastwiseError("invalid_arguments", "none_beyond", value=request.sentence.tokens[place].text)
+    return (Confirm(readings[0]) if len(readings) == 1 else Choose(tuple(readings[:3])),)
 
 
 def bind_without(request: Request) -> Reading:
@@ -197,6 +209,8 @@ def bind_change(request: Request) -> Reading:
     study, sentence = request.study, request.sentence
     if not sentence.numbers or not study.size or len(set(sentence.rows)) > 1:
         return ()
+    if steps := [place for place in sentence.numbers if pattern("relative_value").search(sentence.around(place))]:
+        return _adjust(request, steps[0])
     new = _new_numbers(request)
     locators = [place for place in sentence.numbers if place not in new]
     # A number such as the 2 of "I swapped 2 digits" locates nothing.
@@ -215,6 +229,24 @@ def bind_change(request: Request) -> Reading:
     if not new or not rows:
         return ()
     return _one_or_ask([reading for row in sorted(rows)[:3] for reading in _changes(request, row, new, locators)])
+
+
+def _adjust(request: Request, place: int) -> Reading:
+    """ "Row 4 is 10 too high": y, unless another column is named. The outcome is shown before it is made."""
+    study, sentence = request.study, request.sentence
+    holders = [_holding(request, other) for other in sentence.numbers if other != place]
+    rows = set(sentence.rows) or (set.intersection(*holders) if holders else set())
+    options = request.options[place]
+    column = max(
+        options, key=lambda c: options[c][1].stated + (c == study.y) + 2 * (sentence.columns == [c]), default=None
+    )
+    if len(rows) != 1 or column is None or sentence.has("scaling") or options[column][0].foreign:
+        return (Tell("which_edit"),)
+    (row,) = rows
+    if not 0 <= row < study.size or (current := study.columns[column][row]) is None:
+        return (Change(row, {}),)
+    amount = current + options[column][0].value.amount * (-1 if sentence.has("downwards") else 1)
+    return (Confirm((Change(row, {column: Value(amount, study.variable(column).kind)}),)),)
 
 
 def _changes(request: Request, row: int, new: list[int], locators: list[int]) -> list[Reading]:

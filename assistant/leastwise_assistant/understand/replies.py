@@ -30,13 +30,14 @@ def read_reply(request: Request) -> tuple[Reading, str]:
         return lone, request.typed[found.end() :].strip(" ,.!")
     if pending and pattern("no").fullmatch(text.strip(" .!")):
         return (Tell("no_change"),), ""
-    if isinstance(pending, Choose):
-        return _chosen(request, pending), ""
+    if isinstance(pending, Choose) and (chosen := _chosen(request, pending)):
+        return chosen, ""
     if isinstance(pending, commands.AskCase) and sentence.numbers and sentence.has("only_values"):
         return bind_ask(request), ""
     if context.quiz_item is not None:
-        if sentence.has("skip") or sentence.has("stop"):
-            return (commands.Quiz("skip" if sentence.has("skip") else "stop"),), ""
+        for move in ("hint", "skip", "stop"):
+            if sentence.has(move):
+                return (commands.Quiz(move),), ""
         amounts = [quantity.amount for quantity in sentence.numbers.values()]
         if sentence.tagged.endswith("NUM / NUM") and amounts[-1]:
             amounts = [amounts[-2] / amounts[-1]]

@@ -55,6 +55,8 @@ BINDERS: dict[str, Binder] = {
     "redo": _always(commands.Undo(forwards=True)),
     "new": _always(commands.New()),
     "quit": _always(commands.Quit()),
+    "save": _always(Tell("always_saved")),
+    "best_model": settings.bind_best_model,
     "chat": _always(Tell("small_talk")),
 }
 

@@ -5,16 +5,18 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from leastwise.data.dataset import next_month
+from leastwise.data.dataset import holds_shares, next_month
+from leastwise.data.dates import first_day
 from leastwise.data.units import Unit, conversion, find_unit
 from leastwise.render.numbers import in_full
 from leastwise_assistant.commands import Tell, Value
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.quantities import Quantity
 from leastwise_assistant.understand.tagging import Sentence
-from leastwise_assistant.understand.words import compiled, plain
+from leastwise_assistant.understand.words import compiled, pattern, plain
 from leastwise_prompts import lookup
 
+_YEAR = re.compile(r"1[89]\d\d|2[01]\d\d")
 _LOOSE_UNITS = ({"pound", "sterling"}, {"degree", "celsius"}, {"degree", "fahrenheit"})
 
 
@@ -55,9 +57,18 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
     if moment := quantity.moment:
         if moment.kind == "month" and variable.kind in ("month", "month_year") and series.known:
             return Placed(Value(next_month(int(amount), series.known), variable.kind))
+        if (moment.kind, variable.kind) == ("month_year", "date"):
+            return Placed(Value(first_day(amount), "date"))
         return Placed(Value(amount, moment.kind)) if moment.kind == variable.kind or not series.known else None
     if variable.kind in ("date", "month_year"):
-        return None
+        if not _YEAR.fullmatch(text):
+            return None
+        start = first_day(amount * 12 + 1) if variable.kind == "date" else amount * 12 + 1
+        return Placed(
+            Value(start, variable.kind), Tell("taken_as", {"text": text, "value": study.amounts(column).amount(start)})
+        )
+    if quantity.unit == find_unit("%") and holds_shares(variable, series.known):
+        return Placed(Value(amount / 100), Tell("taken_as", {"text": text, "value": in_full(amount / 100)}))
     unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
     if scale >= 10**6 and unit == find_unit("m") != own:
         unit, amount = None, amount * 10**6
@@ -82,6 +93,8 @@ def _unit_evidence(study: Study, column: int, unit: Unit | None) -> float:
     own, measures = study.variable(column).unit, dimension(study, column)
     if own and _same_unit(unit, own):
         return 5
+    if unit.name == "percent" and holds_shares(study.variable(column), study.columns[column].known):
+        return 4
     if measures == unit.dimension or (measures == "money" and unit.name == "pound"):
         return 2.5 if own else 3
     return -3 if own else -1 if measures else 0
@@ -108,7 +121,7 @@ class Evidence:
 def weigh(sentence: Sentence, place: int, study: Study) -> dict[int, tuple[Placed, Evidence]]:
     """Each column that the number could belong to, likeliest first."""
     quantity, found = sentence.numbers[place], {}
-    for column in study.chosen:
+    for column in dict.fromkeys([*study.chosen, *sentence.columns]):
         if not (placed := place_in(study, column, quantity, sentence.tokens[place].text)):
             continue
         others = [dimension(study, other) for other in study.chosen if other != column]
@@ -128,7 +141,13 @@ def weigh(sentence: Sentence, place: int, study: Study) -> dict[int, tuple[Place
             for source in ("beside", "asked")
         )
         nearness = -min(remoteness(study, column, placed.value.amount), 3) * 1.2
-        is_year = study.amounts(column).is_year and re.fullmatch(r"1[89]\d\d|2[01]\d\d", sentence.tokens[place].text)
-        unit = 5 if quantity.moment else 2 if is_year else _unit_evidence(study, column, quantity.unit)
+        is_year = study.amounts(column).is_calendar and _YEAR.fullmatch(sentence.tokens[place].text)
+        unit = (
+            5
+            if quantity.moment
+            else 2 + 2 * bool(pattern("in_year").search(view))
+            if is_year
+            else _unit_evidence(study, column, quantity.unit)
+        )
         found[column] = (placed, Evidence(unit, beside, asked, nearness))
     return dict(sorted(found.items(), key=lambda item: -item[1][1].total))

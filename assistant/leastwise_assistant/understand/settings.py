@@ -54,6 +54,10 @@ def bind_model(request: Request) -> Reading:
     return (commands.UseModel(model),) if model else ()
 
 
+def bind_best_model(request: Request) -> Reading:
+    return (commands.UseModel(request.study.analysis().comparison.recommended.fit.model),)
+
+
 def bind_columns(request: Request) -> Reading:
     """ "predict price from area and rooms", "also use rooms", "leave out age"."""
     sentence, study = request.sentence, request.study
@@ -125,7 +129,8 @@ def bind_limit(request: Request) -> Reading:
 
 
 def bind_confidence(request: Request) -> Reading:
-    return tuple(commands.SetConfidence(q.amount) for q in request.sentence.numbers.values())[:1]
+    level = tuple(commands.SetConfidence(q.amount) for q in request.sentence.numbers.values())[:1]
+    return (*level, commands.Show("statistics")) if level and request.sentence.has("coefficient") else level
 
 
 def bind_define(request: Request) -> Reading:
@@ -182,7 +187,7 @@ def bind_saved(request: Request) -> Reading:
     found = pattern("saved_study").search(request.typed.lower())
     if not found:
         return (commands.Saved("list"),)
-    which = pattern("the_latest").sub("", found["which"] or found["first"] or "").strip(" \"'.?")
+    which = pattern("the_latest").sub("", found["which"] or found["first"] or found["title"] or "").strip(" \"'.?")
     if found["delete"]:
         return (commands.Saved("delete", which),) if which else (commands.Saved("list"),)
     return (commands.Saved("open", which),)

@@ -264,4 +264,5 @@ def read_story(text: str, study: Study) -> Reading:
         for name, values in zip(names, (xs, ys), strict=True)
     )
     questions = _questions(text, asked, sides, replace(Study(), columns=tuple(columns), unnamed=()))
-    return (Story((names[0], names[1]), tuple(zip(xs, ys, strict=True)), tuple(questions)),)
+    unused = tuple(number.text for number in data if number not in asked and not any(number in pair for pair in pairs))
+    return (Story((names[0], names[1]), tuple(zip(xs, ys, strict=True)), tuple(questions), unused),)

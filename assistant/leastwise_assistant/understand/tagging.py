@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 
-from leastwise.data.dates import Moment, read_moment
+from leastwise.data.dates import DateOrder, Moment, read_moment, to_datetime
 from leastwise.data.units import find_unit
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.quantities import Quantity, read_quantity
@@ -98,7 +98,7 @@ class Sentence:
 def tag(text: str, study: Study) -> Sentence:
     names = _Names(study)
     dated = not study.size or any(series.variable.kind != "number" for series in study.columns)
-    words, moments = _words(plain(text), dated)
+    words, moments = _words(_with_years(plain(text), study), dated, date_order(study))
     words = [word if names.knows(word) else respelt(word) for word in words]
     tokens: list[Token] = []
     place = 0
@@ -123,13 +123,26 @@ def tag(text: str, study: Study) -> Sentence:
     return Sentence(tokens)
 
 
-def _words(text: str, dated: bool) -> tuple[list[str], dict[int, Moment]]:
+def date_order(study: Study) -> DateOrder | None:
+    return next((series.variable.date_order for series in study.columns if series.variable.date_order), None)
+
+
+def _with_years(text: str, study: Study) -> str:
+    """Among dates, "3 March" is in the data's last year."""
+    dates = [series.known for series in study.columns if series.variable.kind == "date" and series.known]
+    if not dates or not (last := to_datetime(dates[0].high)):
+        return text
+    yearless = rf"(?<![-/.\d])\b(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})\b(?![-/:]|[.,]? ?\d{{4}})"
+    return re.sub(yearless, lambda found: dated if read_moment(dated := f"{found[0]} {last.year}") else found[0], text)
+
+
+def _words(text: str, dated: bool, order: DateOrder | None) -> tuple[list[str], dict[int, Moment]]:
     words: list[str] = []
     moments, start = {}, 0
     for found in MOMENT.finditer(text) if dated else ():
         if (moment := read_moment(found[0])) and not pattern("may_as_verb").match(text, found.start()):
             words += _listed(split(text[start : found.start()]))
-            moments[len(words)], start = moment, found.end()
+            moments[len(words)], start = moment.settled(order), found.end()
             words.append(found[0])
     return words + _listed(split(text[start:])), moments
 
@@ -218,7 +231,9 @@ def _number(words: list[str], place: int, names: _Names) -> tuple[list[Token], i
         named = any(names.part(word) is not None for word in neighbours) and not pattern("one_of_them").search(
             " ".join(neighbours)
         )
-        if not (named or pattern("one_as_number").search(" ".join(neighbours))):
+        if pattern("never_one").search(" ".join(neighbours)) or not (
+            named or pattern("one_as_number").search(" ".join(neighbours))
+        ):
             return None
     text = " ".join(words[place:after])
     about_time = any(re.search("time|hour", word) for word, _ in names.words)

@@ -21,6 +21,7 @@ class Setup:
         self.xs = [Symbol(x + subscript(place + 1) * (predictors > 1)) for place in range(predictors)]
         self.y = Symbol("Y" if model.log_y else "y")
         self.y_hat = Symbol("Ŷ" if model.log_y else "ŷ")
+        self.x_bar, self.y_bar = Symbol(x + "\u0304"), Symbol("Ȳ" if model.log_y else "ȳ")
         self.terms = [sympy.S.One] * model.intercept + [x**k for x in self.xs for k in range(1, model.degree + 1)]
         names, written_order = letters(lettering, predictors, model.degree, model.intercept)
         self.multiplier = Symbol(names[0])

@@ -118,7 +118,7 @@ def _solve_line(setup: Setup) -> Iterator[Step]:
     line, (constant, slope), (x,), y = setup.setter.line, setup.unknowns, setup.xs, setup.y
     first, second = setup.normal_equations
     constant_is, slope_is = line_formulas(setup)
-    x_bar, y_bar = Symbol(x.name + "\u0304"), Symbol("Ȳ" if setup.model.log_y else "ȳ")
+    x_bar, y_bar = setup.x_bar, setup.y_bar
     with_means = sympy.expand(constant_is.subs({Sigma(x): n * x_bar, Sigma(y): n * y_bar}))
     lines = [line(first[0], "=", first[1], tag=tag(0), fresh=False), line(constant, "=", constant_is, "=", with_means)]
     yield step("solve_constant", lines, constant=constant, x_bar=x_bar, y_bar=y_bar)

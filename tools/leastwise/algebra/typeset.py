@@ -110,8 +110,13 @@ class Typesetter:
         return [*sign, Over(top, bottom)]
 
     def _factor_place(self, factor: Expr) -> tuple[int, str]:
-        kinds = (factor == n, factor in self.unknowns, factor.as_base_exp()[0].is_Symbol, not isinstance(factor, Sigma))
-        return (*kinds, True).index(True), str(factor).lower()
+        kinds = (
+            factor == n,
+            factor in self.unknowns,
+            factor.as_base_exp()[0].is_Symbol and factor.as_base_exp()[1] != sympy.S.Half,
+            not isinstance(factor, Sigma),
+        )
+        return (*kinds, True).index(True), "" if str(factor) == "t*" else str(factor).lower()
 
     def _factors(self, factors: list[Expr]) -> Formula:
         formula: Formula = []
@@ -119,7 +124,9 @@ class Typesetter:
             filled_in = any(factor.has(symbol) for symbol in self.values) or factor.is_Number
             if formula and filled_in:
                 formula.append(" × ")
-            elif formula and (isinstance(formula[-1], Over) or isinstance(factor, sympy.exp | sympy.log)):
+            elif formula and (
+                isinstance(formula[-1], Over) or isinstance(factor, sympy.exp | sympy.log) or formula[-1] == "t*"
+            ):
                 formula.append("·")
             formula += self._tight(factor)
         return formula

@@ -25,7 +25,7 @@ from leastwise.stats.summary import SummaryLine
 from leastwise_prompts import lookup
 
 r, s, h, t, SSE, SST, SE, sd_x, sd_y, t_star = sympy.symbols(["r", "s", "h", "t", "SSE", "SST", "SE", "sₓ", "sᵧ", "t*"])
-x_bar, y_bar, df = Symbol("x̄"), Symbol("ȳ"), Symbol("df")
+df = Symbol("df")
 
 
 class Sheet:
@@ -69,8 +69,17 @@ class Working:
         known |= dict(zip(setup.unknowns, fit.solution, strict=True))
         if self.is_line:
             (x,), y, (_, (sum_x, sum_xx)), (sum_y, sum_xy) = setup.xs, setup.y, fit.matrix, fit.rhs
-            known |= {Sigma(x): sum_x, Sigma(x**2): sum_xx, Sigma(y): sum_y, Sigma(x * y): sum_xy, x_bar: sum_x / fit.n}
-            known |= {Sigma(y**2): fit.variation + sum_y**2 / fit.n, Sigma((x - x_bar) ** 2): sum_xx - sum_x**2 / fit.n}
+            known |= {
+                Sigma(x): sum_x,
+                Sigma(x**2): sum_xx,
+                Sigma(y): sum_y,
+                Sigma(x * y): sum_xy,
+                self.setup.x_bar: sum_x / fit.n,
+            }
+            known |= {
+                Sigma(y**2): fit.variation + sum_y**2 / fit.n,
+                Sigma((x - self.setup.x_bar) ** 2): sum_xx - sum_x**2 / fit.n,
+            }
         self.sheet = Sheet(setup, known)
 
     def steps(self, topic: str, case: Case) -> list[Step]:
@@ -101,13 +110,16 @@ class Working:
 
     def _r(self) -> Iterator[Step]:
         fit, sheet, (x,), y = self.fit, self.sheet, self.setup.xs, self.setup.y
-        lines = [sheet.state(x_bar), sheet.work(y_bar, Sigma(y) / n)]
-        sheet.values[Sigma((y - y_bar) ** 2)] = sheet.values[SST]
+        lines = [sheet.state(self.setup.x_bar), sheet.work(self.setup.y_bar, Sigma(y) / n)]
+        sheet.values[Sigma((y - self.setup.y_bar) ** 2)] = sheet.values[SST]
         lines += [
-            sheet.work(sd, sympy.sqrt(Sigma(gap**2) / (n - 1))) for sd, gap in ((sd_x, x - x_bar), (sd_y, y - y_bar))
+            sheet.work(sd, sympy.sqrt(Sigma(gap**2) / (n - 1)))
+            for sd, gap in ((sd_x, x - self.setup.x_bar), (sd_y, y - self.setup.y_bar))
         ]
         yield step("working.spreads", lines)
-        mean_x, mean_y, spread_x, spread_y = (fraction(sheet.values[name]) for name in (x_bar, y_bar, sd_x, sd_y))
+        mean_x, mean_y, spread_x, spread_y = (
+            fraction(sheet.values[name]) for name in (self.setup.x_bar, self.setup.y_bar, sd_x, sd_y)
+        )
         scores = {
             i: ((fit.basis.axes[0].scaled(c[0]) - mean_x) / spread_x, (v - mean_y) / spread_y)
             for i, c, v in self._points()
@@ -145,7 +157,7 @@ class Working:
         for place in range(fit.model.intercept, len(fit.solution)):
             unknown = self.setup.unknowns[place]
             if self.is_line:
-                error = sheet.work(SE, s / sympy.sqrt(Sigma((self.setup.xs[0] - x_bar) ** 2)))
+                error = sheet.work(SE, s / sympy.sqrt(Sigma((self.setup.xs[0] - self.setup.x_bar) ** 2)))
             else:
                 sheet.values[Symbol("C")] = rational(fit.inverse[place][place])
                 error = sheet.work(SE, s * sympy.sqrt(Symbol("C")))
@@ -166,7 +178,7 @@ class Working:
         if not (estimate.mean_interval and estimate.single_interval):
             return
         if self.is_line:
-            gap = setup.xs[0] - x_bar
+            gap = setup.xs[0] - self.setup.x_bar
             yield step("working.leverage", [sheet.work(h, 1 / n + gap**2 / Sigma(gap**2))])
         else:
             sheet.values[h] = rational(fit.leverage(case))
@@ -187,16 +199,16 @@ class Working:
 
 def summary_steps(summary: SummaryLine, at: Sequence[Fraction], lettering: Lettering = "a+bx") -> list[Step]:
     setup = Setup(LINE, 1, lettering)
-    (constant, slope), (x,), y = setup.unknowns, setup.xs, setup.y
+    (constant, slope), (x,), y, x_bar, y_bar = setup.unknowns, setup.xs, setup.y, setup.x_bar, setup.y_bar
     symbols = {"n": n, "sum_x": Sigma(x), "sum_y": Sigma(y), "sum_xx": Sigma(x**2), "sum_xy": Sigma(x * y)}
     symbols |= {"sum_yy": Sigma(y**2), "mean_x": x_bar, "mean_y": y_bar, "sd_x": sd_x, "sd_y": sd_y, "r": r}
+    symbols |= {"s_xx": Symbol("Sxx"), "s_xy": Symbol("Sxy"), "s_yy": Symbol("Syy")}
     symbols |= {"slope": slope, "constant": constant}
     sheet = Sheet(setup, {symbols[name]: value for name, value in summary.given.items()})
     steps = []
     if summary.form != "equation":
-        constant_is, slope_is = (
-            line_formulas(setup) if summary.form == "sums" else (y_bar - slope * x_bar, r * sd_y / sd_x)
-        )
+        ratio = r * sd_y / sd_x if summary.form == "moments" else symbols["s_xy"] / symbols["s_xx"]
+        constant_is, slope_is = line_formulas(setup) if summary.form == "sums" else (y_bar - slope * x_bar, ratio)
         steps.append(step(f"summary.slope_from_{summary.form}", [sheet.work(slope, slope_is)]))
         steps.append(step("summary.constant", [sheet.work(constant, constant_is)]))
     if summary.form == "sums" and summary.r is not None:

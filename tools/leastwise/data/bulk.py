@@ -8,8 +8,8 @@ import polars as pl
 
 from leastwise.data.cells import Plain
 from leastwise.data.column import SAFE_INTEGER
+from leastwise.data.delimited import rows_of
 from leastwise.data.numbers import Mark
-from leastwise.problems import LeastwiseError
 
 _BLOCK_CHARACTERS = 2**22
 
@@ -54,9 +54,12 @@ def _frame(block: str, separator: str, width: int) -> pl.DataFrame:
     # polars takes the width from the first line, so it gets a header of ours.
     source = io.BytesIO(f"{separator.join(names)}\n{block}".encode(errors="replace"))
     try:
-        frame = pl.read_csv(source, separator=separator, infer_schema=False, truncate_ragged_lines=True)
+        frame = pl.read_csv(source, separator=separator, infer_schema=False)
     except pl.exceptions.PolarsError:
-        raise LeastwiseError("unreadable_table", "open_quote") from None
+        # polars takes neither a quotation mark inside a cell nor a longer row, whose extras go in the spare column.
+        rows = ([*row[: width - 1], "".join(row[width - 1 :])] for row in rows_of(io.StringIO(block), separator))
+        padded = [[cell or None for cell in row] + [None] * (width - len(row)) for row in rows]
+        frame = pl.DataFrame(padded, schema=dict.fromkeys(names, pl.String), orient="row")
     return frame.filter(pl.any_horizontal(pl.all().is_not_null()))
 
 

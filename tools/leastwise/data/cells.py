@@ -2,31 +2,37 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
+from leastwise.data.calendar_columns import respell
+from leastwise.data.cell_units import read_suffixes
 from leastwise.data.column import SAFE_INTEGER, Column, Integers, Mask, magnitude, multiply, pack
-from leastwise.data.dates import DateOrder, Kind, Moment, bare_date, read_moment, run_on
+from leastwise.data.dates import DateOrder, Kind, Moment, read_moment, run_on
 from leastwise.data.numbers import Mark, Written, read_number
 from leastwise.data.table import Series, Unusable
 from leastwise.data.text import one_line
-from leastwise.data.units import find_unit, scale_word
+from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
 from leastwise.problems import AmbiguityError, LeastwiseError
 from leastwise_prompts import lookup
 
 MISSING = frozenset(lookup("words.missing"))
 _SAMPLE = 1000
-_LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def read_cell(cell: str) -> Written | Moment | None:
     number = read_number(cell)
     return number if number and not number.suffix else read_moment(cell) or number
+
+
+def is_total(cell: str) -> bool:
+    return len(cell) < 60 and bool(re.fullmatch(lookup("words.total_pattern"), cell, re.IGNORECASE))
 
 
 def is_missing(cell: str) -> bool:
@@ -59,10 +65,11 @@ class Cells:
     texts: dict[int, str]  # by row: every cell that is neither empty nor plain
     plain: Plain | None = None
     notes: list[tuple[str, Mapping[str, object]]] = field(default_factory=list)
+    is_respelt: bool = False
 
     @cached_property
     def values(self) -> dict[int, Written | Moment]:
-        sample = [text for text, _ in zip(self.texts.values(), range(_SAMPLE), strict=False) if not is_missing(text)]
+        sample = [text for text in islice(self.texts.values(), _SAMPLE) if not is_missing(text)]
         if len(sample) == _SAMPLE and not any(map(read_cell, sample)):
             return {}
         readings = {text: read_cell(text) for text in set(self.texts.values())}
@@ -79,7 +86,9 @@ class Cells:
         kinds["number"] += int(self.plain.found.sum()) if self.plain else 0
         kind, count = kinds.most_common(1)[0]
         words = sum(row not in self.values and not is_missing(text) for row, text in self.texts.items())
-        addresses = len({n.suffix for n in self.numbers.values() if n.suffix and not find_unit(n.suffix)}) > 3
+        addresses = len({n.suffix for n in self.numbers.values() if n.suffix and not find_unit(n.suffix)}) > max(
+            3, count / 10
+        )
         return None if not count or count < words or addresses else kind
 
     @cached_property
@@ -93,6 +102,8 @@ class Cells:
     def read(self, options: "Formats") -> Series | Unusable:
         blanks = self.size - len(self.texts) - (int(self.plain.found.sum()) if self.plain else 0)
         try:
+            if not self.is_respelt and (respelt := self._respelt(options.date_order)):
+                return respelt.read(replace(options, date_order=None))
             if self.kind is None:
                 word = next((text for row, text in self.texts.items() if row not in self.values), "")
                 raise LeastwiseError("unreadable_table", "text_column", column=self.name, text=one_line(word, 30))
@@ -100,9 +111,26 @@ class Cells:
         except LeastwiseError as problem:
             return Unusable(self.name, problem, blanks)
 
+    def _respelt(self, order: DateOrder | None) -> "Cells | None":
+        def forms_of(texts: Iterable[str]) -> dict[str, str]:
+            dated = [text for text in dict.fromkeys(texts) if re.search(r"\d", text) and not is_total(text)]
+            return respell(self.name, dated, order) if dated else {}
+
+        # A sample rules most columns out cheaply.
+        if (
+            self.plain
+            or not forms_of(islice(self.texts.values(), _SAMPLE))
+            or not (forms := forms_of(self.texts.values()))
+        ):
+            return None
+        example = next(iter(forms))
+        self.notes.append(("read_as", {"column": self.name, "text": example, "meant": forms[example]}))
+        texts = {row: forms.get(text, text) for row, text in self.texts.items()}
+        return Cells(self.name, self.size, texts, notes=self.notes, is_respelt=True)
+
     def _mark(self, options: "Formats") -> Mark:
         evidence = self.mark_evidence
-        if options.decimal:
+        if options.decimal and len(evidence) != 1:
             return options.decimal
         if len(evidence) == 2:
             facts = {"column": self.name, "point": one_line(evidence["."]), "comma": one_line(evidence[","])}
@@ -110,6 +138,9 @@ class Cells:
         if evidence:
             return next(iter(evidence))
         doubtful = next((number.digits for number in self.numbers.values() if number.in_doubt), None)
+        if self.plain and self.plain.places.any():
+            digits = str(abs(self.plain.digits[self.plain.places.argmax()]))
+            doubtful = f"{digits[:-3]}{self.plain.mark}{digits[-3:]}"
         if doubtful is None:
             return "."
         if "." in doubtful and options.usual_mark == "," and not options.mark_elsewhere:
@@ -120,27 +151,11 @@ class Cells:
             self.notes.append(("read_as", {"column": self.name, "text": doubtful, "meant": meant}))
         return mark
 
-    def _unit(self) -> tuple[str, dict[str, int]]:
-        """The unit that the cells share, and what each suffix such as "k" multiplies by."""
-        suffixes = {number.suffix for number in self.numbers.values()} - {""}
-        units = {number.currency for number in self.numbers.values()} - {""}
-        scales = {suffix: scale for suffix in suffixes if (scale := scale_word(suffix))}
-        # Alone, M may be metres or moles and K kelvins.
-        if units or (len(suffixes) > 1 and scales):
-            scales |= {s: _LETTER_SCALES[s.lower()] for s in suffixes if s.lower() in _LETTER_SCALES}
-        elif suffixes == {"K"}:
-            scales = {}
-        spellings = sorted(units | suffixes - set(scales))
-        distinct = {find_unit(unit) or unit.lower().rstrip("s."): unit for unit in spellings}
-        if len(distinct) > 1:
-            first, second, *_ = distinct.values()
-            raise LeastwiseError("ambiguous_table", "mixed_units", column=self.name, first=first, second=second)
-        return next(iter(distinct.values()), ""), scales
-
     def _numbers(self, options: "Formats") -> Series:
         mark = self._mark(options)
-        unit, scales = self._unit()
-        scaled = {row: number.scaled(mark) for row, number in self.numbers.items() if mark in number.marks}
+        suffixes = read_suffixes(self.name, self.numbers.values(), has_plain_cells=self.plain is not None)
+        scales = suffixes.scales
+        scaled = {row: n.scaled(mark) for row, n in self.numbers.items() if mark in n.marks and n.suffix in scales}
         finest = min([0, *(power for _, power in scaled.values())])
         integers, present = np.zeros(self.size, dtype=np.int64), np.zeros(self.size, dtype=bool)
         if plain := self.plain:
@@ -152,35 +167,34 @@ class Cells:
             powers = pack([10 ** (-finest - count) for count in range(int(places.max()) + 1)])
             integers = _rescale(plain.digits, places, powers)
         others = pack(
-            [i * 10 ** (power - finest) * scales.get(self.numbers[row].suffix, 1) for row, (i, power) in scaled.items()]
+            [i * 10 ** (power - finest) * scales[self.numbers[row].suffix] for row, (i, power) in scaled.items()]
         )
         integers = integers.astype(np.result_type(integers, others), copy=False)
         integers[list(scaled)], present[list(scaled)] = others, True
-        variable = Variable(self.name)
-        if unit and variable.label == self.name and (variable.unit is None or variable.unit != find_unit(unit)):
-            variable = Variable(f"{self.name} ({unit})")
-        return self._series(variable, Column(integers, Fraction(10) ** finest), present)
+        return self._series(suffixes.variable, Column(integers, Fraction(10) ** finest), present)
 
     def _moments(self, kind: Kind, order: DateOrder | None) -> Series:
         moments = {row: v for row, v in self.values.items() if isinstance(v, Moment) and v.kind == kind}
-        order = order or self._order(moments)
-        moments = {row: moment for row, moment in moments.items() if order in moment.readings}
-        values = [moment.value(order) for moment in moments.values()]
+        order = order if order in ("dmy", "mdy") else self._order(moments)
+        moments = {row: moment for row, moment in moments.items() if (order or "dmy") in moment.readings}
+        values = [moment.value(order or "dmy") for moment in moments.values()]
         if kind == "month":
             values = [Fraction(month) for month in run_on([int(value) for value in values])]
+            if max(values) > 12:
+                self.notes.append(("months_run_on", {"column": self.name}))
         known = Column.of(values)
         integers, present = np.zeros(self.size, dtype=known.integers.dtype), np.zeros(self.size, dtype=bool)
         integers[list(moments)], present[list(moments)] = known.integers, True
-        return self._series(Variable(self.name, kind), Column(integers, known.step), present)
+        return self._series(Variable(self.name, kind, date_order=order), Column(integers, known.step), present)
 
-    def _order(self, moments: dict[int, Moment]) -> DateOrder:
+    def _order(self, moments: dict[int, Moment]) -> DateOrder | None:
         insisted = {next(iter(moment.readings)) for moment in moments.values() if len(moment.readings) == 1}
         doubtful = next((self.texts[row] for row, moment in moments.items() if moment.in_doubt), None)
         if len(insisted) == 2 or (doubtful and not insisted):
             example = one_line(doubtful or self.texts[next(iter(moments))])
             raise AmbiguityError("date_order", "date_order", ["dmy", "mdy"], column=self.name, text=example)
-        order: DateOrder = "mdy" if "mdy" in insisted else "dmy"
-        if doubtful:
+        order = next(iter(insisted), None)
+        if order and doubtful:
             self.notes.append((order, {"column": self.name}))
         return order
 
@@ -209,16 +223,3 @@ def _rescale(digits: Integers, places: Integers, powers: Integers) -> Integers:
     for rows, group in groups:
         integers[rows] = group
     return integers
-
-
-def with_bare_dates(cells: Cells) -> Cells:
-    """Bare numbers are dates only if the column is called one, and they all could be."""
-    if cells.plain or not re.fullmatch(lookup("words.date_pattern"), cells.name, re.IGNORECASE):
-        return cells
-    dates = {row: bare_date(cells.texts[row]) for row in cells.numbers}
-    if not dates or not all(dates.values()):
-        return cells
-    notes = [("bare_dates", {"column": cells.name})]
-    return Cells(
-        cells.name, cells.size, {row: dates.get(row) or text for row, text in cells.texts.items()}, None, [*notes]
-    )

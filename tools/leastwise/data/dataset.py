@@ -1,6 +1,7 @@
 """The complete rows of the chosen columns: what a model is fitted to."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from leastwise.data.column import Column, Integers
-from leastwise.data.dates import DateOrder, read_moment
+from leastwise.data.dates import DateOrder, first_day, read_moment
 from leastwise.data.numbers import Mark, read_number
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.data.text import one_line
@@ -104,6 +105,9 @@ def choose(table: Table, x_names: Sequence[str] = (), y_name: str | None = None)
     spare = [column for column in table.candidates if not any(column is used for used in [*xs, *y])]
     wanted = (not xs) + (not y)
     if len(spare) < wanted:
+        for column in table.columns:
+            if isinstance(column, Unusable) and re.search(r"\d", str(column.problem.facts.get("text"))):
+                raise column.problem
         raise LeastwiseError("unreadable_table", "too_few_columns", columns=names(table.columns))
     if wanted and len(spare) > wanted:
         raise AmbiguityError("which_columns", "columns", [c.name for c in spare], columns=names(table.candidates))
@@ -126,28 +130,42 @@ def read_value(
     text: str, variable: Variable, column: Column | None, order: DateOrder | None = None, mark: Mark | None = None
 ) -> Fraction:
     """One value to predict at or solve for, on the variable's own scale."""
-    moment = read_moment(text)
+    if moment := read_moment(text):
+        moment = moment.settled(order or variable.date_order)
     if moment and moment.kind == "month" and variable.kind in ("month", "month_year") and column:
         return next_month(int(moment.value("dmy")), column)
     if moment and moment.kind == variable.kind:
-        if moment.in_doubt and not order:
+        if moment.in_doubt:
             raise AmbiguityError("date_order", "date_order", ["dmy", "mdy"], column=variable.label, text=text)
         return moment.value(order or "dmy") - variable.origin
     if moment and (moment.kind, variable.kind) == ("month_year", "date"):
-        year, month = divmod(int(moment.value("dmy")) - 1, 12)
-        return read_value(f"{year:04}-{month + 1}-1", variable, column)
+        return first_day(moment.value("dmy")) - variable.origin
     written = None if moment else read_number(text)
     if not written:
         raise LeastwiseError("invalid_arguments", f"not_a_{variable.kind}", text=one_line(text), name=variable.label)
     value = written.value(mark or ".")
+    near = [column and abs(written.value(either) - column.low) < 20 * column.span for either in written.marks]
+    if not mark and near == [False, True]:
+        raise AmbiguityError("which_mark", "decimal", ["point", "comma"], column=variable.label, text=text)
     if scale := scale_word(written.suffix):
         return value * scale / variable.measure.scale
     unit = find_unit(written.suffix)
-    if not written.suffix or written.suffix.casefold() in variable.name.casefold() or unit == variable.unit is not None:
+    if written.suffix == "%" and holds_shares(variable, column):
+        return value / 100
+    if (
+        not written.suffix
+        or unit == variable.unit is not None
+        or written.suffix.lower() in re.split(r"[ ()\[\]]", variable.name.lower())
+    ):
         return value
     if unit and variable.unit and unit.dimension == "time" and (factor := conversion(unit, variable.unit)):
         return value * factor
     raise LeastwiseError("invalid_arguments", "other_unit", text=one_line(text), name=variable.name)
+
+
+def holds_shares(variable: Variable, column: Column | None) -> bool:
+    """Whether 20% would be 0.2 here, as it is in a spreadsheet's percentage cells."""
+    return not variable.measure.text and bool(column and max(column.high, -column.low) <= 1)
 
 
 def next_month(month: int, column: Column) -> Fraction:

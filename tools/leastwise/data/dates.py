@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from leastwise.data.text import plain_signs
 from leastwise_prompts import lookup
 
-DateOrder = Literal["dmy", "mdy"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 Kind = Literal["number", "month", "month_year", "date"]
 
 DAY_SECONDS = 86_400
@@ -36,6 +36,10 @@ class Moment(NamedTuple):
     @property
     def in_doubt(self) -> bool:
         return len(set(self.readings.values())) > 1
+
+    def settled(self, order: DateOrder | None) -> "Moment":
+        """With its doubt resolved, if the order of the person's dates is known."""
+        return _certain(self.kind, self.readings[order]) if order in self.readings and order else self
 
     def value(self, order: DateOrder) -> Fraction:
         """In days for a date, else in months. The order decides only where the digits do not."""
@@ -117,7 +121,10 @@ def run_on(months: list[int]) -> list[int]:
         return months
     for direction in (1, -1):
         steps = [(later - earlier) * direction % 12 for earlier, later in pairwise(months)]
-        if max(steps) <= 6:
+        # Small or equal steps are a sequence; so are larger ones forwards, within one year.
+        if max(steps) <= 2 + (direction == 1) or (
+            max(steps) <= 6 and (len(set(steps)) == 1 or (direction == 1 and sum(steps) < 12))
+        ):
             counted = list(accumulate((step * direction for step in steps), initial=months[0]))
             years_back = (min(counted) - 1) // 12
             return [month - 12 * years_back for month in counted]
@@ -138,3 +145,9 @@ def bare_date(cell: str) -> str | None:
         return "-".join(compact.groups())
     is_serial = re.fullmatch(r"[2-6]\d{4}(?:\.\d{1,12})?", cell)
     return str(to_datetime(Fraction(cell) - _SERIAL_OF_1970)) if is_serial else None
+
+
+def first_day(month_year: Fraction) -> Fraction:
+    """The day on which a month with its year begins."""
+    year, month = divmod(int(month_year) - 1, 12)
+    return Fraction(date(max(year, 1), month + 1, 1).toordinal() - _EPOCH.toordinal())

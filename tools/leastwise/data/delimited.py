@@ -41,10 +41,19 @@ def rows_of(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     try:
         for row in _split(lines, separator):
             cells = [cell.strip() for cell in row]
-            if not (cells and _RULE.fullmatch(cells[0]) and _RULE.fullmatch("".join(cells))):
+            is_rule = cells and _RULE.fullmatch(cells[0] * (3 if separator == "|" else 1))
+            if not (is_rule and _RULE.fullmatch("".join(cells) * 3)):
                 yield cells
     except csv.Error:
         raise LeastwiseError("unreadable_table", "open_quote") from None
+
+
+def refuse_swallowed_rows(cells: Iterable[str], separator: str) -> None:
+    """A stray quotation mark makes one cell of all the rows up to the next."""
+    for cell in cells:
+        lines = cell.split("\n") if "\n" in cell or (separator in cell and cell.endswith(separator)) else ()
+        if any(sum(is_value(part) for part in line.split(separator)) > 1 for line in lines):
+            raise LeastwiseError("unreadable_table", "open_quote")
 
 
 def find_separator(text: str) -> str:
@@ -62,7 +71,17 @@ def find_separator(text: str) -> str:
     best = max(merits, key=merits.__getitem__)
     # A tab or a semicolon is rarely there by accident, while commas and spaces also live inside cells.
     deliberate = [s for s in present if s in "\t;|" and merits[s][0] * 2 >= max(merits[best][0], 1)]
+    if not deliberate and best in (SPACE, WIDE_SPACE) and _has_comma_header(sample):
+        return ","
     return deliberate[0] if deliberate else best
+
+
+def _has_comma_header(sample: str) -> bool:
+    """Whether a line of names has just as many commas as the lines with digits."""
+    lines = sample.split("\n", 60)[:60]
+    data = [line.count(",") for line in lines if re.search(r"\d", line)]
+    usual = max(set(data), key=data.count, default=0)
+    return usual > 0 and any(line.count(",") == usual and not re.search(r"\d", line) for line in lines)
 
 
 def mend_spaced(grid: Grid, lines: list[str]) -> Grid:
@@ -76,7 +95,12 @@ def mend_spaced(grid: Grid, lines: list[str]) -> Grid:
     for row in grid:
         if len(row) != width and len(wide.get(tuple(row), [])) == width:
             row = wide[tuple(row)]
-        if row and (len(row) < width or (len(row) > width and sum(map(is_value, row)) < 2)):
+        names_all_but_the_first = len(row) == width - 1 > 1 and not any(map(is_value, row))
+        if (
+            row
+            and not names_all_but_the_first
+            and (len(row) < width or (len(row) > width and sum(map(is_value, row)) < 2))
+        ):
             row = [" ".join(row)]
         mended.append(row)
     return mended

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from leastwise.data.cells import is_missing, read_cell
 from leastwise.data.numbers import Written
@@ -53,7 +54,11 @@ def find_layout(grid: Grid, may_turn: bool = True) -> Layout:
     if not above:
         return Layout([], rows[start:], start)
     last = above[-1]
-    if last and len(_filled(rows[last - 1])) > 1 and _is_units(rows[last], rows[last - 1]):
+    # R gives its row numbers no heading. Among commas, the extra cell could be part of a number.
+    numbered = all(row[0] == str(n) and len(row) == len(rows[last]) + 1 for n, row in enumerate(rows[start:], 1))
+    if numbered and not all(re.fullmatch(r"\d{3}(?:\.\d+)?", row[-1]) and len(row[-2]) <= 3 for row in rows[start:]):
+        return Layout(["", *_names(rows[last])], rows[start:], last)
+    if last and _is_header(rows[last - 1], 2) and _is_units(rows[last], rows[last - 1]):
         return Layout(_names(rows[last - 1], rows[last]), rows[start:], last - 1)
     units = rows[last + 1] if last + 1 < start and _is_units(rows[last + 1], rows[last]) else None
     return Layout(_names(rows[last], units), rows[start:], last)
@@ -89,12 +94,16 @@ def _is_damaged_data(rows: Grid, place: int, value_columns: list[int]) -> bool:
 def _heads_by_year(rows: Grid, start: int, value_columns: list[int]) -> bool:
     """Whether the first row of numbers is a header, as in "region, 2023, 2024"."""
 
-    def years(row: list[str]) -> list[bool]:
-        return [bool(re.fullmatch(r"(?:19|20)\d\d", row[column])) for column in value_columns if column < len(row)]
+    def is_year(row: list[str], column: int) -> bool:
+        return column < len(row) and bool(re.fullmatch(r"(?:19|20)\d\d", row[column]))
 
-    headed = any(_is_header(row, len(value_columns)) for row in rows[:start])
+    headed = start and all(c < len(rows[start - 1]) and rows[start - 1][c] for c in value_columns)
     below = rows[start + 1 : start + 20]
-    return not headed and len(below) > 1 and all(years(rows[start])) and not any(any(years(row)) for row in below)
+    if headed or len(below) < 2 or not all(is_year(rows[start], column) for column in value_columns):
+        return False
+    years = [int(rows[start][column]) for column in value_columns]
+    close = all(0 < abs(later - earlier) <= 25 for earlier, later in pairwise(years))
+    return close and not any(all(is_year(row, column) for row in below) for column in value_columns)
 
 
 def _is_units(row: list[str], header: list[str]) -> bool:

@@ -10,9 +10,9 @@ from typing import Literal
 
 import numpy as np
 
-from leastwise.data.cells import Cells, Formats, Plain, is_missing, with_bare_dates
+from leastwise.data.cells import Cells, Formats, Plain, is_missing
 from leastwise.data.dates import DateOrder
-from leastwise.data.delimited import SPACE, WIDE_SPACE, find_separator, mend_spaced, rows_of
+from leastwise.data.delimited import SPACE, WIDE_SPACE, find_separator, mend_spaced, refuse_swallowed_rows, rows_of
 from leastwise.data.layout import Grid, Layout, find_layout
 from leastwise.data.numbers import Mark, local_mark, spell
 from leastwise.data.table import Series, Table, Unusable
@@ -20,7 +20,7 @@ from leastwise.data.text import match_key, one_line
 from leastwise.data.totals import blank_totals
 from leastwise.limits import enforce
 from leastwise.problems import AmbiguityError, LeastwiseError
-from leastwise_prompts import listing, say
+from leastwise_prompts import listing, lookup, say
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEAD_ROWS = 300
@@ -81,6 +81,7 @@ def read_text(text: str, options: ReadOptions = UNDECIDED) -> Table:
     if len(text) > _BULK_CHARACTERS and separator in "\t;," and lines > _HEAD_ROWS * 2:
         return _read_long(text, lines, separator, formats)
     grid = list(rows_of(io.StringIO(text), separator))
+    refuse_swallowed_rows((cell for row in grid for cell in row), separator)
     if separator in (SPACE, WIDE_SPACE):
         grid = mend_spaced(grid, text.split("\n", 50))
     layout = find_layout(grid)
@@ -149,6 +150,7 @@ def _read_long(text: str, lines: int, separator: str, formats: Formats) -> Table
     marks = [_bulk_mark(cells) for cells in columns]
     enforce("cells", (len(columns) - 1) * lines)
     size, rest = read_bulk(text, taken, separator, marks, len(layout.rows), lines)
+    refuse_swallowed_rows((cell for _, texts in rest for cell in texts.values()), separator)
     whole = [
         Cells(cells.name, size, cells.texts | texts, _if_any(plain))
         for cells, (plain, texts) in zip(columns, rest, strict=True)
@@ -161,7 +163,9 @@ def _if_any(plain: Plain) -> Plain | None:
 
 
 def _bulk_mark(head: Cells) -> Mark | None:
-    if head.texts and with_bare_dates(head).kind != "number":
+    """None where the column's cells may be more than numbers."""
+    dated = re.fullmatch(lookup("words.date_pattern"), head.name, re.IGNORECASE)
+    if dated or (head.texts and head.kind != "number"):
         return None
     return "," if any(re.fullmatch(r"-?\d+,\d+", text) for text in head.texts.values()) else "."
 
@@ -186,7 +190,7 @@ def _table(layout: Layout, columns: list[Cells], formats: Formats, separator: st
     places = [place for place, cells in enumerate(columns) if cells.texts or cells.plain]
     if layout.header and len(places) > 2 and _is_row_index(columns[places[0]]):
         places = places[1:]
-    columns = [with_bare_dates(columns[place]) for place in places]
+    columns = [columns[place] for place in places]
     _name_all(columns)
     marks = {mark for cells in columns for mark in cells.mark_evidence}
     formats = replace(formats, mark_elsewhere=marks.pop() if len(marks) == 1 else None)
@@ -220,7 +224,7 @@ def _is_row_index(cells: Cells) -> bool:
 
 
 def _name_all(columns: Sequence[Cells]) -> None:
-    valued = [cells for cells in columns if cells.kind]
+    valued = [cells for cells in columns if cells.kind or len(columns) == 2]
     if len(valued) == 2:
         for cells, letter in zip(valued, "xy", strict=True):
             cells.name = cells.name or letter

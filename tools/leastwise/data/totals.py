@@ -4,43 +4,69 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from leastwise.data.cells import Cells
+import numpy as np
+
+from leastwise.data.cells import Cells, is_total
 from leastwise.data.table import Series, Unusable
 from leastwise.data.text import one_line
 from leastwise_prompts import lookup, say
 
-_TOTAL = re.compile(lookup("words.total_pattern"), re.IGNORECASE)
 _STATISTIC = re.compile(lookup("words.statistic_pattern"), re.IGNORECASE)
 _LAST_ROWS = 8
+_FEWEST_SUMMED = 4
 
 
 def blank_totals(columns: list[Series | Unusable], cells: Sequence[Cells]) -> list[Series | Unusable]:
-    labels = {row: label for column in cells for row, label in _labels(column).items()}
     series = [column for column in columns if isinstance(column, Series)]
-    if not labels and len(series) > 1 and all(map(_ends_with_its_sum, series)):
-        labels = {len(series[0]) - 1: say("words.unlabelled_total")}
+    labels = {row: label for column in cells for row, label in _labels(column, series).items()}
+    if not labels and len(series) > 1:
+        labels = _unlabelled(series)
     return [_blanked(column, labels) if labels and isinstance(column, Series) else column for column in columns]
 
 
-def _labels(cells: Cells) -> dict[int, str]:
+def _labels(cells: Cells, series: list[Series]) -> dict[int, str]:
     words = {row: text for row, text in cells.texts.items() if row not in cells.values}
-    totals = {text for text in set(words.values()) if len(text) < 60 and _TOTAL.fullmatch(text)}
+    totals = {text for text in set(words.values()) if is_total(text)}
     labels = {row: text for row, text in words.items() if text in totals}
     # "Average" is also a rating, so it counts only once, at the foot of the table.
     foot = {row: words[row] for row in range(max(cells.size - _LAST_ROWS, 0), cells.size) if row in words}
     for row, text in reversed(foot.items()):
-        if _STATISTIC.fullmatch(text) and list(words.values()).count(text) == 1:
+        # Max is also a name, but a maximum repeats a value from above.
+        is_name = text.lower() in ("max", "min") and not all(_repeats(column, row) for column in series)
+        if _STATISTIC.fullmatch(text) and not is_name and list(words.values()).count(text) == 1:
             labels[row] = text
         elif row not in labels and cells.kind is None and len(text) < 20:
             break
     return labels
 
 
-def _ends_with_its_sum(series: Series) -> bool:
+def _repeats(series: Series, row: int) -> bool:
+    return (value := series[row]) is None or series.rows_holding(value)[0] < row
+
+
+def _unlabelled(series: list[Series]) -> dict[int, str]:
+    """A row of sums at the foot, and any row of means after it."""
+    size = len(series[0])
+    for row in range(max(size - 2, _FEWEST_SUMMED), size):
+        if all(_is_sum(column, row) for column in series):
+            means = [last for last in range(row + 1, size) if all(_is_mean(column, row) for column in series)]
+            return dict.fromkeys([row, *means], say("words.unlabelled_total"))
+    return {}
+
+
+def _is_sum(series: Series, row: int) -> bool:
     integers = series.column.integers
-    if len(series) < 5 or not series.present.all() or abs(integers[-1]) <= abs(integers[:-1][:1000]).max():
+    value = int(integers[row])
+    if not series.present[row] or abs(value) <= np.abs(integers[:row][:1000]).max():
         return False
-    return bool(sum(integers[:-1].tolist()) == integers[-1])
+    gap = abs(sum(integers[:row].tolist()) - value)
+    # A total may be off by rounding; but in a doubling series, each value is nearly the sum of those before.
+    return not gap or (gap <= min(row / 2, abs(value) / 100) and abs(value) > 2.5 * np.abs(integers[:row]).max())
+
+
+def _is_mean(series: Series, total_row: int) -> bool:
+    total, mean = map(int, series.column.integers[total_row : total_row + 2])
+    return abs(mean * total_row - total) * 20 <= abs(total)
 
 
 def _blanked(series: Series, labels: dict[int, str]) -> Series:

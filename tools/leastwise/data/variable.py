@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from leastwise.data.dates import Kind
+from leastwise.data.dates import DateOrder, Kind
 from leastwise.data.units import Measure, Unit, find_unit, read_measure
 from leastwise.problems import LeastwiseError
 
@@ -33,6 +33,7 @@ class Variable:
     kind: Kind = "number"
     limits: Limits = field(default_factory=Limits)
     origin: Fraction = Fraction(0)  # the day or month that counts as 0
+    date_order: DateOrder | None = None  # how its dates were written, where that is known
 
     @cached_property
     def _parts(self) -> tuple[str, str]:

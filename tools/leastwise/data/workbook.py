@@ -1,6 +1,7 @@
 """The sheets of an xlsx, xls or ods workbook, as grids of text."""
 
 import io
+import math
 import re
 import zipfile
 import zlib
@@ -19,11 +20,25 @@ def read_sheets(content: bytes) -> dict[str, Grid]:
     try:
         if content.startswith(b"PK"):
             _refuse_huge(zipfile.ZipFile(io.BytesIO(content)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = _open(content)
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         return {name: [list(map(_text, row)) for row in book.get_sheet_by_name(name).to_python()] for name in visible}
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
         raise LeastwiseError("unreadable_table", "bad_workbook") from None
+
+
+def _open(content: bytes) -> CalamineWorkbook:
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except CalamineError:
+        # calamine refuses an ods whose repeats span too many cells, but does not say that this is why.
+        if content.startswith(b"PK") and "content.xml" in (archive := zipfile.ZipFile(io.BytesIO(content))).namelist():
+            repeats = (
+                re.findall(rb'number-%s-repeated="(\d{1,12})"' % way, archive.read("content.xml"))
+                for way in (b"rows", b"columns")
+            )
+            enforce("cells", math.prod(max(map(int, counts), default=1) for counts in repeats))
+        raise
 
 
 def _refuse_huge(archive: zipfile.ZipFile) -> None:

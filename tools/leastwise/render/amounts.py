@@ -99,6 +99,7 @@ class Amounts:
             word = lookup("sentences.scales").get(str(measure.scale)) if abs(value) >= 1 else None
             digits, scale = (digits, f" {word}") if word else (written(value * measure.scale), "")
         if re.fullmatch(r"[A-Z]{0,2}[$€£¥₹]", measure.text):
+            digits += "0" * bool(not scale and re.search(r"\.\d$", digits))
             return re.sub(r"^(−?)", lambda sign: sign[1] + measure.text, digits) + scale
         unit = singular(measure.text) or measure.text if digits == "1" and not scale else measure.text
         return digits + scale + (unit if unit in ("", "%", "°") else f" {unit}")
@@ -165,10 +166,14 @@ class Amounts:
         """A natural step of x, and its name in "each extra …"."""
         variable, measure = self.variable, self.variable.measure
         if variable.kind == "date":
-            span = self.column.span if self.column else 0
+            span = self.column.span if self.column else Fraction(0)
             units = [find_unit(name) for name in ("minute", "hour", "day", "week", "month", "year")]
             days = [(unit.size / 86_400, unit.name) for unit in units if unit and unit.size]
-            return next((step for step in days if span < step[0] * (200 if step[0] <= 1 else 36)), days[-1])
+            gap = span / max(len(self.column or ()) - 1, 1)
+            # Few enough of them in the span to picture, and no finer than the rows are apart.
+            finest = max((size for size, _ in days if size <= gap * Fraction(11, 10)), default=0)
+            fitting = (step for step in days if step[0] >= finest and span < step[0] * (200 if step[0] <= 1 else 36))
+            return next(fitting, days[-1])
         if variable.kind != "number" or self.is_year:
             return Fraction(1), "year" if self.is_year else "month"
         if measure.text or measure.scale > 1:

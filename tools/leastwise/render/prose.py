@@ -157,7 +157,7 @@ def _solution(analysis: Analysis, estimate: Estimate, voice: FitVoice) -> Iterat
 def _ranges(analysis: Analysis, estimate: Estimate, voice: FitVoice) -> Iterator[str]:
     centre = "typical" if analysis.model.fits_log_y else "mean"
     for key, interval in ((centre, estimate.mean_interval), ("single", estimate.single_interval)):
-        if interval:
+        if interval and interval[0] != interval[1]:
             topic = "predict" if estimate.given == "x" else "solve"
             yield voice.say(f"sentences.{topic}.{key}", range=interval, level=analysis.confidence)
 

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from leastwise.render.numbers import Real, number, p_value, percent, superscript
 from leastwise.render.voice import model_name, voice_of
 from leastwise.stats.analysis import Analysis
+from leastwise.stats.basis import mean_of
 from leastwise.stats.coefficients import x_origin
 from leastwise.stats.fit import Fit
 from leastwise.stats.rows import fitted_and_errors
@@ -96,7 +97,14 @@ def statistics_table(analysis: Analysis) -> TextTable:
     }
     if x_origin(fit):
         values["x_origin"] = voice_of(fit).x.amount(x_origin(fit))
-    return TextTable(["", ""], [[say(f"sentences.statistics.{key}"), value] for key, value in values.items()])
+    rows = [[say(f"sentences.statistics.{key}"), value] for key, value in values.items()]
+    voice = voice_of(fit)
+    means = [
+        [say("sentences.statistics.mean", name=a.label), a.amount(mean_of(a.column))]
+        for a in [*voice.xs[:5], voice.y]
+        if a.column
+    ]
+    return TextTable(["", ""], rows + means)
 
 
 def row_estimates(fit: Fit, rows: slice) -> list[list[str]]:

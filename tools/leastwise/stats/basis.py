@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from leastwise.data.column import SAFE_INTEGER, Column, Floats, Integers, chunks, multiply
+from leastwise.data.column import CHUNK_ROWS, SAFE_INTEGER, Column, Floats, Integers, chunks, multiply
 from leastwise.stats.exact import Matrix, Vector, cross_products, exp, ln
 
 Rows = slice | Integers
@@ -127,3 +127,11 @@ class Basis:
         for rows in chunks(len(response.column)):
             totals += np.array(cross_products([*self.integers(rows), response.integers(rows)]), dtype=object)
         return [[Fraction(totals[i, j], a * b) for j, b in enumerate(reaches)] for i, a in enumerate(reaches)]
+
+
+def mean_of(column: Column) -> Fraction:
+    ones = np.ones(CHUNK_ROWS, dtype=np.int64)
+    parts = (column.integers[rows] for rows in chunks(len(column)))
+    return column.offset + sum(cross_products([ones[: len(part)], part])[0][1] for part in parts) * column.step / len(
+        column
+    )

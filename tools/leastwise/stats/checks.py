@@ -170,10 +170,14 @@ class Examiner:
 
     def curved(self) -> Check:
         fit = self.fit
-        if fit.model.direct:
-            return Examiner(least_squares(self.data, replace(fit.model, method="log"))).curved()
         if self.data.several:
             return Check("curved", "not_checked", why_not="not_applicable")
+        # A missing constant is no bend, so a fit through the origin is judged with one.
+        if (usual := replace(fit.model, method="log", intercept=True)) != fit.model:
+            try:
+                return Examiner(least_squares(self.data, usual)).curved()
+            except LeastwiseError:
+                return Check("curved", "not_checked", why_not="too_few")
         testable = self.n >= 5 and fit.df > 1
         enough = self.data.x.distinct(4) == 4 and (fit.model.is_line or (testable and self.next_power is not None))
         if skipped := self._skipped("curved", enough=enough):

@@ -1,13 +1,16 @@
 """Coded findings, and those that follow from a fit's totals alone."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
 from leastwise.data.dataset import Dataset
+from leastwise.problems import LeastwiseError
+from leastwise.stats.distributions import f_tail
 from leastwise.stats.exact import invert
-from leastwise.stats.fit import Fit
+from leastwise.stats.fit import Fit, least_squares
 
 Severity = Literal["note", "caution", "warning"]
 
@@ -42,15 +45,29 @@ def rows_skipped(data: Dataset) -> Iterator[Finding]:
         yield Finding("rows_skipped", "caution", (sentence,), facts, tuple(skip.row for skip in data.skipped))
 
 
+def chance_findings(n: int, df: int, p: float | None, confidence: float) -> Iterator[Finding]:
+    if p is not None and p > 1 - confidence:
+        yield Finding("not_significant", "warning", facts={"p": p, "n": n})
+    if df < _FEW_DF:
+        yield Finding("few_points", "caution", ("plain" if df else "none_to_spare",), {"n": n})
+
+
+def _misses_origin(fit: Fit) -> Iterator[Finding]:
+    with suppress(LeastwiseError):
+        free = least_squares(fit.data, replace(fit.model, intercept=True))
+        gain = fit.squared_error - free.squared_error
+        if gain > free.squared_error and (not free.squared_error or f_tail(gain / free.variance, 1, free.df) < 0.01):
+            yield Finding("misses_origin", "caution", facts={"constant": free.solution[0]})
+
+
 def fit_findings(fit: Fit, confidence: float) -> Iterator[Finding]:
     data = fit.data
     yield from weak_correlation(fit.r, fit.explained_share)
-    if fit.p is not None and fit.p > 1 - confidence:
-        yield Finding("not_significant", "warning", facts={"p": fit.p, "n": fit.n})
+    yield from chance_findings(fit.n, fit.df, fit.p, confidence)
     if fit.squared_error > fit.variation:
         yield Finding("worse_than_average", "warning", facts={"mean": fit.mean_y})
-    if fit.df < _FEW_DF:
-        yield Finding("few_points", "caution", ("plain" if fit.df else "none_to_spare",), {"n": fit.n})
+    elif not fit.model.intercept and fit.df > 1:
+        yield from _misses_origin(fit)
     if not fit.variation:
         yield Finding("constant_y", "caution", facts={"value": data.y[0]})
     elif fit.df and not fit.squared_error:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from leastwise.data.dataset import Dataset
 from leastwise.problems import LeastwiseError
-from leastwise.stats.basis import Axis, Basis
+from leastwise.stats.basis import Axis, Basis, mean_of
 from leastwise.stats.distributions import f_tail
 from leastwise.stats.exact import Matrix, SingularError, Vector, dot, invert, root, sandwich, transpose
 from leastwise.stats.models import Model
@@ -57,10 +57,7 @@ class Fit:
     @cached_property
     def mean_y(self) -> Fraction:
         """The plain average of y itself."""
-        if not self.model.log_y:
-            return self.response.centre + self.moments[0][-1] / self.n * self.response.radius
-        axis = Axis(self.data.y)
-        return axis.centre + Basis((axis,), 1).moments(axis)[0][1] / self.n * axis.radius
+        return mean_of(self.data.y)
 
     @cached_property
     def explained_share(self) -> Fraction | None:

@@ -36,6 +36,8 @@ def turning_points(fit: Fit) -> list[tuple[Fraction, Fraction, bool]]:
 
 def x_interval(fit: Fit, position: Fraction, target: Fraction, confidence: float, single: bool) -> Interval | None:
     """The stretch of x around a solution whose band holds the target; None if the band never closes."""
+    if not single and not fit.model.intercept and fit.basis.axes[0].value(position) == 0:
+        return Fraction(0), Fraction(0)
     band = _Band(fit, position, target, confidence, single)
     turns = [to_float((turn - position) / band.stretch) or 0 for turn in real_roots(derivative(fit.curve))]
     ends = []

@@ -102,6 +102,7 @@ def comparison_result(analysis: Analysis) -> results.ComparisonResult:
     candidates = [
         results.Candidate(
             model=candidate.fit.model.name,
+            intercept=candidate.fit.model.intercept,
             equation=FitVoice(candidate.fit).equation,
             leave_one_out_error=candidate.error,
             far_y=None if comparison.far_x is None else candidate.fit.at((comparison.far_x,)),

@@ -77,6 +77,7 @@ class EstimatesResult(Result):
 
 class Candidate(Record):
     model: ModelName
+    intercept: bool
     equation: str
     leave_one_out_error: Float
     far_y: Float

@@ -1,0 +1,60 @@
+"""What the signs and letters around a column's numbers mean: one unit, a scale, or a slip."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from statistics import median
+
+from leastwise.data.numbers import Written
+from leastwise.data.units import find_unit, scale_word
+from leastwise.data.variable import Variable
+from leastwise.problems import LeastwiseError
+
+_LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
+_SAME_SCALE = 20  # cells this many times the size of the others are in another unit
+
+
+@dataclass(frozen=True)
+class Suffixes:
+    variable: Variable  # with the cells' unit, if its name had none
+    scales: dict[str, int]  # what each suffix multiplies by; a cell with any other suffix is a slip
+
+
+def _size(numbers: list[Written]) -> float:
+    return float(median(abs(number.value()) for number in numbers[:200]))
+
+
+def read_suffixes(name: str, numbers: Collection[Written], has_plain_cells: bool) -> Suffixes:
+    variable, groups = Variable(name), dict[str, list[Written]]()
+    for number in numbers:
+        groups.setdefault(number.suffix, []).append(number)
+    bare = groups.pop("", [])
+    is_usual = {suffix: not has_plain_cells and len(group) > len(bare) for suffix, group in groups.items()}
+    units = {number.currency for number in numbers} - {""}
+    scales = {"": 1}
+    # Alone, M may be metres or moles and K kelvins.
+    letters_scale = units or any(suffix.lower() != "m" and scale_word(suffix) for suffix in groups if len(groups) > 1)
+    for suffix, group in groups.items():
+        far_smaller = bool(bare) and _size(group) * _SAME_SCALE < _size(bare)
+        letter = _LETTER_SCALES.get(suffix.lower())
+        if letter and (letters_scale or suffix == "k" or (far_smaller and suffix.isupper())):
+            scales[suffix] = letter
+        elif not letter and (word := scale_word(suffix)):
+            scales[suffix] = word
+        elif find_unit(suffix) or is_usual[suffix]:
+            if far_smaller or (bare and 0 < _size(bare) * _SAME_SCALE < _size(group)):
+                raise LeastwiseError("ambiguous_table", "some_units", column=name, unit=suffix)
+            scales[suffix] = 1
+            units.add(suffix)
+    # Case matters in a short unit: mW is not MW.
+    distinct = {
+        find_unit(unit) or (unit.lower().rstrip("s.") if len(unit) > 3 else unit): unit for unit in sorted(units)
+    }
+    if distinct and (stated := variable.measure.unit):
+        distinct.setdefault(stated, variable.measure.text)
+    if len(distinct) > 1:
+        first, second, *_ = distinct.values()
+        raise LeastwiseError("ambiguous_table", "mixed_units", column=name, first=first, second=second)
+    for key, unit in distinct.items():
+        if variable.label == name and variable.unit != key:
+            variable = Variable(f"{name} ({unit})")
+    return Suffixes(variable, scales)
