@@ -35,7 +35,7 @@ def write(name, **names):
 
 def test_the_page_holds_the_whole_study_and_needs_no_other_file():
     page = Page(write("r.html")[0].read_text(encoding="utf-8"))
-    for words in ("51.67 + 8.326", "384.7", "far outside your data", "No stray point", "std. error", "5,807"):
+    for words in ("51.67 + 8.326", "384.7", "far outside your data", "Stray points", "std. error", "5,807"):
         assert words in page.text
     assert {"math", "table", "img"} <= page.tags
     assert [address[:5] for address in page.addresses] == ["data:"] * 2

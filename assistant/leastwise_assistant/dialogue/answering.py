@@ -83,7 +83,7 @@ def _show_analysis(turn: Turn, view: commands.View, analysis: Analysis) -> None:
             formula = exact_equation(analysis.fit, shifted=any(voice.printed.shifts)).formula()
             turn.show("text", turn.words("formula", inputs=listing([x.symbol for x in voice.xs])), INDENT + formula)
         case _:
-            result = answers.comparison_result(analysis)
+            result, turn.cues.pane = answers.comparison_result(analysis), "plot"
             *advice, notes = describe_comparison(analysis)
             parts: list[Part] = [*advice, tables.comparison_table(analysis), notes, comparison_scene(analysis)]
             if (best := analysis.comparison.recommended.fit).model != analysis.model:

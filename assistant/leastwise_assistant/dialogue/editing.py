@@ -18,7 +18,7 @@ from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Study
 from leastwise_prompts import listing, say
 
-_MOST_ECHOED = 6
+_MOST_ECHOED = 3
 
 
 @handler

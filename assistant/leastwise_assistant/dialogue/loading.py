@@ -164,5 +164,7 @@ def story(turn: Turn, command: commands.Story) -> None:
     asking = [commands.Ask(command.questions)] if command.questions else []
     found = [turn.words("story.question", question=describe(trial, (commands.Ask((q,)),))) for q in command.questions]
     found += [turn.words("story.unused", numbers=command.unused)] * bool(command.unused)
-    turn.show("table", turn.words("story.found"), rows_table(trial.study, range(trial.study.size)), *found)
+    turn.show(
+        "table", turn.words("story.found"), rows_table(trial.study, range(trial.study.size), abridge=False), *found
+    )
     turn.do(commands.Confirm((*starting, *naming, adding, commands.Show("fit"), *asking), Tell("story.confirm")))

@@ -25,11 +25,13 @@ class Transcript(VerticalScroll, can_focus=False):
     async def add(self, widgets: Sequence[Widget], show_end: bool) -> None:
         await self.mount_all(widgets)
         await self.remove_children(self.children[:-_MOST_KEPT])
-        self.call_after_refresh(self._reveal, show_end)
+        self.call_after_refresh(self._reveal, next((w for w in widgets if w.has_class("lead")), None), show_end)
 
-    def _reveal(self, show_end: bool) -> None:
-        """A reply that does not fit is read from its start, unless it ends in a question to choose from."""
+    def _reveal(self, answer: Widget | None, show_end: bool) -> None:
+        """A reply that does not fit is read from its start or its answer, unless it ends in a choice."""
         start = self._exchange.virtual_region.y if self._exchange else 0
+        if answer and answer.virtual_region.y - start > self.size.height / 2:
+            start = answer.virtual_region.y
         self.scroll_to(
             y=self.max_scroll_y if show_end else min(start, self.max_scroll_y), animate=False, immediate=True
         )

@@ -38,5 +38,6 @@ def view_of(reply: Reply, conversation: Conversation) -> View:
     with suppress(LeastwiseError):
         estimates = [estimate for asked in reply.context.last_asked for estimate in study.estimates(asked)]
     figures = say("screen.figures", strength=strength(analysis.fit), n=analysis.data.n)
-    plots = fit_scene(analysis, estimates), residual_scene(analysis)
+    compared = (p for block in reply.blocks if block.kind == "comparison" for p in block.parts if isinstance(p, Scene))
+    plots = next(compared, None) or fit_scene(analysis, estimates), residual_scene(analysis)
     return View(reply, title, entries, analysis, *plots, voice_of(analysis.fit).equation, figures)

@@ -60,11 +60,11 @@ def bind_ask(request: Request, only: int | None = None) -> Reading:
     unsure = _lead(surest) < _CLEAR_LEAD or len(sides) > 1
     unstated = all(e.stated <= 0 and e.asked < _FIRM for _, e in surest.values())
     if unstated and sentence.has("follow_up") and request.context.last_was in ("x", "y"):
-        # The last question's direction carries over, unless the number is plainly nearer the other variable.
+        # The last question's direction carries over, unless the number is as near the other variable's values.
         column = study.chosen[request.context.last_was == "y"]
-        unsure = column not in surest or surest[column][1].nearness < evidence.nearness - 0.3
-        if unsure and evidence.nearness == 0:
-            column, unsure = next(iter(surest)), False
+        nearness = {c: e.nearness for c, (_, e) in surest.items()}
+        own = nearness.pop(column, -9)
+        unsure = own < max(nearness.values(), default=-9) + (0.3 if own < -0.8 else -0.3)
     if unsure:
         return (Choose(tuple(filter(None, (_reading(request, wanted, c, strict=len(sides) > 1) for c in surest)))),)
     reading = _reading(request, wanted, column)

@@ -152,7 +152,8 @@ class Worked:
         fitted = self.setup.fitted.xreplace(self.solution)
         by_term = Typesetter([term for term in self.setup.terms if term != 1], self.setter.digits)
         exact = by_term.line(self.setup.y_hat, "=" if self.setter.is_exact(fitted) else "≈", fitted)
-        return step("answer", [exact, FitVoice(self.fit).equation])
+        voice = FitVoice(self.fit)
+        return step("answer", [exact, voice.equation, *[say("derivation.shifted")] * any(voice.printed.shifts)])
 
     def _minimum(self) -> Step:
         setup, line = self.setup, self.setter.line

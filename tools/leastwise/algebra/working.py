@@ -125,7 +125,7 @@ class Working:
             for i, c, v in self._points()
         }
         total = (fit.rhs[1] - fit.n * mean_x * mean_y) / (spread_x * spread_y)
-        products = Sigma(Symbol("zₓ") * Symbol("zᵧ"))
+        products = Sigma(Symbol("zₓzᵧ"))
         sheet.values[products] = rational(total)
         table = self._table("scores", {i: (zx, zy, zx * zy) for i, (zx, zy) in scores.items()}, total)
         yield step("working.scores", [table, sheet.work(r, products / (n - 1))])

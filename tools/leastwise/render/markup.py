@@ -21,7 +21,8 @@ _TEX_PATTERN = re.compile("|".join(map(re.escape, _TEX_SIGNS)))
 
 
 def latex_text(text: str) -> str:
-    return _TEX_PATTERN.sub(lambda found: _TEX_SIGNS[found[0]], text)
+    escaped = _TEX_PATTERN.sub(lambda found: _TEX_SIGNS[found[0]], text)
+    return re.sub(r'"([^"]*)"', r"``\1''", escaped)
 
 
 def latex_table(table: TextTable) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from html import escape
+from unicodedata import normalize
 
 from rich.cells import cell_len
 
@@ -137,6 +138,8 @@ def mathml(formula: Formula) -> str:
                 elements.append(f"<msqrt>{mathml(inside)}</msqrt>")
             case Group(inside):
                 elements.append(f'<mrow><mo stretchy="false">(</mo>{mathml(inside)}<mo stretchy="false">)</mo></mrow>')
+            case "x̄" | "X̄" | "ȳ" | "Ȳ":
+                elements.append(f'<mover accent="true"><mi>{normalize("NFD", part)[0]}</mi><mo>¯</mo></mover>')
             case _ if part.isspace():
                 elements.append('<mspace width="2em"></mspace>')
             case _:

@@ -68,6 +68,9 @@ def _turns(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
 
 def _notes(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
     fit, model, x = analysis.fit, analysis.model, analysis.data.x
+    if scaled := [a.variable for a in [*voice.xs, voice.y] if a.variable.measure.scale > 1]:
+        units = [say("sentences.notes.unit", name=variable.label, unit=variable.unit_text) for variable in scaled]
+        yield voice.say("sentences.notes.scaled", units=units)
     if model.log_y and not model.log_x and (base := exp(fit.solution[1])):
         printed = voice.printed
         digits = (

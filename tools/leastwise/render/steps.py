@@ -32,7 +32,7 @@ class Step:
     def rows(self, width: int = WIDTH) -> Iterator[tuple[str, bool]]:
         """The maths for a terminal, row by row, with whether each row is new in this step."""
         margin = _TAG_WIDTH * any(isinstance(part, Line) and bool(part.tag) for part in self.parts)
-        was_tall = None
+        was_tall, was_fresh = None, False
         for part in self.parts:
             if isinstance(part, Line):
                 blocks = [stacked(piece) for piece in broken(part.formula, width - margin)]
@@ -41,10 +41,12 @@ class Step:
                 rows[middle] = part.tag + rows[middle][len(part.tag) :]
             else:
                 rows = textwrap.wrap(part, width) if isinstance(part, str) else part.text(width).split("\n")
-            if was_tall is not None and (was_tall or len(rows) > 1):
+            fresh = not isinstance(part, Line) or part.fresh
+            starts_anew = was_fresh and not fresh and isinstance(part, Line) and bool(part.tag)
+            if was_tall is not None and (was_tall or len(rows) > 1 or starts_anew):
                 yield "", False
-            was_tall = len(rows) > 1
-            yield from ((row, not isinstance(part, Line) or part.fresh) for row in rows)
+            was_tall, was_fresh = len(rows) > 1, fresh
+            yield from ((row, fresh) for row in rows)
 
     @property
     def text(self) -> str:
