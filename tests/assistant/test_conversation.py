@@ -66,6 +66,17 @@ def test_a_file_is_replaced_only_after_a_yes(conversation):
     assert "fitted" in Path("fitted.csv").read_text()
 
 
+def test_an_export_to_a_data_file_is_not_taken_for_opening_one(conversation):
+    talk(conversation, "/examples diet", "/export one.csv", "export the data to two.csv")
+    assert sorted(path.name for path in Path().glob("*.csv")) == ["one.csv", "two.csv"]
+
+
+@pytest.mark.parametrize("piece", ["a", "1", "1 ", "(", "a_", "jan ", "what 1 and "])
+@pytest.mark.parametrize("length", [590, 3900, 150_000, 2_000_000])
+def test_a_very_long_line_gets_its_reply(piece, length, conversation):
+    assert talk(conversation, "/examples diet", piece * (length // len(piece)) + "?")
+
+
 def test_escape_codes_are_not_passed_on(conversation):
     reply = talk(conversation, "\x1b]0;title\x07{x}\x1b[31m", "b\u202ec", "1, 2", "2, 5", "done")
     assert "bc = −1 + 3 × ]0;title{x}" in reply

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from scipy.optimize import curve_fit
 
 import leastwise
+from leastwise.data.column import CHUNK_ROWS, pack
+from leastwise.stats.exact import cross_products
 from leastwise.stats.rows import fitted_and_errors, left_out_error
 from support import MODELS, X, Y, analyse, codes
 
@@ -138,3 +140,14 @@ def test_a_model_that_the_data_does_not_admit_names_the_cause(x, y, options, cod
     with pytest.raises(leastwise.LeastwiseError, match=words) as refusal:
         leastwise.fit(x, y, **options)
     assert refusal.value.code == code
+
+
+@given(
+    st.lists(st.tuples(*[st.integers(-(2**bits), 2**bits) for bits in (18, 61, 200)]), min_size=1, max_size=8),
+    st.booleans(),
+)
+def test_sums_of_products_are_exact_at_any_size(rows, full_chunk):
+    copies = CHUNK_ROWS // len(rows) if full_chunk else 1
+    columns = list(zip(*rows, strict=True))
+    wanted = [[copies * sum(a * b for a, b in zip(one, other, strict=True)) for other in columns] for one in columns]
+    assert cross_products([np.tile(pack(column), copies) for column in columns]) == wanted

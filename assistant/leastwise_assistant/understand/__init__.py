@@ -24,7 +24,7 @@ def understand(text: str, study: Study, context: Context) -> Reading:
     awaited = len(context.begun_rows[0]) if context.begun_rows else 0
     if len(text) > _LONGEST_STORY:
         return read_data(text, study, awaited) or (Tell("too_long"),)
-    if "\n" not in text and (reading := read_path(text) or _read_command(text, study, context)):
+    if "\n" not in text and (reading := _read_command(text, study, context) or read_path(text)):
         return reading
     request = Request(text, tag(text[:_LONGEST_REQUEST], study), study, context)
     answer, rest = read_reply(request)

@@ -19,7 +19,8 @@ from leastwise_assistant.understand.tagging import MOMENT, date_order
 from leastwise_assistant.understand.words import pattern
 
 _DATA_FILE = re.compile(r".*\.(?:csv|tsv|txt|dat|tab|md|xlsx|xlsm|xls|ods)", re.IGNORECASE)
-_DIGITS = re.compile(r"[-+−]?[\d.,]*\d[\d.,]*(?:[eE][-+]?\d+)?")
+_LONGEST_TYPED = 200_000  # characters; more than this comes as a table, a row a line
+_DIGITS = re.compile(r"[-+−]?[.,]*+\d[\d.,]*+(?:[eE][-+]?\d+)?")
 
 
 def read_path(text: str) -> Reading:
@@ -72,10 +73,12 @@ def _groupings(text: str) -> list[list[str]]:
 
 def _pieces(text: str) -> list[str] | None:
     """The values' texts, if the text holds nothing else. A comma inside a piece is still to be decided."""
+    if len(text) > _LONGEST_TYPED:
+        return None
     marked = MOMENT.sub(lambda found: f" {found[0].replace(' ', '_').replace(',', '')} ", text)
     marked = re.sub(r"\(([^(),]*),([^(),]*)\)", r" \1 \2 ", marked)
     separators = r"[\s;:|&=→()\[\]{}]+|->|=>|,(?=\s|$)|(?<=\s),|(?<=\s)[-/](?=\s)|\band\b"
-    cut = re.split(rf"(\S+_\S+|\d{{4}}-\d\d-\d\dT\S+)|{separators}", marked)
+    cut = re.split(rf"(?<!\S)(\S{{1,20}}_\S+|\d{{4}}-\d\d-\d\dT\S+)|{separators}", marked)
     pieces = [piece.replace("_", " ").removesuffix(".") for piece in cut if piece]
     return pieces if pieces and all(_DIGITS.fullmatch(piece) or read_moment(piece) for piece in pieces) else None
 

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from leastwise.data.column import CHUNK_ROWS, SAFE_INTEGER, Column, Floats, Integers, chunks, multiply
-from leastwise.stats.exact import Matrix, Vector, cross_products, exp, ln
+from leastwise.stats.exact import Matrix, Vector, cross_products, enforce_work, exp, ln
 
 Rows = slice | Integers
 
@@ -35,7 +35,7 @@ class Axis:
     @cached_property
     def reach(self) -> int:
         """The integer that stands for position 1."""
-        return 2**60 if self.logarithmic else max(self.column.extremes[1] - self._middle, 1)
+        return 2**53 if self.logarithmic else max(self.column.extremes[1] - self._middle, 1)
 
     @cached_property
     def radius(self) -> Fraction:
@@ -123,6 +123,7 @@ class Basis:
     def moments(self, response: Axis) -> Matrix:
         """The exact sums of products of the basis and, last, the response's position."""
         reaches = [*self.reaches, response.reach]
+        enforce_work(len(reaches) - 1, 2 * max(reaches).bit_length())
         totals = np.zeros((len(reaches), len(reaches)), dtype=object)
         for rows in chunks(len(response.column)):
             totals += np.array(cross_products([*self.integers(rows), response.integers(rows)]), dtype=object)

@@ -1,5 +1,6 @@
 """Exponential and power fits that minimise the error in y itself."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 
@@ -46,7 +47,8 @@ def _refine(start: Fit, model: Model) -> Fit:
             if np.abs(following := step_from(curve + step)).max() >= np.abs(step).max():
                 break
             curve, step = curve + step, following
-        if not found.success or np.abs(step).max() > 1e-5 * (1 + np.abs(curve).max()):
+        ran_away = (design @ curve).max() > math.log(len(y)) + 1
+        if ran_away or not found.success or np.abs(step).max() > 1e-5 * (1 + np.abs(curve).max()):
             raise LeastwiseError("no_convergence", "no_convergence")
     jacobian = slopes(curve)
     try:

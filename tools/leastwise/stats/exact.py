@@ -12,7 +12,8 @@ from leastwise.problems import LeastwiseError
 Vector = list[Fraction]
 Matrix = list[Vector]
 
-_LIMB_BITS = (62 - CHUNK_ROWS.bit_length()) // 2  # a chunk's sum of limb products then fits in 64 bits
+_LIMB_BITS = (53 - CHUNK_ROWS.bit_length()) // 2  # a chunk's sum of limb products then fits a float's 53 bits
+_LIMB_MASK = 2**_LIMB_BITS - 1
 _MOST_WORK = 5e13  # about half a minute of elimination
 
 
@@ -22,26 +23,32 @@ class SingularError(ArithmeticError):
 
 
 def cross_products(columns: Sequence[Integers]) -> list[list[int]]:
-    """Every pair's sum of products, over one chunk of rows."""
-    limbs = [_limbs(column) for column in columns]
+    """Every pair's sum of products, over one chunk of rows.
+
+    Each integer is cut into limbs so short that floats add up their products without any rounding.
+    """
+    limbs = [
+        (i, _LIMB_BITS * place, limb) for i, column in enumerate(columns) for place, limb in enumerate(_limbs(column))
+    ]
+    stacked = np.array([limb for _, _, limb in limbs], dtype=np.float64)
     sums = [[0] * len(columns) for _ in columns]
-    for i, left in enumerate(columns):
-        for j, right in enumerate(columns[: i + 1]):
-            if left.dtype == object or right.dtype == object:
-                total = int(np.dot(left.astype(object), right.astype(object)))
-            else:
-                pairs = ((a, b, p + q) for p, a in enumerate(limbs[i]) for q, b in enumerate(limbs[j]))
-                total = sum(int(np.dot(a, b)) << (_LIMB_BITS * place) for a, b, place in pairs)
-            sums[i][j] = sums[j][i] = total
+    for (i, shift, _), row in zip(limbs, (stacked @ stacked.T).astype(np.int64).tolist(), strict=True):
+        for (j, other_shift, _), total in zip(limbs, row, strict=True):
+            sums[i][j] += total << (shift + other_shift)
     return sums
 
 
 def _limbs(integers: Integers) -> list[Integers]:
-    if integers.dtype == object:
-        return []
-    limbs = []
-    for _ in range((magnitude(integers).bit_length() - 1) // _LIMB_BITS):
-        limbs.append(integers & (2**_LIMB_BITS - 1))
+    """Lowest first; only the last has a sign."""
+    limbs: list[Integers] = []
+    bits = magnitude(integers).bit_length()
+    while integers.dtype == object and bits > 3 * _LIMB_BITS:
+        word = (integers & (2 ** (3 * _LIMB_BITS) - 1)).astype(np.int64)
+        limbs += [word >> (_LIMB_BITS * place) & _LIMB_MASK for place in range(3)]
+        integers, bits = integers >> (3 * _LIMB_BITS), bits - 3 * _LIMB_BITS
+    integers = integers.astype(np.int64, copy=False)
+    for _ in range((bits - 1) // _LIMB_BITS):
+        limbs.append(integers & _LIMB_MASK)
         integers = integers >> _LIMB_BITS
     return [*limbs, integers]
 
@@ -65,12 +72,17 @@ def over_one_denominator(matrix: Matrix) -> tuple[list[list[int]], int]:
     return [[e.numerator * (denominator // e.denominator) for e in row] for row in matrix], denominator
 
 
+def enforce_work(size: int, bits: int) -> None:
+    """Refuses equations of this many unknowns, in numbers of this many bits, that would take too long."""
+    if size**5 * bits**2 > _MOST_WORK:
+        raise LeastwiseError("too_large", "too_much_work")
+
+
 def invert(matrix: Matrix) -> Matrix:
     """The inverse of a matrix of sums of products, by Bareiss's elimination, which stays in whole numbers."""
     size = len(matrix)
     whole, denominator = over_one_denominator(matrix)
-    if size**5 * max(abs(entry) for row in whole for entry in row).bit_length() ** 2 > _MOST_WORK:
-        raise LeastwiseError("too_large", "too_much_work")
+    enforce_work(size, max(abs(entry) for row in whole for entry in row).bit_length())
     rows = [row + [int(i == j) for j in range(size)] for i, row in enumerate(whole)]
     previous = 1
     for k in range(size):

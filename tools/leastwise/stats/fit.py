@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from leastwise.data.dataset import Dataset
 from leastwise.problems import LeastwiseError
@@ -12,6 +13,8 @@ from leastwise.stats.distributions import f_tail
 from leastwise.stats.exact import Matrix, SingularError, Vector, dot, invert, root, sandwich, transpose
 from leastwise.stats.models import Model
 
+# The one pass over the rows that a fit needs, kept because the checks and the comparison try the same models.
+_MOMENTS: WeakKeyDictionary[Dataset, dict[tuple[int, bool, bool], Matrix]] = WeakKeyDictionary()
 _LOG_DUST = Fraction(1, 10**12)
 
 
@@ -121,7 +124,8 @@ def least_squares(data: Dataset, model: Model) -> Fit:
     _admit(data, model)
     basis = Basis(tuple(Axis(x, model.log_x) for x in data.xs), model.degree)
     response = Axis(data.y, model.log_y)
-    moments = basis.moments(response)
+    known, shape = _MOMENTS.setdefault(data, {}), (model.degree, model.log_x, model.log_y)
+    moments = known[shape] = known.get(shape) or basis.moments(response)
     terms = basis.terms()[not model.intercept :]
     y_term = [response.centre, *[Fraction(0)] * (len(moments) - 2), response.radius]
     *equations, y_sums = sandwich([*([*term, Fraction(0)] for term in terms), y_term], moments)
