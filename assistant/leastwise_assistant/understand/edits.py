@@ -228,7 +228,9 @@ def bind_change(request: Request) -> Reading:
         rows = {request.context.last_row}
     if not new or not rows:
         return ()
-    return _one_or_ask([reading for row in sorted(rows)[:3] for reading in _changes(request, row, new, locators)])
+    readings = [reading for row in sorted(rows)[:3] for reading in _changes(request, row, new, locators)]
+    # A statement that only happens to hold "first" and a number is checked before it changes anything.
+    return (Confirm(readings[0]),) if len(readings) == 1 and not sentence.has("correcting") else _one_or_ask(readings)
 
 
 def _adjust(request: Request, place: int) -> Reading:
@@ -276,9 +278,8 @@ def _columns_to_change(request: Request, row: int, new: int, locators: list[int]
             score -= min(abs(math.log(placed.value.amount / current)), 2)
         for place in (place for place in locators if row in _matches(request, place, column)):
             view = sentence.around(place, column)
-            score += (
-                6 if pattern("replaced_value").search(view) else -2 if pattern("naming_value").search(view) else 1.5
-            )
+            signs = (("replaced_value", 6), ("subject_value", 3.5), ("naming_value", -2))
+            score += next((weight for name, weight in signs if pattern(name).search(view)), 1.5)
         score += 3 * (sentence.columns == [column] and not locators)
         scores[column] = score
     best = max(scores.values(), default=0)

@@ -7,7 +7,7 @@ from typing import get_args
 
 from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
-from leastwise_assistant.commands import Choose, Reading, Show, Tell, Unsure
+from leastwise_assistant.commands import Choose, Reading, Refuse, Show, Tell, Unsure
 from leastwise_assistant.understand import asking, edits, settings
 from leastwise_assistant.understand.ranking import rank
 from leastwise_assistant.understand.request import Binder, Request
@@ -63,7 +63,7 @@ BINDERS: dict[str, Binder] = {
 
 def _candidates(request: Request) -> Iterator[tuple[str, float, Reading]]:
     """Each request that the sentence has the parts for, likeliest first."""
-    lacking = None
+    lacking: tuple[str, float, Reading] | None = None  # a likelier one without its parts, in case no other is sure
     for name, score in rank(request.sentence):
         if lacking and score < _SURE:
             yield lacking
@@ -74,9 +74,11 @@ def _candidates(request: Request) -> Iterator[tuple[str, float, Reading]]:
                 yield name, score, reading
             elif score >= 2 * _SURE and (hint := lookup(f"intents.{name}").get("lacking")):
                 lacking = lacking or (name, score, (Tell(hint),))
-        except LeastwiseError:
-            if score >= _SURE and not request.sentence.has("refusal") and not request.sentence.has("musing"):
-                raise
+        except LeastwiseError as problem:
+            if score >= _SURE and not request.sentence.has("musing"):
+                if problem.reason != "no_such_value":
+                    yield name, score, (Refuse(problem),)
+                lacking = lacking or (name, score, (Refuse(problem),))
 
 
 def _hesitates(sentence: Sentence, acts: str) -> bool:
@@ -90,10 +92,10 @@ def _read_clause(request: Request) -> Reading:
     for name, score, reading in _candidates(request):
         acts = lookup(f"intents.{name}").get("acts")
         if score < _SURE:
-            nearest += [reading] * (name != "chat" and not isinstance(reading[-1], Tell))
+            nearest += [reading] * _is_action(reading)
         elif name != "chat" and sentence.has("refusal") and name not in ("limit", "define", "derive", "help"):
             return (Tell("no_change"),)
-        elif acts and not isinstance(reading[-1], Tell) and _hesitates(sentence, acts):
+        elif acts and _is_action(reading) and _hesitates(sentence, acts):
             return (Choose(tuple(_plain(reading)), Tell("hesitant")),)
         else:
             return reading
@@ -121,17 +123,15 @@ def _plain(reading: Reading) -> list[Reading]:
 
 
 def _is_action(reading: Reading) -> bool:
-    return not isinstance(reading[-1], Tell | Unsure)
+    return not isinstance(reading[-1], Tell | Unsure | Refuse)
 
 
 def read_request(request: Request) -> Reading:
     """Separate requests are read separately, as long as each stands on its own; otherwise the text is one request."""
     clauses = request.sentence.clauses("clause_break")
-    if 1 < len(clauses) <= 6:
-        try:
-            readings = [_read_clause(replace(request, sentence=clause)) for clause in clauses]
-        except LeastwiseError:
-            return _read_clause(request)
+    # In "7 km took 31 minutes, log it", the last clause has no object of its own.
+    if 1 < len(clauses) <= 6 and not any(clause.has("points_back") for clause in clauses[1:]):
+        readings = [_read_clause(replace(request, sentence=clause)) for clause in clauses]
         actions = [reading for reading in readings if _is_action(reading)]
         idle = [clause for clause, reading in zip(clauses, readings, strict=True) if not _is_action(reading)]
         needed = any((clause.numbers or clause.rows) and not clause.has("refusal") for clause in idle)

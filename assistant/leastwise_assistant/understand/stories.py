@@ -33,6 +33,7 @@ class _Number:
     after: str
     joined: bool  # whether only a comma or "and" parts it from the number before
     is_goal: bool
+    is_condition: bool  # as in "when it was 18 degrees"
 
     @property
     def mark(self) -> str:
@@ -66,6 +67,7 @@ def _numbers(sentence: Sentence, index: int, start: int, stop: int) -> list[_Num
             word(range(p + 1, p + 3)),
             bool(pattern("next_in_list").search(sentence.around(p))),
             sentence.has("aiming"),
+            bool(pattern("condition").search(sentence.around(p))),
         )
         for p, q in sentence.numbers.items()
         if start <= p < stop and not pattern("counts_rows").search(sentence.around(p))
@@ -153,7 +155,7 @@ def _known_side(side: Sequence[_Number], other: Sequence[_Number], asked: Sequen
     """How much this side looks like the thing that is known or controlled."""
     amounts, marks = [number.quantity.amount for number in side], {number.mark for number in side}
     # Only the first number of a list has words before it.
-    leads = [number.before for number in side if not number.joined] or [""]
+    leads = ["when" if number.is_condition else number.before for number in side if not number.joined] or [""]
     places = [(mine.sentence, mine.place) < (its.sentence, its.place) for mine, its in zip(side, other, strict=True)]
     signs = {
         "calendar": bool(marks & {"date", "month", "month_year"}) or all(map(_is_year, side)),

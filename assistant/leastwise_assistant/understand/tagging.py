@@ -111,7 +111,7 @@ def tag(text: str, study: Study) -> Sentence:
                 or _rows(words, place, study.size, names)
                 or _number(words, place, names)
                 or (
-                    [Token(words[place], column=names.part(words[place]), partial=True)],
+                    [Token(words[place], column=names.part(words[place], "".join(words[:place][-1:])), partial=True)],
                     place + 1,
                 )
             )
@@ -185,8 +185,10 @@ class _Names:
                 return [Token(" ".join(phrase), column=column)], place + len(phrase)
         return None
 
-    def part(self, word: str) -> int | None:
-        if not word.isalpha() or pattern("never_a_name").fullmatch(word):
+    def part(self, word: str, previous: str = "") -> int | None:
+        is_command = pattern("command_word").fullmatch(word) and not pattern("before_a_name").fullmatch(previous)
+        is_a_time = previous in ("next", "last", "this") and find_unit(word)
+        if not word.isalpha() or is_command or is_a_time or pattern("never_a_name").fullmatch(word):
             return None
         for matches in (_same_stem, _alike, _related):
             if columns := {place for known, place in self.words if matches(word, known)}:

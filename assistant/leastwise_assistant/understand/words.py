@@ -53,7 +53,7 @@ def is_slip(typed: str, word: str) -> bool:
         return False
     at = next((i for i, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), min(len(typed), len(word)))
     if len(typed) < len(word):
-        return len(word) > 4 and typed[at:] == word[at + 1 :]
+        return len(word) > 5 and typed[at:] == word[at + 1 :]
     if len(typed) > len(word):
         return typed[at + 1 :] == word[at:] and (len(word) > 5 or typed[at] == typed[at - 1])
     swapped = typed[at : at + 2] == word[at : at + 2][::-1] and typed[at + 2 :] == word[at + 2 :]
