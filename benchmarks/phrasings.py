@@ -14,7 +14,7 @@ from pathlib import Path
 
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
-from leastwise_assistant.commands import Confirm, Context
+from leastwise_assistant.commands import Confirm
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.saving import Store
 from leastwise_assistant.study import Study
@@ -28,8 +28,7 @@ def exact(rows):
 
 def hear(store, study, text, agree=True):
     """The rows, the model, the questions answered and the kinds of block shown."""
-    conversation = Conversation(store)
-    conversation.study, conversation.context = study, Context(entering=study.is_blank)
+    conversation = Conversation(store, study=study)
     blocks = conversation.hear(text).blocks
     if agree and isinstance(conversation.context.pending, Confirm):
         blocks += conversation.hear("yes").blocks

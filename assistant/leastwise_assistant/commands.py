@@ -54,6 +54,7 @@ class AddValues(Command):
 class Load(Command):
     source: Path | str  # a file, or the text of a table
     options: ReadOptions = UNDECIDED
+    into: Literal["this", "new", None] = None  # which study, once the person has been asked
 
 
 @dataclass(frozen=True)
@@ -176,7 +177,7 @@ class Undo(Command):
 
 @dataclass(frozen=True)
 class Saved(Command):
-    """About the saved studies. `which` is a place in their list, a title or a key; empty means the latest."""
+    """About the saved studies. `which` is a place in their list, a title or a folder; empty means the latest."""
 
     action: Literal["list", "open", "delete", "delete_confirmed"]
     which: str = ""
@@ -254,7 +255,7 @@ class Context:
     begun_rows: tuple[tuple[Value, ...], ...] = ()  # the columns given so far, of rows that are not complete
     last_asked: tuple[Asked, ...] = ()
     last_row: int | None = None
-    last_was: Role | Literal["edit", None] = None
+    last_was: Role | Literal["edit", "deletion", None] = None
     entering: bool = True  # whether pairs are still being collected, before the first look at the fit
     summary: Mapping[str, Fraction] = field(default_factory=dict)  # homework figures, perhaps not yet all
     guess_error: Fraction | None = None  # of the last guessed line, while that game is on

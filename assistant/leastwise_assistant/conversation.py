@@ -34,12 +34,15 @@ class Reply:
 
 
 class Conversation:
-    def __init__(self, store: Store | None = None, helper: Helper | None = None) -> None:
+    def __init__(self, store: Store | None = None, helper: Helper | None = None, study: Study | None = None) -> None:
         self.store, self.helper = store or Store(), helper
-        self.study, self.context = Study(), Context()
-        self._history = History()
-        self._saved: Study | None = None
-        self._saving_fails = False
+        self._history = History(study or Study())
+        self.context = Context(entering=not self.study.analysis_if_any())
+        self._unsaved: dict[str, Study] = {}  # by key: those that could not be saved yet
+
+    @property
+    def study(self) -> Study:
+        return self._history.present
 
     def start(self, opening: Sequence[Command] = ()) -> Reply:
         notice = [self.helper.notice()] if self.helper else []
@@ -60,42 +63,46 @@ class Conversation:
         return wanted
 
     def _take_turn(self, request: str | Sequence[Command]) -> Reply:
-        """A request that fails changes nothing. Everything in one turn is one step to undo."""
-        turn = Turn(self.study, replace(self.context, pending=None))
-        wanted: list[Command] = []
-        undo_point = turn.study
+        before = self.study
+        turn = Turn(before, replace(self.context, pending=None))
         try:
-            wanted = list(self._understand(request, self.study, self.context) if isinstance(request, str) else request)
-            for command in wanted:
-                if isinstance(command, commands.Then):
-                    wanted += self._understand(command.text, turn.study, turn.context)
-                elif isinstance(command, commands.Undo):
-                    self._history.record(undo_point, turn.study)
-                    undo_point = self._undo(turn, command.forwards)
-                elif isinstance(command, commands.Saved):
-                    manage_saved(self.store, turn, command)
-                    self._saved = turn.study if command.action == "open" else self._saved
-                elif not isinstance(command, commands.Quit):
-                    turn.do(command)
-            self._follow_change(turn)
+            self._carry_out(
+                turn, self._understand(request, turn.study, self.context) if isinstance(request, str) else request
+            )
+            self._follow_change(turn, before)
         except Exception as fault:
-            turn = Turn(undo_point, replace(self.context, pending=None))
+            # A request that fails changes nothing.
+            turn = Turn(self.study, replace(self.context, pending=None))
             turn.show("text", _apology(fault))
-        self._history.record(undo_point, turn.study)
-        self._save(turn)
-        finished = any(isinstance(command, commands.Quit) for command in wanted)
-        if finished:
-            turn.say("goodbye_saved" if self.store.folder_key(turn.study) and not self._saving_fails else "goodbye")
+        self._history.record(turn.study)
+        self._save(turn, has_changed=turn.study != before)
+        if turn.is_last:
+            turn.do(*[Tell("unfinished")] * bool(turn.context.begun_rows))
+            turn.say("goodbye_saved" if self.store.folder_name(turn.study) and not self._unsaved else "goodbye")
         else:
             ask_next(turn)
         if not turn.blocks:
             turn.say("listening")
-        self.study, self.context = turn.study, turn.context
-        return Reply(turn.blocks, turn.study, turn.context, suggestions(turn), turn.cues, finished)
+        self.context = turn.context
+        return Reply(turn.blocks, turn.study, turn.context, suggestions(turn), turn.cues, turn.is_last)
 
-    def _follow_change(self, turn: Turn) -> None:
+    def _carry_out(self, turn: Turn, wanted: Sequence[Command]) -> None:
+        for command in wanted:
+            match command:
+                case commands.Then(text):
+                    self._carry_out(turn, self._understand(text, turn.study, turn.context))
+                case commands.Undo(forwards):
+                    self._undo(turn, forwards)
+                case commands.Saved():
+                    manage_saved(self.store, turn, command)
+                case commands.Quit():
+                    turn.is_last = True
+                case _:
+                    turn.do(command)
+
+    def _follow_change(self, turn: Turn, before: Study) -> None:
         """Once the fit has been seen, every change to the data says what became of it."""
-        before, after = self.study, turn.study
+        after = turn.study
         changed = [s.column for s in before.columns] != [s.column for s in after.columns] or before.model != after.model
         shown = any(block.kind in ("fit", "estimates", "comparison") for block in turn.blocks)
         if changed and not shown and after.size and after.has_roles and not turn.context.entering:
@@ -105,36 +112,37 @@ class Conversation:
         if changed:
             turn.note(quiz_item=None, guess_error=None)
 
-    def _undo(self, turn: Turn, forwards: bool) -> Study:
+    def _undo(self, turn: Turn, forwards: bool) -> None:
         verb = "redo" if forwards else "undo"
-        if turn.context.begun_rows and not forwards:
+        self._history.record(turn.study)
+        if turn.context.last_was == "deletion" and not forwards:
+            turn.note(last_was=None)
+            turn.say("undo.deletion")
+        elif turn.context.begun_rows and not forwards:
             turn.note(begun_rows=())
             turn.say("undo.begun")
-        elif restored := (self._history.redo if forwards else self._history.undo)(turn.study):
+        elif restored := self._history.step(forwards):
             entering = turn.context.entering if restored.key == turn.study.key else not restored.analysis_if_any()
             turn.study, turn.context = restored, Context(entering=entering)
             turn.say(f"{verb}.{'done' if restored.size and restored.has_roles else 'done_empty'}", n=restored.size)
         else:
             turn.say(f"{verb}.nothing")
-        return turn.study
 
-    def _save(self, turn: Turn) -> None:
+    def _save(self, turn: Turn, has_changed: bool) -> None:
         """Before the reply is shown, so that whatever was acknowledged is on disk."""
-        study = turn.study
-        if study is self._saved or (
-            not study.size and not self.store.folder_key(study) and study.unnamed[:1] == ("x",)
-        ):
-            return
+        was_failing = bool(self._unsaved)
+        if not turn.study.is_blank or self.store.folder_name(turn.study):
+            self._unsaved[turn.study.key] = turn.study
         try:
-            forked = self.store.save(study)
+            for study in list(self._unsaved.values()):
+                if self.store.save(study):
+                    turn.say("saving.forked")
+                del self._unsaved[study.key]
         except OSError as error:
-            if not self._saving_fails or study != self.study:
+            if has_changed or turn.is_last or not was_failing:
                 turn.say("saving.failed", why=error.strerror or type(error).__name__, folder=self.store.folder)
-            self._saving_fails = True
-            return
-        if forked or self._saving_fails:
-            turn.say("saving.forked" if forked else "saving.recovered")
-        self._saved, self._saving_fails = study, False
+        else:
+            turn.do(*[Tell("saving.recovered")] * was_failing)
 
 
 def _apology(fault: Exception) -> str:

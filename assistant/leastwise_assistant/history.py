@@ -59,24 +59,24 @@ class _Stack:
 
 
 class History:
-    def __init__(self) -> None:
+    def __init__(self, present: Study) -> None:
+        self.present = present
         self._past, self._future = _Stack(), _Stack()
 
-    def record(self, before: Study, after: Study) -> None:
-        if before != after:
-            self._past.push(before, after)
+    def record(self, study: Study) -> None:
+        """Everything since the last record is one step to undo."""
+        if study != self.present:
+            self._past.push(self.present, study)
             self._future.entries.clear()
+        self.present = study
 
-    def undo(self, now: Study) -> Study | None:
-        return _move(now, self._past, self._future)
-
-    def redo(self, now: Study) -> Study | None:
-        return _move(now, self._future, self._past)
-
-
-def _move(now: Study, source: _Stack, destination: _Stack) -> Study | None:
-    if not source.entries:
-        return None
-    restored = source.pop(now)
-    destination.push(now, restored)
-    return restored
+    def step(self, forwards: bool) -> Study | None:
+        source, destination = (self._future, self._past) if forwards else (self._past, self._future)
+        if not source.entries:
+            return None
+        now, restored = self.present, source.pop(self.present)
+        destination.push(now, restored)
+        # Questions are no part of a change, so they stay wherever they still make sense.
+        same_variables = (restored.key, restored.xs, restored.y) == (now.key, now.xs, now.y)
+        self.present = replace(restored, asked=now.asked) if same_variables and restored.size else restored
+        return self.present

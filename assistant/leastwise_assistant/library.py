@@ -21,23 +21,23 @@ def manage_saved(store: Store, turn: Turn, command: commands.Saved) -> None:
         turn.cues.list_studies = True
         turn.show("table", studies_table(entries), turn.words("studies.how"))
     elif command.action == "open":
-        mine = store.folder_key(turn.study)
-        others = [entry for entry in entries if entry.key != mine] or entries
-        with_rows = [entry for entry in others if entry.rows or entry.problem] or others
-        entry = _find(entries, command.which) if command.which else with_rows[0]
-        turn.study = store.open(entry.key)
+        mine = store.folder_name(turn.study)
+        others = [entry for entry in entries if entry.folder_name != mine] or entries
+        entry = _find(entries, command.which) if command.which else others[0]
+        turn.study = store.open(entry.folder_name)
         turn.context = Context(entering=not turn.study.analysis_if_any())
         turn.say("studies.opened", title=entry_title(entry), n=entry.rows)
         turn.do(*[commands.Show("fit")] * (not turn.context.entering))
     elif command.action == "delete":
         entry = _find(entries, command.which)
         question = Tell("studies.confirm_delete", {"title": entry_title(entry), "n": entry.rows})
-        turn.do(commands.Confirm((commands.Saved("delete_confirmed", entry.key),), question))
+        turn.do(commands.Confirm((commands.Saved("delete_confirmed", entry.folder_name),), question))
     else:
         entry = _find(entries, command.which)
-        store.delete(entry.key)
+        store.delete(entry.folder_name)
+        turn.note(last_was="deletion")
         turn.say("studies.deleted", title=entry_title(entry))
-        if entry.key == store.folder_key(turn.study):
+        if entry.folder_name == store.folder_name(turn.study):
             turn.study, turn.context = Study(), Context()
 
 
@@ -58,7 +58,9 @@ def studies_table(entries: Sequence[Entry]) -> TextTable:
 
 def _find(entries: Sequence[Entry], which: str) -> Entry:
     wanted = match_key(which)
-    exact = [e for place, e in enumerate(entries, 1) if wanted in (str(place), e.key, match_key(entry_title(e)))]
+    exact = [
+        e for place, e in enumerate(entries, 1) if wanted in (str(place), e.folder_name, match_key(entry_title(e)))
+    ]
     found = exact or [entry for entry in entries if wanted and wanted in match_key(entry_title(entry))]
     if len(found) != 1:
         raise LeastwiseError("invalid_arguments", "which_study", name=one_line(which))

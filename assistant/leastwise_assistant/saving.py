@@ -10,7 +10,8 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
+from weakref import ref
 
 import numpy as np
 from filelock import FileLock
@@ -28,6 +29,7 @@ from leastwise.stats.models import Model
 from leastwise_assistant.study import Asked, Role, Study
 
 FORMAT = 1
+_SETTINGS = ("title", "xs", "y", "unnamed", "model", "confidence", "lettering", "asked")
 _DAMAGE = (OSError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError, AttributeError)
 
 
@@ -68,66 +70,94 @@ class _SavedStudy(BaseModel):
         return self
 
 
+class _Stamp(NamedTuple):
+    revision: str
+    changed: datetime
+    rows_file: str
+
+
 @dataclass(frozen=True)
 class Entry:
-    key: str
+    folder_name: str
     changed: datetime
     title: str = ""
     x_names: Sequence[str] = ()
     y_name: str = ""
     rows: int = 0
+    is_blank: bool = False
     problem: LeastwiseError | None = None
 
 
 @dataclass(frozen=True)
-class _Held:
+class _Known:
     """What this process last read or wrote for a study."""
 
     folder: Path
-    revision: str
-    rows_file: str
-    content: tuple[Column, ...]
+    saved: _SavedStudy
+    columns: tuple[ref[Column], ...]  # weakly, so that a study which was left does not stay in memory
+
+    def has_rows_of(self, study: Study) -> bool:
+        return [column() for column in self.columns] == [series.column for series in study.columns]
 
 
 class Store:
     def __init__(self, home: Path | None = None) -> None:
         self.folder = (home or Path(os.environ.get("LEASTWISE_HOME") or user_data_path("leastwise", False))) / "studies"
-        self._held: dict[str, _Held] = {}
+        self._known: dict[str, _Known] = {}  # by the study's key
 
     def _lock(self) -> FileLock:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return FileLock(self.folder / "lock", timeout=20, mode=0o600)
 
+    def _remember(self, study: Study, folder: Path, saved: _SavedStudy) -> None:
+        self._known[study.key] = _Known(folder, saved, tuple(ref(series.column) for series in study.columns))
+
     def save(self, study: Study) -> bool:
         """Returns whether another running copy had changed the study, so that this one became a study of its own."""
+        known = self._known.get(study.key)
+        if (
+            known
+            and known.folder.exists()
+            and known.has_rows_of(study)
+            and _summarise(study, known.saved) == known.saved
+        ):
+            return False
         with self._lock():
-            held = self._held.get(study.key)
-            forked = held is not None and held.folder.exists() and _revision(held.folder) != held.revision
-            if held is None or forked or not held.folder.exists():
-                held = _Held(self.folder / (secrets.token_hex(6) if held else study.key), "", "", ())
-            held.folder.mkdir(mode=0o700, exist_ok=True)
-            content, rows_file = tuple(series.column for series in study.columns), held.rows_file
-            if content != held.content:
-                rows_file = f"rows-{secrets.token_hex(4)}.json"
-                _write(held.folder / rows_file, json.dumps([_cells(s) for s in study.columns], separators=(",", ":")))
-            saved = _summarise(study, rows_file)
-            # Replacing this one file is the moment at which the change happens.
-            _write(held.folder / "study.json", saved.model_dump_json(indent=1))
-            # Only the study in hand keeps its rows here, so that earlier ones do not stay in memory.
-            self._held = {key: _Held(h.folder, h.revision, h.rows_file, ()) for key, h in self._held.items()}
-            self._held[study.key] = _Held(held.folder, saved.revision, rows_file, content)
-            for path in held.folder.iterdir():
-                if path.name.startswith(("rows-", "tmp")) and path.name != rows_file:
-                    path.unlink()
-        return forked
+            known = known if known and known.folder.exists() else None
+            overtaken = known is not None and _revision(known.folder) != known.saved.revision
+            if known and known.has_rows_of(study) and _only_asked(study, known.saved):
+                # A question keeps the revision, so that it never sets two copies at odds.
+                saved = _summarise(study, known.saved)
+                if not overtaken:
+                    _write(known.folder / "study.json", saved.model_dump_json(indent=1))
+                self._remember(study, known.folder, saved)
+                return False
+            self._write_revision(study, None if overtaken else known)
+        return overtaken
+
+    def _write_revision(self, study: Study, earlier: _Known | None) -> None:
+        folder = earlier.folder if earlier else self.folder / secrets.token_hex(6)
+        folder.mkdir(mode=0o700, exist_ok=True)
+        rows_file = (
+            earlier.saved.rows_file if earlier and earlier.has_rows_of(study) else f"rows-{secrets.token_hex(4)}.json"
+        )
+        if not (folder / rows_file).exists():
+            _write(folder / rows_file, json.dumps([_cells(series) for series in study.columns], separators=(",", ":")))
+        saved = _summarise(study, _Stamp(secrets.token_hex(6), datetime.now(UTC), rows_file))
+        # Replacing this one file is the moment at which the change happens.
+        _write(folder / "study.json", saved.model_dump_json(indent=1))
+        self._remember(study, folder, saved)
+        for path in folder.iterdir():
+            if path.name.startswith(("rows-", "tmp")) and path.name != rows_file:
+                path.unlink()
 
     def entries(self) -> list[Entry]:
         """The latest first."""
         found = [_entry(path.parent) for path in self.folder.glob("*/study.json")]
-        return sorted(found, key=lambda entry: entry.changed, reverse=True)
+        return sorted((entry for entry in found if not entry.is_blank), key=lambda entry: entry.changed, reverse=True)
 
-    def open(self, key: str) -> Study:
-        folder = self.folder / key
+    def open(self, folder_name: str) -> Study:
+        folder = self.folder / folder_name
         saved = _read(folder)
         try:
             cells = json.loads((folder / saved.rows_file).read_bytes())
@@ -136,37 +166,36 @@ class Store:
                 raise ValueError("rows are missing")
         except _DAMAGE:
             raise LeastwiseError("unreadable_table", "damaged_study", path=str(folder)) from None
-        # A fresh key keeps this copy apart from any earlier state of the same study in the undo history.
-        study = Study(
-            columns, saved.xs, saved.y, saved.unnamed, saved.model, saved.confidence, saved.lettering,
-            one_line(saved.title), saved.asked,
-        )  # fmt: skip
-        self._held[study.key] = _Held(folder, saved.revision, saved.rows_file, tuple(s.column for s in columns))
+        # If it has changed elsewhere, a new key keeps undo from writing this copy's older state over it.
+        unchanged = (key for key, k in self._known.items() if (k.folder, k.saved.revision) == (folder, saved.revision))
+        settings = {name: getattr(saved, name) for name in _SETTINGS}
+        settings["title"] = one_line(saved.title)
+        study = Study(columns, **settings, key=next(unchanged, secrets.token_hex(6)))
+        self._remember(study, folder, saved)
         return study
 
-    def folder_key(self, study: Study) -> str | None:
-        return held.folder.name if (held := self._held.get(study.key)) else None
+    def folder_name(self, study: Study) -> str | None:
+        return known.folder.name if (known := self._known.get(study.key)) else None
 
-    def delete(self, key: str) -> None:
+    def delete(self, folder_name: str) -> None:
         with self._lock():
-            shutil.rmtree(self.folder / key)
+            shutil.rmtree(self.folder / folder_name)
 
 
-def _summarise(study: Study, rows_file: str) -> _SavedStudy:
+def _summarise(study: Study, stamp: _Stamp | _SavedStudy) -> _SavedStudy:
+    variables = [series.variable for series in study.columns]
     return _SavedStudy(
-        revision=secrets.token_hex(6),
-        changed=datetime.now(UTC),
+        revision=stamp.revision,
+        changed=stamp.changed,
         rows=study.size,
-        rows_file=rows_file,
-        columns=[
-            _SavedColumn(name=s.name, kind=s.variable.kind, limits=s.variable.limits, date_order=s.variable.date_order)
-            for s in study.columns
-        ],
-        **{
-            name: getattr(study, name)
-            for name in ("title", "xs", "y", "unnamed", "model", "confidence", "lettering", "asked")
-        },
+        rows_file=stamp.rows_file,
+        columns=[_SavedColumn(name=v.name, kind=v.kind, limits=v.limits, date_order=v.date_order) for v in variables],
+        **{name: getattr(study, name) for name in _SETTINGS},
     )
+
+
+def _only_asked(study: Study, saved: _SavedStudy) -> bool:
+    return _summarise(study, saved).model_copy(update={"asked": saved.asked}) == saved
 
 
 def _cells(series: Series) -> dict[str, Any]:
@@ -229,4 +258,7 @@ def _entry(folder: Path) -> Entry:
         return Entry(folder.name, datetime.fromtimestamp(folder.stat().st_mtime, UTC), problem=problem)
     names = [one_line(column.name) for column in saved.columns]
     x_names, y_name = [names[place] for place in saved.xs] or names, "" if saved.y is None else names[saved.y]
-    return Entry(folder.name, saved.changed.astimezone(UTC), one_line(saved.title), x_names, y_name, saved.rows)
+    is_blank = not saved.rows and len(saved.unnamed) == 2
+    return Entry(
+        folder.name, saved.changed.astimezone(UTC), one_line(saved.title), x_names, y_name, saved.rows, is_blank
+    )

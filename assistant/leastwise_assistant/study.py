@@ -1,7 +1,7 @@
 """A study: its names, rows, model and limits, as a value that is never changed in place."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -76,11 +76,10 @@ class Study:
         series = self.columns[place]
         return self.with_column(place, series.splice(row, row + 1, Series.of(series.variable, [value])))
 
-    def with_rows_added(self, added: Sequence[Series]) -> "Study":
-        """`added` has one series for each chosen column; any other column gets gaps."""
-        by_place = dict(zip(self.chosen, added, strict=True))
-        gaps = Series.of(Variable(""), [None] * len(added[0]))
-        columns = (series.splice(self.size, self.size, by_place.get(i, gaps)) for i, series in enumerate(self.columns))
+    def with_rows_added(self, added: Mapping[int, Series]) -> "Study":
+        """A column that is not among those added gets gaps."""
+        gaps = Series.of(Variable(""), [None] * max(map(len, added.values())))
+        columns = (series.splice(self.size, self.size, added.get(i, gaps)) for i, series in enumerate(self.columns))
         return replace(self, columns=tuple(columns))
 
     def without_rows(self, rows: Sequence[int]) -> "Study":

@@ -153,3 +153,12 @@ def test_a_message_past_the_limit_is_refused_and_the_conversation_goes_on():
         run("chat", "--json", stdin=huge + '\n{"text": "age"}\n', preexec_fn=capped).stdout
     ).readlines()
     assert ("more than 10 MB" in replies[1], "predict from age" in replies[2]) == (True, True)
+
+
+def test_line_mode_at_a_terminal_takes_a_paste_with_tabs_as_one_table():
+    ours, theirs = os.openpty()
+    with subprocess.Popen([LEASTWISE, "--plain"], stdin=theirs, stdout=subprocess.PIPE, text=True) as chat:
+        os.write(ours, b"a\tb\n7\t99\n12\t152\n3\t81\n\x04\x04")
+        assert "I read 3 rows" in chat.communicate(timeout=60)[0]
+    os.close(ours)
+    os.close(theirs)

@@ -143,5 +143,5 @@ def test_any_text_gets_a_reply_and_any_change_can_be_undone_redone_and_reopened(
             assert contents(conversation.hear("undo").study) == contents(before)
             assert contents(conversation.hear("redo").study) == contents(after)
         if conversation.study.size:
-            reopened = Store(store.folder.parent).open(store.folder_key(conversation.study))
+            reopened = Store(store.folder.parent).open(store.folder_name(conversation.study))
             assert (contents(reopened), reopened.asked) == (contents(conversation.study), conversation.study.asked)

@@ -54,6 +54,7 @@ def test_a_change_waits_for_a_yes():
         [reading("predict_y", 41)],
         [reading("answer"), "You will weigh 163 lb by summer."],
         [reading("answer"), "You lose about seventeen pounds."],
+        [reading("answer"), "You will weigh -195 lb."],
     ],
 )
 def test_an_invented_figure_is_never_shown(replies):
@@ -81,6 +82,15 @@ def test_a_failing_server_leaves_the_conversation_offline_and_the_key_unseen(rep
         assert (why in answer, "did not follow" in answer, "hush" in answer) == (True, True, False)
         assert "180 lb" in talk(conversation, "at month 4")
     assert not any(b"hush" in path.read_bytes() for path in conversation.store.folder.rglob("*.json"))
+
+
+def test_no_cell_beyond_the_first_20_rows_is_sent():
+    cells = {29: "Jane off sick", 34: 987_654}
+    with scripted(reading("answer"), "It rises.") as server:
+        conversation = dieting(server)
+        talk(conversation, "/new", "a,b\n" + "\n".join(f"{i},{cells.get(i, i * 2 + i % 3)}" for i in range(40)), ODD)
+    assert len(server.requests) == 2
+    assert not any(cell in json.dumps(server.requests) for cell in ("Jane", "987,654", "987654"))
 
 
 def test_a_server_that_has_gone_is_reported():

@@ -52,7 +52,10 @@ def test_two_running_copies_never_overwrite_each_other(conversation):
     assert "saved yours as a separate one" in talk(other, "add 5, 170")
     talk(conversation, "add 6, 172")
     store = Store()
-    assert sorted(rows_of(store.open(entry.key))[4:] for entry in store.entries()) == [[[4, 181], [6, 172]], [[5, 170]]]
+    assert sorted(rows_of(store.open(entry.folder_name))[4:] for entry in store.entries()) == [
+        [[4, 181], [6, 172]],
+        [[5, 170]],
+    ]
 
 
 def test_a_full_disk_is_reported_and_the_conversation_goes_on(conversation, monkeypatch):
@@ -123,3 +126,38 @@ def test_a_study_in_the_first_format_opens_whole():
     assert rows_of(study) == [[19_783, 1.5], [19_790, None], [19_797, 2.25], [19_811, 4], [19_825, 7.5]]
     assert (study.columns[0].variable.kind, study.columns[1].unread) == ("date", {1: "n/a"})
     assert (study.columns[1].variable.limits.high, study.asked) == (Fraction(25, 2), (("y", (Fraction(10),)),))
+
+
+def test_neither_reopening_nor_a_question_elsewhere_splits_a_study(conversation):
+    talk(conversation, "/examples diet")
+    talk(resumed()[0], "at month 5")
+    talk(conversation, "add 4, 181", "open study 1", "add 5, 170", "undo", "undo", "undo")
+    assert [entry.rows for entry in conversation.store.entries()] == [4]
+
+
+def test_undo_never_writes_an_older_state_over_another_copys_work(conversation):
+    talk(conversation, "/examples diet")
+    talk(resumed()[0], "add 4, 181")
+    talk(conversation, "open study 1", "undo", "add 9, 150")
+    assert sorted(rows_of(Store().open(e.folder_name))[-1] for e in Store().entries()) == [[4, 181], [9, 150]]
+
+
+def test_a_study_deleted_elsewhere_is_saved_again_before_goodbye(conversation):
+    talk(conversation, "/examples diet")
+    talk(Conversation(), "delete study 1", "yes")
+    assert "is saved" in talk(conversation, "quit")
+    assert resumed()[0].study.size == 4
+
+
+def test_a_study_that_was_left_unsaved_is_saved_once_the_disk_allows(tmp_path):
+    (blocked := tmp_path / "blocked").touch()
+    conversation = Conversation(Store(blocked))
+    talk(conversation, "/examples diet", "/new")
+    blocked.unlink()
+    talk(conversation, "quit")
+    assert [entry.rows for entry in conversation.store.entries()] == [4]
+
+
+def test_undo_after_a_deletion_takes_nothing_else(conversation):
+    reply = talk(conversation, "/examples town", "/examples diet", "add 4, 181", "delete study 2", "yes", "undo")
+    assert ("cannot be brought back" in reply, conversation.study.size) == (True, 5)

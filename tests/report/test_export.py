@@ -64,7 +64,7 @@ def test_the_csv_has_fitted_values_and_no_formulas():
 @pytest.mark.parametrize("existing", ["r.md", "r-residuals.png"])
 def test_nothing_is_written_if_any_file_is_in_the_way(existing):
     Path(existing).write_text("mine")
-    with pytest.raises(LeastwiseError, match="already exists"):
+    with pytest.raises(LeastwiseError, match="would replace"):
         write("r.md")
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(existing, "mine")]
 

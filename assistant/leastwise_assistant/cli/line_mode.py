@@ -15,7 +15,6 @@ from leastwise.problems import LeastwiseError
 from leastwise_assistant.cli.streams import progress, read_line, text_width
 from leastwise_assistant.commands import Command, Quit, Refuse
 from leastwise_assistant.conversation import Conversation, Reply
-from leastwise_assistant.paths import completions
 from leastwise_assistant.study import Study
 
 _MOST_ROWS = 1000
@@ -24,8 +23,6 @@ _PASTE_GAP = 0.03  # seconds; lines that come faster than this were pasted
 
 def run_plain(conversation: Conversation, opening: Sequence[Command]) -> None:
     at_terminal = sys.stdin.isatty()
-    if at_terminal:
-        _complete_paths()
     with progress():
         reply = conversation.start(opening)
     while True:
@@ -38,23 +35,16 @@ def run_plain(conversation: Conversation, opening: Sequence[Command]) -> None:
 
 
 def _typed() -> str | None:
+    """Without readline, which would take the tabs of a paste for keys."""
+    print("> ", end="", flush=True)
     try:
-        lines = [input("> ")]
-        while os.name == "posix" and select.select([sys.stdin], [], [], _PASTE_GAP)[0]:
-            lines.append(input())
-    except (EOFError, KeyboardInterrupt):
-        print()
-        return None
-    return "\n".join(lines)
-
-
-def _complete_paths() -> None:
-    with suppress(ImportError):
-        import readline
-
-        readline.set_completer_delims("")
-        readline.set_completer(lambda text, index: [*completions(text), None][index])
-        readline.parse_and_bind("tab: complete")
+        typed = more = os.read(sys.stdin.fileno(), 2**16)
+        while more and os.name == "posix" and select.select([sys.stdin], [], [], _PASTE_GAP)[0]:
+            typed += (more := os.read(sys.stdin.fileno(), 2**16))
+    except KeyboardInterrupt:
+        typed = b""
+    print(end="" if typed else "\n")
+    return typed.decode(sys.stdin.encoding, "replace") or None
 
 
 def run_json(conversation: Conversation, opening: Sequence[Command]) -> None:

@@ -1,6 +1,6 @@
 """Names, rows, roles and settings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -44,7 +44,7 @@ def check_row(study: Study, row: int) -> None:
         raise LeastwiseError("invalid_arguments", "no_such_row" if study.size else "no_rows", row=row + 1, n=study.size)
 
 
-def _fitted_to(series: Series, values: Sequence[Value], before: Fraction | None) -> Series:
+def continued(series: Series, values: Sequence[Value], before: Fraction | None) -> Series:
     """The values as more of the series. An empty one takes their kind, and month names run on past December."""
     variable = series.variable if series.known else replace(series.variable, kind=values[0].kind)
     amounts = []
@@ -62,10 +62,10 @@ def _fitted_to(series: Series, values: Sequence[Value], before: Fraction | None)
     return Series.of(variable, amounts)
 
 
-def append(turn: Turn, added: Sequence[Series]) -> None:
+def append(turn: Turn, added: Mapping[int, Series]) -> None:
     study = turn.study
-    enforce("rows", study.size + len(added[0]))
-    for place, series in zip(study.chosen, added, strict=True):
+    enforce("rows", study.size + len(added[study.chosen[0]]))
+    for place, series in added.items():
         if series.variable != study.variable(place):
             study = study.with_variable(place, series.variable)
     first, turn.study = study.size, study.with_rows_added(added)
@@ -95,9 +95,11 @@ def rows_table(study: Study, rows: Sequence[int], abridge: bool = True) -> TextT
 
 @handler
 def add_rows(turn: Turn, command: commands.AddRows) -> None:
-    columns = [turn.study.columns[place] for place in turn.study.chosen]
-    pairs = zip(columns, zip(*command.rows, strict=True), strict=True)
-    append(turn, [_fitted_to(series, values, series.known[-1] if series.known else None) for series, values in pairs])
+    added = {}
+    for place, values in zip(turn.study.chosen, zip(*command.rows, strict=True), strict=True):
+        series = turn.study.columns[place]
+        added[place] = continued(series, values, series.known[-1] if series.known else None)
+    append(turn, added)
 
 
 @handler
@@ -107,7 +109,7 @@ def add_values(turn: Turn, command: commands.AddValues) -> None:
         raise LeastwiseError("length_mismatch", "unequal_lists", first=len(begun[0]), second=len(command.values))
     begun = (*begun, command.values)
     if len(begun) < len(turn.study.chosen):
-        _fitted_to(turn.study.columns[turn.study.chosen[len(begun) - 1]], command.values, None)
+        continued(turn.study.columns[turn.study.chosen[len(begun) - 1]], command.values, None)
         turn.note(begun_rows=begun)
     else:
         turn.do(commands.AddRows(tuple(zip(*begun, strict=True))))
@@ -120,7 +122,7 @@ def change(turn: Turn, command: commands.Change) -> None:
     for place, value in command.values.items():
         series = turn.study.columns[place]
         neighbour = series[row - 1] if row else None
-        if (amount := _fitted_to(series, [value], neighbour)[0]) != (old := series[row]):
+        if (amount := continued(series, [value], neighbour)[0]) != (old := series[row]):
             before.append(turn.words("blank") if old is None else turn.study.amounts(place).amount(old, exact=True))
             turn.study = turn.study.with_cell(row, place, amount)
     turn.note(last_row=row, last_was="edit")

@@ -1,10 +1,12 @@
-"""Bringing data in: files, pasted tables, examples and word problems."""
+"""Bringing in a table, from a file or a paste: as more rows of this study, or as a study of its own."""
 
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
-from leastwise.data.dataset import choose, usable
-from leastwise.data.reader import read_file, read_text, read_values
+from leastwise.data.column import Column
+from leastwise.data.dataset import choose
+from leastwise.data.reader import read_file, read_text
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
 from leastwise.problems import AmbiguityError, LeastwiseError
@@ -14,157 +16,143 @@ from leastwise.toolbox.answers import describe_reading, reading_notes, worded
 from leastwise_assistant import commands
 from leastwise_assistant.blocks import Part
 from leastwise_assistant.commands import Context, Tell, Value
-from leastwise_assistant.dialogue.editing import append, rows_table
-from leastwise_assistant.dialogue.questions import describe
+from leastwise_assistant.dialogue.editing import append, continued, rows_table
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Study
 from leastwise_prompts import lookup
 
+Placement = dict[int, Series]  # the table's series, by the study's column that each belongs in
 
-@handler
-def new(turn: Turn, command: commands.New) -> None:
-    had_rows = bool(turn.study.size)
-    turn.study, turn.context = Study(), Context()
-    if command.example is None:
-        turn.say("new_after_old" if had_rows else "new")
-        return
-    example = lookup(f"examples.{command.example}")
-    columns = tuple(usable(read_values(example[f"{role}_name"], example[role])) for role in "xy")
-    turn.study = Study(columns, unnamed=(), title=example["title"])
-    turn.show("text", example["story"])
-    turn.do(commands.Show("fit"))
-    turn.say("try_asking", question=example["questions"][0])
+_OTHER_SCALE = 50  # values this many times the size of the earlier ones were probably not meant
 
 
 @handler
 def load(turn: Turn, command: commands.Load) -> None:
-    source, study = command.source, turn.study
+    source = command.source
     try:
         table = read_text(source, command.options) if isinstance(source, str) else read_file(source, command.options)
-        for column in table.candidates:
-            if isinstance(column, Unusable) and isinstance(column.problem, AmbiguityError):
-                raise column.problem
+        problems = [column.problem for column in table.candidates if isinstance(column, Unusable)]
+        for problem in problems:
+            if isinstance(problem, AmbiguityError):
+                raise problem
+        _take(turn, command, table)
     except AmbiguityError as doubt:
-        _ask_how_to_read(turn, command, doubt)
-        return
+        settings: list[dict[str, Any]] = [{doubt.option: choice} for choice in doubt.choices]
+        readings = tuple((replace(command, options=replace(command.options, **setting)),) for setting in settings)
+        labels = tuple(one_line(c) if doubt.option == "sheet" else Tell(f"formats.{c}") for c in doubt.choices)
+        turn.do(commands.Choose(readings, Tell("which_reading", {"cause": doubt.message("chat")}), labels))
+    else:
+        for problem in problems:
+            turn.show("text", problem.message("chat"))
+
+
+def _take(turn: Turn, command: commands.Load, table: Table) -> None:
+    study, is_paste = turn.study, isinstance(command.source, str)
     columns = [column for column in table.candidates if isinstance(column, Series)]
-    if len(columns) == 1 and isinstance(source, str) and columns[0].present.all() and len(table.candidates) == 1:
+    if is_paste and len(table.candidates) == len(columns) == 1 and columns[0].present.all():
         turn.do(commands.AddValues(tuple(Value(value, columns[0].variable.kind) for value in columns[0].column)))
         return
     if len(columns) < 2:
-        choose(table, [column.name for column in table.candidates[:1]])
-    matched = _matched(study, columns, table)
-    if matched and isinstance(source, str) and (study.size or not study.unnamed):
-        _paste(turn, table, matched)
+        choose(table, [column.name for column in table.candidates[:1]])  # raises, with the cause
+    by_name = _placed_by_name(study, columns) if table.has_header else None
+    in_order = dict(zip(study.chosen, columns, strict=True)) if len(columns) == len(study.chosen) else None
+    disagrees = table.has_header and by_name is None
+    placement = by_name or in_order
+    if (
+        placement is None
+        or command.into == "new"
+        or (study.unnamed and not study.size)
+        or (study.size and not is_paste)
+    ):
+        _start_from(turn, table, columns)
+    elif disagrees and study.size and command.into is None:
+        readings = ((replace(command, into="this"),), (replace(command, into="new"),))
+        turn.do(commands.Choose(readings, Tell("other_headings"), (Tell("into_this"), Tell("into_new"))))
+    elif not is_paste and (disagrees or len(columns) > len(placement)):
+        _start_from(turn, table, columns, by_name)
     else:
-        _start_from(turn, table, columns, None if study.size or study.unnamed else matched)
-    for column in table.candidates:
-        if isinstance(column, Unusable):
-            turn.show("text", column.problem.message("chat"))
+        _append(turn, table, placement, decimal_given=command.options.decimal is not None)
+        if not is_paste and turn.study.analysis_if_any():
+            turn.do(commands.Show("fit"))
 
 
-def _ask_how_to_read(turn: Turn, command: commands.Load, doubt: AmbiguityError) -> None:
-    settings: list[dict[str, Any]] = [{doubt.option: choice} for choice in doubt.choices]
-    readings = tuple((commands.Load(command.source, replace(command.options, **setting)),) for setting in settings)
-    labels = [one_line(c) if doubt.option == "sheet" else Tell(f"formats.{c}") for c in doubt.choices]
-    turn.do(commands.Choose(readings, Tell("which_reading", {"cause": doubt.message("chat")}), tuple(labels)))
+def _placed_by_name(study: Study, columns: list[Series]) -> Placement | None:
+    """Of two columns, one name is enough to tell which is which."""
+    by_key = {match_key(series.variable.label): series for series in columns}
+    keys = {place: match_key(series.variable.label) for place, series in enumerate(study.columns)}
+    placed = {place: by_key[key] for place, key in keys.items() if key in by_key}
+    if len(placed) == 1 and len(columns) == len(study.columns) == 2:
+        ((place, series),) = placed.items()
+        placed[1 - place] = columns[1 - columns.index(series)]
+    return placed if set(study.chosen) <= placed.keys() else None
 
 
-def _matched(study: Study, columns: list[Series], table: Table) -> list[Series] | None:
-    """The table's columns in the study's order: by name where the names agree, else by place."""
-    by_name = {match_key(series.variable.label): series for series in columns}
-    keys = [match_key(study.variable(place).label) for place in study.chosen]
-    if table.has_header and all(key in by_name for key in keys):
-        return [by_name[key] for key in keys]
-    if len(columns) != len(keys):
-        return None
-    crossed = (
-        table.has_header
-        and len(keys) == 2
-        and any(by_name.get(k) is c for k, c in zip(keys, columns[::-1], strict=True))
-    )
-    return columns[::-1] if crossed else columns
+def _is_far_larger(series: Series, than: Column, factor: Fraction | int = _OTHER_SCALE) -> bool:
+    return bool(than and series.known) and abs(series.known.low) > factor * max(abs(than.low), abs(than.high)) > 0
 
 
-def _named_as(study: Study, place: int, series: Series) -> Series:
-    """The series under the study's name for it, which gains the cells' unit if it has none."""
-    mine, theirs = study.variable(place), series.variable
-    if study.columns[place].known and mine.kind != theirs.kind:
+def _in_terms_of(mine: Series, theirs: Series, was_scaled: bool) -> Series:
+    """The new cells as more of the study's column: under its name, on its scale, and running on from its months."""
+    own, other = mine.variable, theirs.variable
+    if mine.known and own.kind != other.kind:
         raise LeastwiseError(
-            "invalid_arguments", "other_kind", name=mine.label, kind=lookup(f"dialogue.kinds.{mine.kind}")
+            "invalid_arguments", "other_kind", name=own.label, kind=lookup(f"dialogue.kinds.{own.kind}")
         )
-    if theirs.measure.unit and mine.unit and (theirs.unit, theirs.measure.scale) != (mine.unit, mine.measure.scale):
-        raise LeastwiseError("invalid_arguments", "other_unit", text=theirs.name, name=mine.name)
-    gains_unit = mine.label == mine.name and not mine.unit and not study.size
-    name = mine.name + theirs.name.removeprefix(theirs.label) * gains_unit
-    return replace(
-        series, variable=replace(mine, name=name, kind=theirs.kind, date_order=theirs.date_order or mine.date_order)
-    )
+    if other.measure.unit and own.unit and other.unit != own.unit:
+        raise LeastwiseError("invalid_arguments", "other_unit", text=other.name, name=own.name)
+    gains_unit = own.label == own.name and not own.unit and not mine.known
+    name = own.name + other.name.removeprefix(other.label) * gains_unit
+    variable = replace(own, name=name, kind=other.kind, date_order=other.date_order or own.date_order)
+    if other.kind == "month" and mine.known:
+        months = [Value((month - 1) % 12 + 1, "month") for month in theirs.known]
+        run_on = iter(continued(mine, months, mine.known[-1]).column)
+        return Series.of(variable, [next(run_on) if present else None for present in theirs.present])
+    in_full = was_scaled or other.measure.scale > 1 or _is_far_larger(theirs, mine.known)
+    factor = Fraction(other.measure.scale, variable.measure.scale) if in_full else 1
+    return replace(theirs, variable=variable, column=Column(theirs.column.integers, theirs.column.step * factor))
 
 
-def _paste(turn: Turn, table: Table, matched: list[Series]) -> None:
-    study = turn.study
-    added = [_named_as(study, place, series) for place, series in zip(study.chosen, matched, strict=True)]
-    first = study.columns[study.chosen[0]]
-    if first.variable.kind == "month" and first.known:
-        years = (first.known[-1] + (added[0].known[0] - first.known[-1]) % 12 - added[0].known[0]) // 12
-        added[0] = Series.of(added[0].variable, [None if v is None else v + 12 * years for v in added[0].values()])
+def _append(turn: Turn, table: Table, placement: Placement, decimal_given: bool) -> None:
+    noted = {(key, facts.get("column")): facts for key, facts in table.notes}
+    added = {}
+    for place, theirs in placement.items():
+        mine, names = turn.study.columns[place], (theirs.name, theirs.variable.label)
+        added[place] = _in_terms_of(mine, theirs, was_scaled=any(("scaled", name) in noted for name in names))
+        guess = next((noted["read_as", name] for name in names if ("read_as", name) in noted), None)
+        if guess and not decimal_given and _is_far_larger(added[place], mine.known):
+            raise AmbiguityError("which_mark", "decimal", ["point", "comma"], column=mine.name, text=guess["text"])
     append(turn, added)
-    _tell_reading(turn, reading_notes(table), gaps=not all(series.present.all() for series in added))
+    _tell_reading(turn, reading_notes(table))
 
 
-def _tell_reading(turn: Turn, notes: list[str], gaps: bool) -> None:
-    skipped = rows_skipped(turn.study.dataset()) if gaps and turn.context.entering else []
-    voice = Voice([turn.study.amounts(0)], turn.study.amounts(1))
-    parts: list[Part] = [*notes, *worded(skipped, voice)]
+def _tell_reading(turn: Turn, notes: list[str]) -> None:
+    """Rows that were left out are named now, unless a fit is about to name them."""
+    study = turn.study
+    skipped = rows_skipped(study.dataset()) if turn.context.entering and study.has_roles else []
+    parts: list[Part] = [*notes, *worded(skipped, Voice([study.amounts(0)], study.amounts(1)))]
     if parts:
         turn.show("text", *parts)
 
 
-def _start_from(turn: Turn, table: Table, columns: list[Series], matched: list[Series] | None) -> None:
+def _start_from(turn: Turn, table: Table, columns: list[Series], roles: Placement | None = None) -> None:
+    """The table becomes the study. `roles` says which of its columns the person has already named."""
     old = turn.study
     if old.size:
         turn.say("new_after_old")
-    study = (
-        Study(tuple(columns), (), None, ())
-        if old.size
-        else replace(old, columns=tuple(columns), xs=(), y=None, unnamed=())
-    )
-    if matched:
-        *xs, y = places = [columns.index(series) for series in matched]
-        study = replace(study, xs=tuple(xs), y=y)
-        for place, own_place in zip(places, old.chosen, strict=True):
-            if not table.has_header or not columns[place].variable.measure.text:
-                study = study.with_column(place, _named_as(old, own_place, columns[place]))
-    elif len(columns) == 2:
-        (x,), y_series = choose(Table(tuple(columns), table.size))
-        study = replace(study, xs=(columns.index(x),), y=columns.index(y_series))
-        if not table.has_header:
-            study = replace(study, unnamed=("x", "y"))
-            if old.unnamed == ("y",) and not old.size:
-                study = replace(study.with_column(study.xs[0], _named_as(old, old.chosen[0], x)), unnamed=("y",))
+    study = replace(Study() if old.size else old, columns=tuple(columns), xs=(), y=None, unnamed=())
+    if roles or len(columns) == 2:
+        xs, y = (
+            ([roles[x] for x in old.xs], roles[old.chosen[-1]]) if roles else choose(Table(tuple(columns), table.size))
+        )
+        study = replace(study, xs=tuple(map(columns.index, xs)), y=columns.index(y))
+    if study.has_roles and not table.has_header:
+        study = replace(study, unnamed=("x", "y") if old.size else old.unnamed)
+        if "x" not in study.unnamed:
+            study = study.with_column(study.xs[0], study.columns[study.xs[0]].named(old.columns[old.chosen[0]].name))
     turn.study, turn.context = study, Context()
     turn.show("text", " ".join(describe_reading(table)), rows_table(study, range(study.size)))
-    if study.has_roles and not study.unnamed and study.analysis_if_any():
+    if not study.unnamed and study.analysis_if_any():
         turn.say("roles")
         turn.do(commands.Show("fit"))
-    elif study.has_roles:
-        _tell_reading(turn, [], gaps=True)
-
-
-@handler
-def story(turn: Turn, command: commands.Story) -> None:
-    """Shows what was found, and leaves the study alone until the person says yes."""
-    study = turn.study
-    fresh = bool(study.size or study.unnamed)
-    naming = [commands.Name(place, name) for place, name in enumerate(command.names)] * fresh
-    starting = [commands.New()] * (fresh and not study.is_blank)
-    trial = Turn(Study() if fresh else study, Context())
-    trial.do(*naming, adding := commands.AddRows(command.rows))
-    asking = [commands.Ask(command.questions)] if command.questions else []
-    found = [turn.words("story.question", question=describe(trial, (commands.Ask((q,)),))) for q in command.questions]
-    found += [turn.words("story.unused", numbers=command.unused)] * bool(command.unused)
-    turn.show(
-        "table", turn.words("story.found"), rows_table(trial.study, range(trial.study.size), abridge=False), *found
-    )
-    turn.do(commands.Confirm((*starting, *naming, adding, commands.Show("fit"), *asking), Tell("story.confirm")))
+    else:
+        _tell_reading(turn, [])

@@ -27,6 +27,7 @@ class Turn:
     context: Context
     blocks: list[Block] = field(default_factory=list)
     cues: Cues = field(default_factory=Cues)
+    is_last: bool = False
 
     def do(self, *commands: Command) -> None:
         for command in commands:

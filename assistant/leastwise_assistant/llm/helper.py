@@ -11,8 +11,9 @@ from urllib.parse import urlsplit
 
 from leastwise.data.text import one_line
 from leastwise.problems import LeastwiseError
+from leastwise.render.prose import describe_estimate, describe_fit
 from leastwise.render.tables import coefficient_table, report_card
-from leastwise.toolbox.answers import estimates_result, fit_result
+from leastwise.toolbox.answers import estimates_result
 from leastwise_assistant.commands import Answered, Reading, Tell, Unsure
 from leastwise_assistant.llm.reading import Interpretation, InventedError, check_figures, to_commands
 from leastwise_assistant.study import Study
@@ -139,7 +140,10 @@ def _rows(study: Study) -> str:
 def _results(study: Study) -> str:
     if not (analysis := study.analysis_if_any()):
         return ""
-    told = [fit_result(analysis).summary, coefficient_table(analysis).text(), report_card(analysis).text()]
+    # A finding that names rows quotes their cells, which may lie beyond the rows that the person agreed to send.
+    told = [*describe_fit(analysis), coefficient_table(analysis).text(), report_card(analysis).text()]
+    estimates = []
     with suppress(LeastwiseError):
-        told += [estimates_result(analysis, study.estimates(asked)).summary for asked in study.asked[-1:]]
-    return "\n".join(told)
+        estimates = [estimate for asked in study.asked[-1:] for estimate in study.estimates(asked)]
+    told += [paragraph for estimate in estimates for paragraph in describe_estimate(analysis, estimate)]
+    return "\n".join([*told, *(f.message for f in estimates_result(analysis, estimates).findings if not f.rows)])

@@ -78,11 +78,13 @@ def to_commands(found: Interpretation, text: str, study: Study) -> Reading:
 
 
 def _figures(text: str) -> set[Fraction]:
-    spoken = {abs(quantity.amount) for quantity in tag(text, Study()).numbers.values() if not quantity.moment}
-    digits = re.findall(r"\d[\d,]{0,40}(?:\.\d{1,40})?", text)
+    spoken = {quantity.amount for quantity in tag(text, Study()).numbers.values() if not quantity.moment}
+    digits = re.findall(r"(?:(?<![\w)])-)?\d[\d,]{0,40}(?:\.\d{1,40})?", text.replace("−", "-"))
     return spoken | {Fraction(found.replace(",", "")) for found in digits}
 
 
 def check_figures(prose: str, *sources: str) -> None:
-    if _figures(prose) - set().union(*map(_figures, sources)):
+    """A fall of −5 may be told as a fall of 5, but no figure may gain a minus sign."""
+    known = set().union(*map(_figures, sources))
+    if _figures(prose) - known - set(map(abs, known)):
         raise InventedError

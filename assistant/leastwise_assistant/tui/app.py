@@ -11,7 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.events import Resize
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Footer, Input, Static
 
 from leastwise.problems import LeastwiseError
 from leastwise_assistant.opening import Opening
@@ -143,11 +143,13 @@ class LeastwiseApp(App[str]):
             self.conversation.helper.cancel()
 
     def action_interrupt(self) -> None:
-        """Ctrl-C copies a selection, clears the line, cancels a wait or leaves: the first that applies."""
+        """The first that applies: copy a selection, clear the line, close a page, stop a wait, or leave."""
         if selected := self.screen.get_selected_text():
             self.copy_to_clipboard(selected)
-        elif self.prompt.value:
-            self.prompt.clear()
+        elif isinstance(self.focused, Input) and self.focused.value:
+            self.focused.clear()
+        elif len(self.screen_stack) > 1:
+            self.screen.dismiss()
         elif self.opening.llm and self.next_steps.is_busy:
             self._stop_waiting()
         else:

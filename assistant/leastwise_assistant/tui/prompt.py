@@ -53,10 +53,10 @@ class Prompt(Input):
         event.prevent_default()
         event.stop()
         text = harmless(event.text)
-        if "\n" in text.strip() or len(text) > _LONGEST_EDITABLE:
+        if "\n" in text.strip() or "\t" in text.strip() or len(text) > _LONGEST_EDITABLE:
             self._send(f"{self.value}\n{text}" if self.value else text)
         else:
-            self.replace(text.strip("\n").replace("\t", "; " if "," in text else " "), *self.selection)
+            self.replace(text.strip("\n\t"), *self.selection)
 
     def start_with(self, text: str) -> None:
         self.value = f"{text} "

@@ -45,7 +45,7 @@ class StudiesScreen(ModalScreen[None]):
 
     def action_choose(self, action: str) -> None:
         chosen = self.entries[self.query_one(DataTable).cursor_row]
-        self.app.post_message(Wanted([Saved("delete" if action == "delete" else "open", chosen.key)]))
+        self.app.post_message(Wanted([Saved("delete" if action == "delete" else "open", chosen.folder_name)]))
         if action == "name" and not chosen.problem:
             self.app.screen_stack[0].query_one(Prompt).start_with("/title")
         self.dismiss()

@@ -96,16 +96,15 @@ def _reading(
     return (*notes(placed.values()), ask) if placed else ()
 
 
-def _which_unit(study: Study, column: int, item: Placed, text: str) -> Choose:
-    variable, amounts = study.variable(column), study.amounts(column)
-    factor = conversion(item.foreign, variable.unit) if item.foreign and variable.unit else None
-    values = [*([item.value.amount * factor] if factor else []), item.value.amount]
-    labels = [
-        Tell(key, {"value": amounts.named(value), "text": text})
-        for key, value in zip(("as_given", "as_converted"), values[::-1], strict=False)
-    ]
-    prompt = Tell("which_unit", {"text": text, "name": variable.label, "unit": variable.unit_text})
-    return Choose(tuple((Ask((_asked(study, column, value),)),) for value in values), prompt, tuple(labels[::-1]))
+def _which_unit(study: Study, column: int, item: Placed, text: str) -> Confirm | Tell:
+    variable = study.variable(column)
+    facts = {"text": text, "name": variable.label, "unit": variable.unit_text}
+    if not (factor := conversion(item.foreign, variable.unit) if item.foreign and variable.unit else None):
+        return Tell("other_unit", facts)
+    value = item.value.amount * factor
+    return Confirm(
+        (Ask((_asked(study, column, value),)),), Tell("convert", facts | {"value": study.amounts(column).amount(value)})
+    )
 
 
 def _from_the_last_row(request: Request) -> Reading:

@@ -75,6 +75,8 @@ def _pieces(text: str) -> list[str] | None:
     """The values' texts, if the text holds nothing else. A comma inside a piece is still to be decided."""
     if len(text) > _LONGEST_TYPED:
         return None
+    if "\t" in text and all(read_cell(cell) for cell in text.split("\t") if cell):
+        return [cell for cell in text.split("\t") if cell]
     marked = MOMENT.sub(lambda found: f" {found[0].replace(' ', '_').replace(',', '')} ", text)
     marked = re.sub(r"\(([^(),]*),([^(),]*)\)", r" \1 \2 ", marked)
     separators = r"[\s;:|&=→()\[\]{}]+|->|=>|,(?=\s|$)|(?<=\s),|(?<=\s)[-/](?=\s)|\band\b"
@@ -122,7 +124,7 @@ def read_typed_values(text: str, study: Study, awaited: int) -> Reading:
         readings = [_rows(study, way, ".", width) for way in ways if len(way) == width] or [
             _rows(study, ways[0], ".", width if len(ways[0]) > 1 else 1) for _ in ways[:1]
         ]
-    elif all(piece.count(",") == width - 1 for piece in pieces) and not re.search(r",\s", text):
+    elif all(piece.count(",") == width - 1 for piece in pieces) and not re.search(r",\s|\t", text):
         # "7,99 12,152" is two pairs, but "1,750 2,390" and "1,5;2,5" are one.
         numbers = [read_number(piece) for piece in pieces]
         whole = _rows(study, pieces, mark, width) if all(n and mark in n.marks for n in numbers) else ()

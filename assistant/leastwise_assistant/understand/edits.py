@@ -71,11 +71,27 @@ def bind_add(request: Request) -> Reading:
         return ()
     if sentence.has("respectively") or (len(places) > width and _in_lists(request, places)):
         count = len(places) // width
-        places = [place for row in range(count) for place in places[row::count]]
+        # A list's unit or name comes after its last number, which therefore settles the order for them all.
+        last = _assign(request, places[count - 1 :: count])
+        firsts = [places.index(place) - count + 1 for place in last[0].values()] if last else []
+        lists = [
+            {column: places[first + row] for column, first in zip(request.study.chosen, firsts, strict=True)}
+            for row in range(count)
+            if last
+        ]
+        return (
+            _adding(request, lists)
+            if lists and all(c in request.options[p] for cells in lists for c, p in cells.items())
+            else ()
+        )
     assigned = [_assign(request, places[start : start + width]) for start in range(0, len(places), width)]
     rows = [found[0] for found in assigned if found]
-    if len(rows) < len(assigned):
-        return ()
+    return _adding(request, rows) if len(rows) == len(assigned) else ()
+
+
+def _adding(request: Request, rows: list[dict[int, int]]) -> Reading:
+    """`rows` gives each column's number, by its place in the sentence."""
+    sentence = request.sentence
     placed = [item for cells in rows for item in _refuse_foreign(request, cells)]
     adding = (*notes(placed), AddRows(tuple(tuple(_value(request, p, c) for c, p in cells.items()) for cells in rows)))
     evidence = [request.options[place][column][1] for cells in rows for column, place in cells.items()]
@@ -278,7 +294,7 @@ def _columns_to_change(request: Request, row: int, new: int, locators: list[int]
             score -= min(abs(math.log(placed.value.amount / current)), 2)
         for place in (place for place in locators if row in _matches(request, place, column)):
             view = sentence.around(place, column)
-            signs = (("replaced_value", 6), ("subject_value", 3.5), ("naming_value", -2))
+            signs = (("replaced_value", 6), ("subject_value", 3.5), ("naming_value", -3.5))
             score += next((weight for name, weight in signs if pattern(name).search(view)), 1.5)
         score += 3 * (sentence.columns == [column] and not locators)
         scores[column] = score

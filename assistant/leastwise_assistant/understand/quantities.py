@@ -63,17 +63,16 @@ def _head(words: list[str], place: int) -> tuple[Quantity, int] | None:
         if following == "/" and below.isdecimal() and int(below[:9]) and value < int(below[:9]) <= 16:
             return Quantity(value / int(below), unit), place + 3
         return Quantity(value, unit), place + 1
+    if words[place : place + 3] == ["three", "quarters", "of"] and _at(words, place + 3) in ("a", "an"):
+        return Quantity(3 * _HALF / 2), place + 4
     if word in ("half", "quarter") and _at(words, place - 1) != "and":
         after = place + 1 + (following == "of")
         after += _at(words, after) in ("a", "an")
         if _multiplier(_at(words, after)) or find_unit(_at(words, after)) or (word == "half" and after > place + 1):
             return Quantity(_HALF if word == "half" else _HALF / 2), after
     if word in ("a", "an"):
-        counts = (
-            find_unit(following)
-            and pattern("before_a_unit").fullmatch(_at(words, place - 1))
-            and following != "quarter"
-        )
+        stands_alone = pattern("before_a_unit").fullmatch(_at(words, place - 1)) or _fraction(words, place + 2)[0]
+        counts = find_unit(following) and following != "quarter" and stands_alone
         if following == "couple":
             return Quantity(Fraction(2)), place + 2 + (_at(words, place + 2) == "of")
         return (Quantity(Fraction(1)), place + 1) if _multiplier(following) or counts else None

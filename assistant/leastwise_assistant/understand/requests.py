@@ -16,6 +16,7 @@ from leastwise_assistant.understand.words import pattern
 from leastwise_prompts import lookup
 
 _SURE = 0.5
+_FAIRLY_SURE = 0.36
 _WORTH_OFFERING = 0.12
 
 
@@ -91,7 +92,10 @@ def _read_clause(request: Request) -> Reading:
     sentence, nearest = request.sentence, []
     for name, score, reading in _candidates(request):
         acts = lookup(f"intents.{name}").get("acts")
-        if score < _SURE:
+        if acts == "edit" and sentence.has("open_question"):
+            continue
+        # Showing the wrong thing costs little, so a request to see something needs less certainty.
+        if score < (_FAIRLY_SURE if isinstance(reading[-1], Show) and sentence.has("wanting") else _SURE):
             nearest += [reading] * _is_action(reading)
         elif name != "chat" and sentence.has("refusal") and name not in ("limit", "define", "derive", "help"):
             return (Tell("no_change"),)

@@ -209,7 +209,8 @@ def _questions(text: str, asked: list[_Number], sides: Sequence[Sequence[_Number
             weighed.pop()
         options = {c: option for c, option in (weighed.pop()[1] if weighed else {}).items() if not option[0].foreign}
         scores = {
-            column: evidence.total + _kinship(number, sides[column]) * 0.7 for column, (_, evidence) in options.items()
+            column: evidence.total + max(_kinship(number, sides[column]) * 0.7, -2)
+            for column, (_, evidence) in options.items()
         }
         if scores:
             column = max(scores, key=scores.__getitem__)

@@ -155,6 +155,8 @@ class Cells:
         mark = self._mark(options)
         suffixes = read_suffixes(self.name, self.numbers.values(), has_plain_cells=self.plain is not None)
         scales = suffixes.scales
+        if max(scales.values()) > 1:
+            self.notes.append(("scaled", {"column": self.name, "suffix": max(scales, key=scales.__getitem__)}))
         scaled = {row: n.scaled(mark) for row, n in self.numbers.items() if mark in n.marks and n.suffix in scales}
         finest = min([0, *(power for _, power in scaled.values())])
         integers, present = np.zeros(self.size, dtype=np.int64), np.zeros(self.size, dtype=bool)

@@ -20,7 +20,7 @@ from leastwise.report.contents import Figure, Item, Report, build_report
 from leastwise.stats.analysis import Analysis, Estimate
 from leastwise.stats.rows import fitted_and_errors
 from leastwise.toolbox.results import Finding
-from leastwise_prompts import lookup, say
+from leastwise_prompts import listing, lookup, say
 
 
 def export(
@@ -56,13 +56,14 @@ def export(
 
 
 def _write_all(files: dict[Path, bytes], replace: bool) -> None:
-    for path in files:
-        if not replace and (path.exists() or path.is_symlink()):
-            raise LeastwiseError("invalid_arguments", "file_exists", path=one_line(str(path), 200))
+    existing = [one_line(str(path), 200) for path in files if path.exists() or path.is_symlink()]
+    if existing and not replace:
+        raise LeastwiseError("invalid_arguments", "file_exists", path=listing(existing))
     for path, content in files.items():
         # Written beside it first, so that a full disk cannot cost the file that it replaces.
         draft = path.with_name(f".{secrets.token_hex(4)}.tmp")
         try:
+            draft.touch(path.stat().st_mode & 0o777 if path.exists() else 0o666)
             draft.write_bytes(content)
             draft.replace(path)
         except OSError as error:
