@@ -11,6 +11,7 @@ from leastwise_assistant.understand.words import pattern
 
 _CLEAR_LEAD = 1.0
 _FIRM = 3
+_ADRIFT = -2.5  # the nearness of a number some seven spans from the data
 
 
 def _asked(study: Study, column: int, amount: Fraction) -> Asked:
@@ -26,7 +27,9 @@ def _lead(options: dict[int, tuple[Placed, Evidence]]) -> float:
     at_odds = (stated <= -_FIRM and abs(stated + asked) < _FIRM) or (
         asked <= -_FIRM - 0.5 and stated + asked < 3 * _FIRM
     )
-    return 0 if at_odds else first.total - others[0].total
+    # Faint words do not outweigh a number that lies among the other variable's values and far from this one's.
+    out_of_place = first.nearness < -0.6 and others[0].nearness > -0.1 and stated < 2.5 and asked < _FIRM + 0.5
+    return 0 if at_odds or out_of_place else first.total - others[0].total
 
 
 def bind_ask(request: Request, only: int | None = None) -> Reading:
@@ -69,7 +72,7 @@ def bind_ask(request: Request, only: int | None = None) -> Reading:
         return (Choose(tuple(filter(None, (_reading(request, wanted, c, strict=len(sides) > 1) for c in surest)))),)
     reading = _reading(request, wanted, column)
     # Neither a unit nor a name nor the range ties the number to this study.
-    adrift = evidence.stated <= 0 and evidence.asked <= 1 and evidence.nearness < -2.5 and not sentence.columns
+    adrift = evidence.stated <= 0 and evidence.asked <= 1 and evidence.nearness < _ADRIFT and not sentence.columns
     return (
         (Choose((reading,)),) if reading and adrift and only is None and not sentence.has("plain_question") else reading
     )
@@ -85,6 +88,8 @@ def _reading(
         # Of "I ran 3 tests; what about 40 degrees?", only the number with its unit is meant.
         best = max(evidence.stated for _, evidence in fitting.values())
         fitting = {place: item for place, item in fitting.items() if item[1].stated > best - 2}
+        near = {place: item for place, item in fitting.items() if item[1].nearness > _ADRIFT}
+        fitting = near or fitting
     placed = {place: item for place, (item, _) in fitting.items()}
     ask = Ask(tuple(_asked(study, column, item.value.amount) for item in placed.values()))
     for place, item in placed.items():

@@ -10,8 +10,10 @@ from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import AddRows, Change, Choose, Confirm, Reading, Remove, ShowWithout, Tell, Value
 from leastwise_assistant.understand.request import Request, notes
 from leastwise_assistant.understand.roles import Placed
+from leastwise_assistant.understand.tagging import Sentence
 from leastwise_assistant.understand.words import pattern
 
+_ORDER = 2.5  # the evidence that x coming first is worth
 _NEAR = -2.0  # nearness above this is within a few spans of the data
 
 
@@ -29,7 +31,7 @@ def _assign(request: Request, places: Sequence[int]) -> tuple[dict[int, int], fl
     scored = [
         (
             sum((e := request.options[p][c][1]).stated + e.nearness * 0.6 for c, p in zip(chosen, order, strict=True))
-            + 2.5 * (rank == 0),
+            + _ORDER * (rank == 0),
             order,
         )
         for rank, order in enumerate(orders)
@@ -102,14 +104,26 @@ def _adding(request: Request, rows: list[dict[int, int]]) -> Reading:
         or (named == len(evidence) and near and request.context.entering)
     ):
         return adding
-    if len(rows) == 1 and any(_matches(request, place, column) for column, place in rows[0].items()):
-        # It shares a value with a row, so it may be that row's correction.
-        changes = [
-            (Change(row, {c: _value(request, p, c) for c, p in rows[0].items()}),)
-            for column, place in rows[0].items()
-            for row in sorted(_matches(request, place, column))
-        ]
-        return (Choose((adding, *changes[:2])),)
+    if len(rows) > 1:
+        return (Confirm(adding),) if near else ()
+    # It may be the correction of a row that shares a value with it, or have its numbers the other way round.
+    places = list(rows[0].values())
+    others = [
+        reading
+        for old, new in permutations(places, 2)
+        for row in sorted(_holding(request, old))[:1]
+        for reading in _changes(request, row, [new], [old])[:1]
+    ]
+    if (
+        len(places) == 2
+        and (found := _assign(request, places))
+        and found[1] < _ORDER + 1
+        and not sentence.has("pair_of_numbers")
+    ):
+        turned = zip(request.study.chosen, reversed(places), strict=True)
+        others.append((AddRows((tuple(_value(request, p, c) for c, p in turned),)),))
+    if others:
+        return (Choose((adding, *others[:2])),)
     return (Confirm(adding),) if near or named == len(evidence) else ()
 
 
@@ -134,7 +148,7 @@ def _described_rows(request: Request) -> list[int]:
     if sentence.has("flagged_row") and (analysis := study.analysis_if_any()) and analysis.flagged_rows:
         return sorted(row - 1 for row in analysis.flagged_rows)
     for name, pick in (("highest", max), ("lowest", min)):
-        if pattern(name).search(sentence.text) and not sentence.numbers:
+        if pattern(name).search(sentence.text) and not any(_holding(request, place) for place in sentence.numbers):
             # With no variable named, it counts only where every column points to the same row.
             columns = [study.columns[place] for place in sentence.columns[-1:] or study.chosen]
             ends = [set(s.rows_holding(pick(s.known.low, s.known.high))) for s in columns if s.known]
@@ -159,7 +173,8 @@ def _located(request: Request) -> list[list[int]]:
             "invalid_arguments", "no_such_value", value=sentence.tokens[next(iter(sentence.numbers))].text
         )
     if common := set.intersection(*filter(None, holders)):
-        return [[row] for row in sorted(common)[:3]]
+        # A number that no row holds may be a correction, so then even one match is only offered.
+        return [[row] for row in sorted(common)[:3]] + [[]] * (not all(holders))
     in_one_column = any(all(len(_matches(request, p, c)) == 1 for p in sentence.numbers) for c in request.study.chosen)
     return [sorted(set.union(*holders))] if in_one_column else [[row] for row in sorted(set.union(*holders))[:3]] + [[]]
 
@@ -209,16 +224,21 @@ def bind_without(request: Request) -> Reading:
 def _new_numbers(request: Request) -> list[int]:
     """The numbers that are to go in, as against those that say where."""
     sentence = request.sentence
-    places = list(sentence.numbers)
+    places = [place for place in sentence.numbers if not pattern("how_many_more").search(sentence.around(place))]
     old = [place for place in places if pattern("old_value").search(sentence.around(place))]
     new = [place for place in places if place not in old and pattern("new_value").search(sentence.around(place))]
-    rest = [place for place in places if place not in old] or places[1:][-1:]
+    rest = [place for place in places if place not in old] or places[-1:]
     unseen = [place for place in rest if not _holding(request, place)]
     if len(new) > 1 and not sentence.has("pair_of_numbers"):
         new = [place for place in new if place in unseen] or new[-1:]
     if any(place not in new for place in unseen) and not (old and set(new) & set(unseen)):
         new = []
     return new or (rest if sentence.rows and len(rest) <= len(request.study.chosen) else unseen) or rest[-1:]
+
+
+def _is_second_thought(sentence: Sentence) -> bool:
+    """ "Sorry, make that 31" means the row in hand; a longer tale is about some other."""
+    return sentence.has("second_thought") and len(pattern("correction_word").sub("", sentence.tagged).split()) <= 2
 
 
 def bind_change(request: Request) -> Reading:
@@ -240,7 +260,7 @@ def bind_change(request: Request) -> Reading:
             raise LeastwiseError("invalid_arguments", "no_such_value", value=sentence.tokens[absent[0]].text)
     elif not rows and len(new) == len(study.chosen) and (found := _assign(request, new)):
         rows = _matches(request, found[0][study.chosen[0]], study.chosen[0])
-    if not rows and not locators and request.context.last_row is not None and sentence.has("second_thought"):
+    if not rows and not locators and request.context.last_row is not None and _is_second_thought(sentence):
         rows = {request.context.last_row}
     if not new or not rows:
         return ()

@@ -14,6 +14,8 @@ from leastwise_assistant.understand.request import Request
 from leastwise_assistant.understand.words import pattern, plain
 from leastwise_prompts import lookup
 
+_MOST_NAME_WORDS = 16  # enough for a sentence that gives both names
+
 
 def read_reply(request: Request) -> tuple[Reading, str]:
     """The commands that the answer gives, and any text that is left to understand."""
@@ -107,4 +109,8 @@ def read_names(text: str, study: Study) -> Reading:
 def could_be_a_name(text: str) -> bool:
     """ "Drop height" and "steps" are names; "show me the steps" is not."""
     words = plain(text).strip(" .!?")
-    return not pattern("a_request").search(words) and words not in lookup("language.never_names")
+    return (
+        len(words.split()) <= _MOST_NAME_WORDS
+        and not pattern("a_request").search(words)
+        and words not in lookup("language.never_names")
+    )

@@ -97,7 +97,8 @@ def _unit_evidence(study: Study, column: int, unit: Unit | None) -> float:
         return 4
     if measures == unit.dimension or (measures == "money" and unit.name == "pound"):
         return 2.5 if own else 3
-    return -3 if own else -1 if measures else 0
+    claimed = any(dimension(study, other) == unit.dimension for other in study.chosen)
+    return -3 if own or claimed else -1 if measures else 0
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ def weigh(sentence: Sentence, place: int, study: Study) -> dict[int, tuple[Place
         unit = (
             5
             if quantity.moment
-            else 2 + 2 * bool(pattern("in_year").search(view))
+            else 2 + 2 * bool(pattern("in_year").search(view)) + 2 * (nearness > -1.5)
             if is_year
             else _unit_evidence(study, column, quantity.unit)
         )

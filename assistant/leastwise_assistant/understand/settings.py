@@ -89,7 +89,9 @@ def bind_columns(request: Request) -> Reading:
 
 def bind_swap(request: Request) -> Reading:
     counts = {quantity.amount for quantity in request.sentence.numbers.values()}
-    return () if counts - {2} or request.sentence.rows else (commands.Swap(),)
+    return (
+        () if counts - {2} or (request.sentence.rows and "axis" not in request.sentence.tagged) else (commands.Swap(),)
+    )
 
 
 def bind_rename(request: Request) -> Reading:

@@ -5,17 +5,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import pairwise
 from statistics import StatisticsError, correlation, fmean, median
 
 from leastwise.data.table import Series
+from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
 from leastwise_assistant.commands import Context, Reading, Story, Value
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.quantities import Quantity
 from leastwise_assistant.understand.request import Request
 from leastwise_assistant.understand.roles import place_in
-from leastwise_assistant.understand.tagging import Sentence, tag
+from leastwise_assistant.understand.tagging import Sentence, Token, tag
 from leastwise_assistant.understand.words import pattern, stem
 from leastwise_prompts import lookup
 
@@ -66,7 +68,7 @@ def _numbers(sentence: Sentence, index: int, start: int, stop: int) -> list[_Num
             word(range(p - 1, p - 4, -1)),
             word(range(p + 1, p + 3)),
             bool(pattern("next_in_list").search(sentence.around(p))),
-            sentence.has("aiming"),
+            bool(pattern("goal_value").search(sentence.around(p))),
             bool(pattern("condition").search(sentence.around(p))),
         )
         for p, q in sentence.numbers.items()
@@ -122,22 +124,28 @@ def _trend(pairs: Pairs) -> float:
         return 0
 
 
-def _lists(numbers: list[_Number]) -> Pairs:
-    """Two lists of the same length, as with "respectively"."""
+def _lists(numbers: list[_Number], respectively: bool) -> Pairs:
+    """Neighbouring lists of the same length. Two lists of two are lists only if the problem says so."""
     runs: list[list[_Number]] = []
     for number in numbers:
         if number.joined and runs and len({number.mark, runs[-1][-1].mark} - {""}) < 2:
             runs[-1].append(number)
         else:
             runs.append([number])
-    long = [run for run in runs if len(run) >= 2]
-    matched = [(a, b) for a, b in pairwise(long) if len(a) == len(b)]
-    first, second = max(matched, key=lambda both: len(both[0]), default=([], []))
-    return list(zip(first, second, strict=True)) if len(first) >= 3 or (len(long) == 2 and len(numbers) == 4) else []
+    long = [run for run in runs if len(run) >= (2 if respectively or len(numbers) == 4 else 3)]
+    pairs: Pairs = []
+    while len(long) > 1:
+        first = long.pop(0)
+        if len(first) == len(long[0]):
+            second = long.pop(0)
+            sides = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+            crossed = _kinship(first[-1], sides[1]) > _kinship(first[-1], sides[0])
+            pairs += zip(second, first, strict=True) if crossed else zip(first, second, strict=True)
+    return pairs
 
 
-def _find_pairs(numbers: list[_Number]) -> Pairs:
-    if listed := _lists(numbers):
+def _find_pairs(numbers: list[_Number], respectively: bool) -> Pairs:
+    if listed := _lists(numbers, respectively):
         rest = [number for number in numbers if not any(number in pair for pair in listed)]
         first, second = zip(*listed, strict=True)
         return sorted(listed + _pair_up(rest, (first, second))[1], key=lambda pair: numbers.index(pair[0]))
@@ -161,11 +169,13 @@ def _known_side(side: Sequence[_Number], other: Sequence[_Number], asked: Sequen
         "calendar": bool(marks & {"date", "month", "month_year"}) or all(map(_is_year, side)),
         "time": "time" in marks,
         "money_or_share": bool(marks & {"money", "other"}),
-        "given": fmean(bool(pattern("given_that").fullmatch(word)) for word in leads),
+        "given": fmean(
+            bool(pattern("given_that").fullmatch(word)) and (word, *marks) != ("for", "money") for word in leads
+        ),
         "outcome": fmean(bool(pattern("outcome").fullmatch(word)) for word in leads),
         "first": places[0] + fmean(places),
         "even_steps": len({later - earlier for earlier, later in pairwise(amounts)}) == 1,
-        "asked_from": bool(asked) and _kinship(asked[0], side) > _kinship(asked[0], other) and not asked[0].is_goal,
+        "asked_from": bool(asked) and (_kinship(asked[0], side) > _kinship(asked[0], other)) != asked[0].is_goal,
         "rising": amounts == sorted(amounts),
     }
     return float(sum(lookup("language.known_side")[sign] * strength for sign, strength in signs.items()))
@@ -218,6 +228,17 @@ def _questions(text: str, asked: list[_Number], sides: Sequence[Sequence[_Number
     return list(dict.fromkeys(found))
 
 
+def _with_ordinals_counted(sentence: Sentence) -> Sentence:
+    """After "in its first week", every ordinal counts weeks."""
+    found = pattern("ordinal_time").search(sentence.tagged)
+    if not found:
+        return sentence
+    unit = find_unit(found["unit"])
+    return Sentence(
+        [t if t.row is None else Token(t.text, Quantity(Fraction(t.row + 1), unit)) for t in sentence.tokens]
+    )
+
+
 def _question_start(sentence: Sentence, after_data: bool) -> int:
     """Where the data ends in this sentence."""
     opening = pattern("story_question").search(sentence.tagged)
@@ -230,7 +251,7 @@ def _question_start(sentence: Sentence, after_data: bool) -> int:
 
 
 def read_story(text: str, study: Study) -> Reading:
-    whole = tag(text, Study(xs=(), y=None))
+    whole = _with_ordinals_counted(tag(text, Study(xs=(), y=None)))
     if not 4 <= len(whole.numbers) <= _MOST_NUMBERS:
         return ()
     data: list[_Number] = []
@@ -241,10 +262,14 @@ def read_story(text: str, study: Study) -> Reading:
         cut = _question_start(sentence, after_data=len(data) >= 4)
         data += _numbers(sentence, index, 0, cut)
         asked += _numbers(sentence, index, cut, len(sentence.tokens))
-    pairs = _find_pairs(data)
-    if pairs and not asked and whole.has("story_question"):
+    pairs = _find_pairs(data, whole.has("respectively"))
+    if len(pairs) > 1 and not asked and whole.has("story_question"):
         # "We are inviting 55. What will it cost?" sets up its question beforehand.
-        asked = [number for number in data if number.sentence > max(n.sentence for n in pairs[-1])]
+        last = [number for number in data if number.sentence == data[-1].sentence]
+        earlier = [pair for pair in pairs if not set(pair) & set(last)]
+        a, b = [pair[0] for pair in earlier], [pair[1] for pair in earlier]
+        if len(earlier) > 1 and len({_kinship(number, a) > _kinship(number, b) for number in last}) == 1:
+            pairs, asked = earlier, last
     if len(pairs) < 2 + (not asked) or len(pairs) * 3 < len(data):
         return ()
     first, second = zip(*pairs, strict=True)

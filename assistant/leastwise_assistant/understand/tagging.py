@@ -164,7 +164,11 @@ class _Names:
         self.words = [(word, place) for phrase, place in self.phrases.items() for word in phrase if word.isalpha()]
 
     def knows(self, word: str) -> bool:
-        return any(word == known for known, _ in self.words)
+        return any(
+            word == known or is_slip(word, known, leniency=2)
+            for known, _ in self.words
+            if word not in vocabulary() or word == known
+        )
 
     def whole(self, words: list[str], place: int) -> tuple[list[Token], int] | None:
         for phrase in sorted(self.phrases, key=len, reverse=True):
@@ -214,7 +218,7 @@ def _alike(word: str, known: str) -> bool:
         return False
     short, long = sorted((stem(word), stem(known)), key=len)
     return (
-        is_slip(word, known)
+        is_slip(word, known, leniency=2)
         or (len(short) >= 4 and short in long)
         or (len(word) >= 3 and known.startswith(word.rstrip("s")))
     )
@@ -284,9 +288,11 @@ def _rows(words: list[str], place: int, size: int, names: _Names) -> tuple[list[
         following = words[after] if after < len(words) else ""
         is_time = (unit := find_unit(following)) and unit.dimension == "time"
         if (is_time or number > size) and names.part(following) is not None:
-            return [Token(" ".join(words[place:after]), Quantity(Fraction(number)))], after
-        if not pattern("ordinal_row").search(" ".join([*words[:place][-1:], "IT", following])):
-            return None
+            return [Token(" ".join(words[place:after]), Quantity(Fraction(number), unit if is_time else None))], after
+        if (0 < size < number and not compiled("<row_noun>|ones?|degree|order|-").fullmatch(following)) or not pattern(
+            "ordinal_row"
+        ).search(" ".join([*words[:place][-1:], "IT", following])):
+            return [Token("".join(words[place:after]))], after
         numbers = [number]
         if (
             number == 1

@@ -47,17 +47,18 @@ def stem(word: str) -> str:
     return re.sub(r"(.)\1$", r"\1", cut) if len(cut) >= 3 else word
 
 
-def is_slip(typed: str, word: str) -> bool:
+def is_slip(typed: str, word: str, leniency: int = 0) -> bool:
     """Whether one slip of the fingers turns the word into what was typed. Short words forgive less."""
     if len(word) < 4 or abs(len(typed) - len(word)) > 1 or typed[:1] != word[:1]:
         return False
+    length = len(word) + leniency * (len(word) > 4)
     at = next((i for i, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), min(len(typed), len(word)))
     if len(typed) < len(word):
-        return len(word) > 5 and typed[at:] == word[at + 1 :]
+        return length > 5 and typed[at:] == word[at + 1 :]
     if len(typed) > len(word):
-        return typed[at + 1 :] == word[at:] and (len(word) > 5 or typed[at] == typed[at - 1])
+        return typed[at + 1 :] == word[at:] and (length > 5 or typed[at] == typed[at - 1])
     swapped = typed[at : at + 2] == word[at : at + 2][::-1] and typed[at + 2 :] == word[at + 2 :]
-    return swapped or (len(word) > 6 and typed[at + 1 :] == word[at + 1 :])
+    return swapped or (length > 6 and typed[at + 1 :] == word[at + 1 :])
 
 
 @cache
