@@ -11,7 +11,8 @@ from leastwise_assistant import commands
 from leastwise_assistant.commands import Confirm, Reading, Tell
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.roles import place_in
-from leastwise_assistant.understand.tagging import Sentence, tag
+from leastwise_assistant.understand.sentence import Sentence
+from leastwise_assistant.understand.tagging import tag
 
 Action = Literal[
     "predict_y", "solve_for_x", "add_row", "change_x", "change_y", "remove_row", "swap",

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from functools import cache
 from itertools import pairwise
 
-from leastwise_assistant.understand.tagging import Sentence
+from leastwise_assistant.understand.sentence import Sentence
 from leastwise_assistant.understand.words import compiled, stem
 from leastwise_prompts import lookup
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from leastwise_assistant.commands import Context, Reading
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.roles import Evidence, Placed, weigh
-from leastwise_assistant.understand.tagging import Sentence
+from leastwise_assistant.understand.sentence import Sentence
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,18 @@ from typing import get_args
 from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Reading, Refuse, Show, Tell, Unsure
-from leastwise_assistant.understand import asking, edits, settings
+from leastwise_assistant.understand import adding, asking, changing, removing, settings
 from leastwise_assistant.understand.ranking import rank
 from leastwise_assistant.understand.request import Binder, Request
-from leastwise_assistant.understand.tagging import Sentence
+from leastwise_assistant.understand.sentence import Sentence
 from leastwise_assistant.understand.words import pattern
 from leastwise_prompts import lookup
 
 _SURE = 0.5
 _FAIRLY_SURE = 0.36
 _WORTH_OFFERING = 0.12
+_TERSE_WORDS = 4  # besides numbers, rows and names
+_CONSEQUENTIAL = (commands.Ask, commands.AddRows, commands.Change, commands.Remove, commands.Swap, commands.UseModel)
 
 
 def _always(*reading: commands.Command) -> Binder:
@@ -34,10 +36,10 @@ BINDERS: dict[str, Binder] = {
     "predict": partial(_one_way, side=0),
     "solve": partial(_one_way, side=-1),
     "turn_round": asking.bind_turned,
-    "add": edits.bind_add,
-    "change": edits.bind_change,
-    "remove": edits.bind_remove,
-    "without": edits.bind_without,
+    "add": adding.bind_add,
+    "change": changing.bind_change,
+    "remove": removing.bind_remove,
+    "without": removing.bind_without,
     "swap": settings.bind_swap,
     "columns": settings.bind_columns,
     "model": settings.bind_model,
@@ -88,6 +90,12 @@ def _hesitates(sentence: Sentence, acts: str) -> bool:
     return sentence.has("musing") and not sentence.has("direct_question")
 
 
+def _is_addressed(sentence: Sentence, acts: str) -> bool:
+    """Whether it has the form of a request. A statement may only be a remark, so it is checked before it counts."""
+    is_terse = sum(token.tag[0].isalnum() for token in sentence.tokens if token.tag == token.text) <= _TERSE_WORDS
+    return sentence.has(f"{acts}_form") or (is_terse and not sentence.has("remark"))
+
+
 def _read_clause(request: Request) -> Reading:
     sentence, nearest = request.sentence, []
     for name, score, reading in _candidates(request):
@@ -101,6 +109,8 @@ def _read_clause(request: Request) -> Reading:
             return (Tell("no_change"),)
         elif acts and _is_action(reading) and _hesitates(sentence, acts):
             return (Choose(tuple(_plain(reading)), Tell("hesitant")),)
+        elif acts and isinstance(reading[-1], _CONSEQUENTIAL) and not _is_addressed(sentence, acts):
+            return (commands.Confirm(reading),)
         else:
             return reading
         if len(nearest) == 3:

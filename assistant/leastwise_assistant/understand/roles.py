@@ -12,7 +12,7 @@ from leastwise.render.numbers import in_full
 from leastwise_assistant.commands import Tell, Value
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.quantities import Quantity
-from leastwise_assistant.understand.tagging import Sentence
+from leastwise_assistant.understand.sentence import Sentence
 from leastwise_assistant.understand.words import compiled, pattern, plain
 from leastwise_prompts import lookup
 

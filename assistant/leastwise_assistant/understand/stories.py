@@ -17,7 +17,8 @@ from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.quantities import Quantity
 from leastwise_assistant.understand.request import Request
 from leastwise_assistant.understand.roles import place_in
-from leastwise_assistant.understand.tagging import Sentence, Token, tag
+from leastwise_assistant.understand.sentence import Sentence, Token
+from leastwise_assistant.understand.tagging import tag
 from leastwise_assistant.understand.words import pattern, stem
 from leastwise_prompts import lookup
 
