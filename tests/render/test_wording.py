@@ -75,6 +75,11 @@ def test_answers_come_back_in_the_persons_own_terms():
     assert "$2,500" in leastwise.predict([1, 2, 3], [1, 2, 3], 2.5, y_name="cost ($1000)").summary
 
 
+def test_a_narrow_range_shows_two_different_ends():
+    summary = leastwise.predict(range(2000), [1000 * i + i % 2 for i in range(2000)], 1000).summary
+    assert "expect 1,000,000.478 to 1,000,000.522" in summary
+
+
 def test_the_plot_keeps_its_corner_points_and_marks_a_stray_one():
     assert sketch_text(fit_scene(analyse(X, Y))).count("●") == 6
     assert sketch_text(fit_scene(analyse(X, [*Y[:5], 1120]))).count("▲") == 1

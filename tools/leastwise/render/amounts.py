@@ -107,6 +107,9 @@ class Amounts:
     def between(self, low: Fraction, high: Fraction, exact: bool = False) -> str:
         """Two amounts, with their unit said once."""
         first, last = self.amount(low, exact), self.amount(high, exact)
+        if not exact and self.variable.kind == "number" and 0 < high - low < 10 * Fraction(10) ** self.place(high):
+            # A narrow range needs more digits, or its ends would look the same.
+            first, last = (self.amount(round_to(end, order_of(high - low) - 1), exact=True) for end in (low, high))
         unit = f" {self.variable.measure.text}"
         return say("sentences.range", low=first.removesuffix(unit) if last.endswith(unit) else first, high=last)
 

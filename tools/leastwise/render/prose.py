@@ -95,7 +95,7 @@ def _notes(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
                 f"sentences.notes.{key}",
                 constant=written(constant, group=False),
                 zero=Fraction(0),
-                value=fit.solution[0],
+                value=constant,
             )
 
 
