@@ -26,7 +26,9 @@ _MOST_LISTED_ROWS = 60
 
 def show_fit(turn: Turn, *parts: Part) -> None:
     result = answers.fit_result(turn.study.analysis())
-    turn.show("fit", *parts, *result.findings, data=result.model_dump())
+    flagged = [check.finding.rows[0] for check in turn.study.analysis().checks if check.finding and check.finding.rows]
+    offers = [turn.words("check_row", row=row) for row in flagged[:1]]
+    turn.show("fit", *parts, *result.findings, *offers, data=result.model_dump())
     turn.note(entering=False)
 
 

@@ -21,36 +21,47 @@ def understand(text: str, study: Study, context: Context) -> Reading:
     text = text.strip("\n") if "\n" in text.strip() else text.strip()
     if not text:
         return (context.pending,) if context.pending else ()
-    awaited = len(context.begun_rows[0]) if context.begun_rows else 0
     if len(text) > _LONGEST_STORY:
-        return read_data(text, study, awaited) or (Tell("too_long"),)
+        return read_data(text, study, _awaited(context)) or (Tell("too_long"),)
     if "\n" not in text and (reading := _read_command(text, study, context) or read_path(text)):
         return reading
     request = Request(text, tag(text[:_LONGEST_REQUEST], study), study, context)
+    return _read_answer(request) or read_homework(text, study, context) or _read_data(request) or _read_prose(request)
+
+
+def _read_answer(request: Request) -> Reading:
     answer, rest = read_reply(request)
-    if answer:
-        return (*answer, *([commands.Then(rest)] if rest else []))
-    if reading := read_homework(text, study, context):
-        return reading
-    corrects = not context.entering and request.sentence.tagged == "NUM → NUM"
-    if context.quiz_item is not None and request.sentence.numbers and not request.sentence.has("editing"):
+    if not (answer and rest):
+        return answer
+    # "Yes, remove row 3" agrees once; it does not ask for a second removal.
+    again = understand(rest, request.study, replace(request.context, pending=None))
+    repeats = {type(command) for command in again} & {type(command) for command in answer} - {commands.Ask}
+    return answer if repeats else (*answer, commands.Then(rest))
+
+
+def _read_data(request: Request) -> Reading:
+    sentence, context = request.sentence, request.context
+    if context.quiz_item is not None and sentence.numbers and not sentence.has("editing"):
         return (Tell("quiz.one_number"),)
-    if not corrects and (reading := read_data(text, study, awaited)):
-        return (
-            (Tell("not_a_name"),)
-            if study.unnamed and isinstance(reading[-1], commands.AddValues) and "\n" not in text
-            else reading
-        )
-    is_long = (
-        len(request.sentence.numbers) >= 6
-        and not request.sentence.has("adding")
-        and not request.sentence.has("editing")
-    )
-    if (not study.size or is_long) and (reading := read_story(text, study)):
-        return reading
+    if not context.entering and sentence.tagged == "NUM → NUM":
+        return ()
+    reading = read_data(request.typed, request.study, _awaited(context))
+    is_one_value = reading and isinstance(reading[-1], commands.AddValues) and "\n" not in request.typed
+    return (Tell("not_a_name"),) if is_one_value and request.study.unnamed else reading
+
+
+def _awaited(context: Context) -> int:
+    return len(context.begun_rows[0]) if context.begun_rows else 0
+
+
+def _read_prose(request: Request) -> Reading:
+    text, sentence, study = request.typed, request.sentence, request.study
+    stands_alone = len(sentence.numbers) >= 6 and not sentence.has("adding") and not sentence.has("editing")
+    if (not study.size or stands_alone) and (story := read_story(text, study)):
+        return story
     if len(text) > _LONGEST_REQUEST:
         return (Tell("too_long"),)
-    if study.unnamed and study.has_roles and not context.summary and could_be_a_name(text):
+    if study.unnamed and study.has_roles and not request.context.summary and could_be_a_name(text):
         return read_names(text, study)
     return read_request(request)
 
@@ -62,7 +73,7 @@ def _read_command(text: str, study: Study, context: Context) -> Reading:
     if not text.startswith("/"):
         bare = text.lower().strip(" .!") or text
         name, rest = next((key for key, entry in known.items() if bare in entry.get("words", [])), ""), ""
-        if not name or (bare == "stop" and (context.guessing or context.quiz_item is not None)):
+        if not name:
             return ()
     if not (entry := known.get(name.lower())):
         return (Tell("no_such_command", {"name": name[:40]}),) if name.isalpha() else ()

@@ -146,6 +146,11 @@ def read_request(request: Request) -> Reading:
     # In "7 km took 31 minutes, log it", the last clause has no object of its own.
     if 1 < len(clauses) <= 6 and not any(clause.has("points_back") for clause in clauses[1:]):
         readings = [_read_clause(replace(request, sentence=clause)) for clause in clauses]
+        # What follows a change of roles must be read with the new ones.
+        if any(isinstance(command, commands.Swap | commands.UseColumns) for command in readings[0]):
+            readings[1:] = [
+                (commands.Then(c.text),) if c.numbers else r for c, r in zip(clauses[1:], readings[1:], strict=True)
+            ]
         actions = [reading for reading in readings if _is_action(reading)]
         idle = [clause for clause, reading in zip(clauses, readings, strict=True) if not _is_action(reading)]
         needed = any((clause.numbers or clause.rows) and not clause.has("refusal") for clause in idle)
@@ -164,6 +169,13 @@ def _in_turn(readings: list[Reading]) -> Reading:
     steps = [
         command for place, reading in enumerate(readings) if reading not in readings[:place] for command in reading
     ]
+    if any(isinstance(command, commands.Confirm) for command in steps) and len(readings) > 1:
+        inner = [
+            step
+            for command in steps
+            for step in (command.reading if isinstance(command, commands.Confirm) else [command])
+        ]
+        return (commands.Confirm(_in_turn([tuple(inner)])),)
     removed = tuple(row for command in steps if isinstance(command, commands.Remove) for row in command.rows)
     if not removed:
         return tuple(steps)

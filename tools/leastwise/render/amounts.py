@@ -189,7 +189,9 @@ class Amounts:
             words = self.counted_noun.split()
             place = 0 if singular(words[0]) else 1
             return Fraction(1), " ".join([*words[:place], singular(words[place]) or "", *words[place + 1 :]])
-        return Fraction(1), self.label if find_unit(self.label) else say("sentences.step.unit", name=self.label)
+        return Fraction(1), self.label if variable.unit and find_unit(self.label) else say(
+            "sentences.step.unit", name=self.label
+        )
 
     @property
     def symbol(self) -> str:
