@@ -19,6 +19,11 @@ class Person:
         await asyncio.wait_for(self.app.requests.join(), 60)
         await self.pilot.pause()
 
+    async def until(self, condition):
+        async with asyncio.timeout(60):
+            while not condition():
+                await self.pilot.pause(0.02)
+
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
@@ -42,10 +47,8 @@ class Person:
 async def screen(size=(80, 24), **opening):
     app = LeastwiseApp(Opening(**opening))
     async with app.run_test(size=size) as pilot:
-        async with asyncio.timeout(60):
-            while not app.query("SidePane #figures"):
-                await pilot.pause(0.02)
         person = Person(app, pilot)
+        await person.until(lambda: app.query("SidePane #figures"))
         await person.settle()
         yield person
 
@@ -152,10 +155,9 @@ async def test_the_prompt_recalls_completes_and_takes_palette_commands():
         await person.press(*"sal", "tab", "enter", "up")
         assert (person.app.prompt.value, len(person.rows)) == ("sales.csv", 6)
         await person.press("ctrl+c", "ctrl+p", *"swap")
-        await person.pilot.pause(0.6)
+        await person.until(lambda: "Swap x and y" in person.sees and "Add a row" not in person.sees)
         await person.press("enter")
-        await person.pilot.pause(0.2)
-        await person.settle()
+        await person.until(lambda: person.rows[0] != [7, 99])
         assert person.rows[0] == [99, 7]
 
 

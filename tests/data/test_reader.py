@@ -123,6 +123,11 @@ def test_dates_count_days_from_the_earliest(cells, days):
     assert pairs(table) == [(0, 1), (days, 5)]
 
 
+def test_a_lone_minus_sign_does_not_make_utf_8_look_like_another_encoding():
+    content = "date,visits\n2024-01-05,10.5\n2024-01-07,−14\n2024-01-09,1900.25\n".encode()
+    assert pairs(read_bytes(content)) == expected([(0, "10.5"), (2, -14), (4, "1900.25")])
+
+
 def test_months_with_years_count_from_the_first_january():
     assert pairs(read_text("m;v\n12.2023;1\n01.2024;2")) == [(12, 1), (13, 2)]
     assert pairs(read_text("m,v\nQ4 2023,1\nQ1 2024,2")) == [(10, 1), (13, 2)]

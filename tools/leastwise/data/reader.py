@@ -60,11 +60,13 @@ def read_bytes(content: bytes, options: ReadOptions = UNDECIDED) -> Table:
         return _read_workbook(content, options)
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Bytes are never valid UTF-8 by accident, though the library's own ranking can take a minus sign for three letters.
+    decoded = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if decoded is None:
         raise LeastwiseError("unreadable_table", "not_text")
     text = str(decoded)
-    del content, decoded
+    del content, matches, decoded
     return read_text(text, options)
 
 
