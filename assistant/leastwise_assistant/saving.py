@@ -56,7 +56,7 @@ class _SavedStudy(BaseModel):
     y: int | None
     unnamed: tuple[Role, ...]
     model: Model
-    confidence: Annotated[float, Field(gt=0, lt=1)]
+    confidence: Annotated[float, Field(gt=1e-6, lt=1)]
     lettering: Lettering
     asked: tuple[Asked, ...]
 

@@ -165,7 +165,7 @@ def test_python_takes_arrays_and_data_frames():
     [
         (
             "import leastwise; leastwise.fit([1, 2, 3], [2, 4, 7]); leastwise.tool_schemas()",
-            "textual sympy polars matplotlib",
+            "textual sympy scipy polars matplotlib",
         ),
         ("import leastwise_assistant.cli.main, leastwise_assistant.tui.app", "numpy scipy pydantic"),
         (
