@@ -1,5 +1,6 @@
 """Every word that leastwise says or listens for, kept as TOML beside this loader."""
 
+import json
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,12 @@ from typing import Any
 @cache
 def _file(name: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def learnt() -> dict[str, Any]:
+    """The words and weights that training/learn.py drew from the phrasings."""
+    return dict(json.loads((Path(__file__).parent / "learnt.json").read_text(encoding="utf-8")))
 
 
 def lookup(key: str) -> Any:

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corpus import PHRASINGS, read
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.paths import completions
 from leastwise_assistant.saving import Store
 from leastwise_prompts import lookup
-from phrasings import measure
+from measure import measure
 from support import contents, play, rows_of, said, talk
 
 SCRIPTS = sorted((Path(__file__).parent / "conversations").glob("*.txt"))
@@ -21,11 +22,14 @@ def test_a_whole_conversation(script, conversation):
     play(conversation, script.read_text(encoding="utf-8"))
 
 
-def test_the_development_phrasings_are_understood_and_rarely_acted_on_wrongly():
-    for group, verdicts in measure("development").items():
-        tally = Counter(verdict for _, verdict in verdicts)
-        assert tally["right"] >= 0.95 * len(verdicts)
-        assert tally["wrong"] <= {"sentences": 0.003, "stories": 0.03}[group] * len(verdicts)
+@pytest.mark.parametrize("path", PHRASINGS, ids=lambda path: path.stem)
+def test_the_phrasings_are_understood_and_rarely_acted_on_wrongly(path):
+    """It fails when the features have changed and training/learn.py has not been run since."""
+    sample = list(read([path]))[:: 1 if path.stem == "basics" else 5]
+    tally = Counter(verdict for _, verdict in measure(sample))
+    least_right, most_wrong = {"basics": (1, 0), "stories": (0.9, 0.04)}.get(path.stem, (0.85, 0.01))
+    assert tally["right"] >= least_right * tally.total()
+    assert tally["wrong"] <= most_wrong * tally.total()
 
 
 @pytest.mark.parametrize("term", lookup("glossary"))

@@ -9,9 +9,10 @@ from leastwise_assistant.understand.data_entry import read_data, read_path
 from leastwise_assistant.understand.homework import read_homework
 from leastwise_assistant.understand.replies import could_be_a_name, read_names, read_reply
 from leastwise_assistant.understand.request import Request
-from leastwise_assistant.understand.requests import BINDERS, read_request
+from leastwise_assistant.understand.requests import read_as, read_request
 from leastwise_assistant.understand.stories import read_story
 from leastwise_assistant.understand.tagging import tag
+from leastwise_assistant.understand.words import pattern
 from leastwise_prompts import lookup
 
 _LONGEST_REQUEST, _LONGEST_STORY = 600, 4000  # characters; anything longer can only be data
@@ -45,6 +46,11 @@ def _read_data(request: Request) -> Reading:
         return (Tell("quiz.one_number"),)
     if not context.entering and sentence.tagged == "NUM → NUM":
         return ()
+    if not context.entering and not context.begun_rows and sentence.tagged == "and NUM":
+        return ()
+    if order := pattern("add_these").match(request.typed.lower()):
+        listed = read_data(request.typed[order.end() :], request.study, 0)
+        return listed if listed and isinstance(listed[-1], commands.AddRows | commands.Choose) else ()
     reading = read_data(request.typed, request.study, _awaited(context))
     is_one_value = reading and isinstance(reading[-1], commands.AddValues) and "\n" not in request.typed
     return (Tell("not_a_name"),) if is_one_value and request.study.unnamed else reading
@@ -58,7 +64,10 @@ def _read_prose(request: Request) -> Reading:
     text, sentence, study = request.typed, request.sentence, request.study
     stands_alone = len(sentence.numbers) >= 6 and not sentence.has("adding") and not sentence.has("editing")
     if (not study.size or stands_alone) and (story := read_story(text, study)):
-        return story
+        # Pairs in this study's own units, with no question, are more of its rows.
+        in_own_units = any(evidence.unit > 4 for found in request.options.values() for _, evidence in found.values())
+        if not (study.size and in_own_units and not sentence.has("story_question")):
+            return story
     if len(text) > _LONGEST_REQUEST:
         return (Tell("too_long"),)
     if study.unnamed and study.has_roles and not request.context.summary and could_be_a_name(text):
@@ -83,5 +92,5 @@ def _read_command(text: str, study: Study, context: Context) -> Reading:
     ):
         return reading
     request = Request(phrase, tag(phrase[:_LONGEST_REQUEST], study), study, context)
-    binder = BINDERS.get(entry["intent"], lambda request: read_path(request.typed))
-    return binder(request) or (Tell("usage", {"name": name.lower(), "usage": entry.get("usage", "")}),)
+    reading = read_path(phrase) if entry["intent"] in ("file", "summary") else read_as(request, entry["intent"])
+    return reading or (Tell("usage", {"name": name.lower(), "usage": entry.get("usage", "")}),)

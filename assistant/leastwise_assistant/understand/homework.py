@@ -48,6 +48,8 @@ def read_homework(typed: str, study: Study, context: Context) -> Reading:
         runs_on = text[found.end() :].startswith("=")
         constant, slope = read_line(found["right"].strip().removesuffix("x" * runs_on))
         at, targets = _questions(f"{text[: found.start()]}; {'x ' * runs_on}{text[found.end() :]}")
+        if runs_on and not slope:
+            return ()  # "y = 290 x = 6" names two values
         if study.size > 1 and not (at or targets):
             return (Guess((constant, slope)),)
         return (FromSummary({"slope": slope, "constant": constant}, at, targets),)

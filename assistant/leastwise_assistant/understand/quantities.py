@@ -52,7 +52,8 @@ def _spelt(words: list[str], place: int) -> tuple[Fraction, int] | None:
 
 
 def _multiplier(word: str) -> int | None:
-    return 12 if word == "dozen" else scale_word(word)
+    # "Mils" are millilitres or miles, and never millions.
+    return 12 if word == "dozen" else None if word == "mils" else scale_word(word)
 
 
 def _head(words: list[str], place: int) -> tuple[Quantity, int] | None:
@@ -66,17 +67,17 @@ def _head(words: list[str], place: int) -> tuple[Quantity, int] | None:
     if words[place : place + 3] == ["three", "quarters", "of"] and _at(words, place + 3) in ("a", "an"):
         return Quantity(3 * _HALF / 2), place + 4
     if word in ("half", "quarter") and _at(words, place - 1) != "and":
-        after = place + 1 + (following == "of")
+        after = place + 1 + (following in ("of", "-"))
         after += _at(words, after) in ("a", "an")
         if _multiplier(_at(words, after)) or find_unit(_at(words, after)) or (word == "half" and after > place + 1):
             return Quantity(_HALF if word == "half" else _HALF / 2), after
     if word in ("a", "an"):
         stands_alone = pattern("before_a_unit").fullmatch(_at(words, place - 1)) or _fraction(words, place + 2)[0]
-        counts = find_unit(following) and following != "quarter" and stands_alone
+        counts = find_unit(following) and following not in ("quarter", "second") and stands_alone
         if following == "couple":
             return Quantity(Fraction(2)), place + 2 + (_at(words, place + 2) == "of")
         return (Quantity(Fraction(1)), place + 1) if _multiplier(following) or counts else None
-    if word == "dozen":
+    if word in ("dozen", "hundred", "thousand") and not pattern("names_a_scale").fullmatch(_at(words, place - 1)):
         return Quantity(Fraction(1)), place
     spelt = _spelt(words, place)
     return spelt and (Quantity(spelt[0]), spelt[1])
@@ -93,7 +94,9 @@ def _scaled(words: list[str], value: Fraction, place: int) -> tuple[Fraction, in
         value, place, largest = value * scale, place + 1, max(largest, scale if scale >= 1000 else 1)
         if scale >= 1000:
             total, value = total + value, Fraction(0)
-        if rest := _spelt(words, place + (_at(words, place) == "and")):
+        # In "52 thousand and one with ten years", the one is a person.
+        is_pronoun = pattern("never_one").match(" ".join(words[place + 1 : place + 3]))
+        if not is_pronoun and (rest := _spelt(words, place + (_at(words, place) == "and"))):
             value, place = value + rest[0], rest[1]
 
 
@@ -127,6 +130,8 @@ def read_quantity(words: list[str], place: int) -> tuple[Quantity, int] | None:
     if spoken_unit and unit in (None, spoken_unit):
         part, place = _fraction(words, after)
         amount, unit = amount + part, spoken_unit
+    if words[place : place + 2] == ["below", "zero"]:
+        negative, place = True, place + 2
     quantity = Quantity(-amount if negative else amount, unit, scale)
     return _with_smaller_unit(words, quantity, place)
 
@@ -137,6 +142,7 @@ def _with_smaller_unit(words: list[str], quantity: Quantity, place: int) -> tupl
     if quantity.unit and start < len(words) and (rest := _head(words, start)):
         unit, after = _unit(words, rest[1])
         factor = conversion(unit, quantity.unit) if unit else None
-        if factor and factor < 1 and 0 < rest[0].amount * factor < 1:
+        # In "30 km and 4 mm", the two are a pair.
+        if factor and Fraction(1, 60) <= factor < 1 and 0 < rest[0].amount * factor < 1:
             return replace(quantity, amount=quantity.amount + rest[0].amount * factor), after
     return quantity, place

@@ -9,8 +9,8 @@ from leastwise.data.text import match_key
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Confirm, Reading, Tell
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.asking import bind_ask
 from leastwise_assistant.understand.request import Request
+from leastwise_assistant.understand.requests import read_as
 from leastwise_assistant.understand.words import pattern, plain
 from leastwise_prompts import lookup
 
@@ -35,7 +35,7 @@ def read_reply(request: Request) -> tuple[Reading, str]:
     if isinstance(pending, Choose) and (chosen := _chosen(request, pending)):
         return chosen, ""
     if isinstance(pending, commands.AskCase) and sentence.numbers and sentence.has("only_values"):
-        return bind_ask(request), ""
+        return read_as(request, "ask"), ""
     if context.quiz_item is not None:
         for move in ("hint", "skip", "stop"):
             if sentence.has(move):

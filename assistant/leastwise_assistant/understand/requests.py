@@ -1,57 +1,63 @@
-"""A sentence as commands: cut it into clauses, rank what each could mean, and bind the first that fits."""
+"""A sentence as commands: act on a reading that is sure, and ask about one that is not."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
-from leastwise_assistant.commands import Choose, Reading, Refuse, Show, Tell, Unsure
-from leastwise_assistant.understand import adding, asking, changing, removing, settings
-from leastwise_assistant.understand.ranking import rank
-from leastwise_assistant.understand.request import Binder, Request
+from leastwise_assistant.commands import Choose, Confirm, Reading, Refuse, Show, Tell, Unsure
+from leastwise_assistant.understand import asking, editing, settings
+from leastwise_assistant.understand.parses import Parse
+from leastwise_assistant.understand.request import Request
+from leastwise_assistant.understand.scoring import candidates, chances
 from leastwise_assistant.understand.sentence import Sentence
-from leastwise_assistant.understand.words import pattern
-from leastwise_prompts import lookup
+from leastwise_assistant.understand.words import general_words, pattern, vocabulary
 
-_SURE = 0.5
-_FAIRLY_SURE = 0.36
-_WORTH_OFFERING = 0.12
-_TERSE_WORDS = 4  # besides numbers, rows and names
-_CONSEQUENTIAL = (commands.Ask, commands.AddRows, commands.Change, commands.Remove, commands.Swap, commands.UseModel)
+# Chances. Showing the wrong thing costs little; an estimate or an edit must be surer.
+_ENOUGH_TO_SHOW, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_ACT = 0.3, 0.4, 0.87
+_CLEAR_LEAD = 6  # times the chance of the next best action
+_WORTH_OFFERING, _WORTH_BINDING = 0.04, 0.002
+_TERSE_WORDS = 2  # besides numbers, rows and names
+_HARMLESS = (Show, commands.Define, commands.Derive, commands.ShowWithout, commands.SetLettering, Tell, Refuse)
+
+# Each gives no commands where the sentence lacks what the request needs.
+Binder = Callable[[Request, Parse], Reading]
 
 
 def _always(*reading: commands.Command) -> Binder:
-    return lambda request: reading
+    return lambda request, parse: reading
 
 
-def _one_way(request: Request, side: int) -> Reading:
-    return asking.bind_ask(request, only=request.study.chosen[side])
+def _whole(bind: Callable[[Request], Reading]) -> Binder:
+    return lambda request, parse: bind(request)
 
 
 BINDERS: dict[str, Binder] = {
     **{view: _always(Show(view)) for view in get_args(commands.View)},
     "ask": asking.bind_ask,
-    "predict": partial(_one_way, side=0),
-    "solve": partial(_one_way, side=-1),
-    "turn_round": asking.bind_turned,
-    "add": adding.bind_add,
-    "change": changing.bind_change,
-    "remove": removing.bind_remove,
-    "without": removing.bind_without,
-    "swap": settings.bind_swap,
-    "columns": settings.bind_columns,
-    "model": settings.bind_model,
-    "rename": settings.bind_rename,
-    "limit": settings.bind_limit,
-    "confidence": settings.bind_confidence,
-    "define": settings.bind_define,
-    "derive": settings.bind_derive,
-    "lettering": settings.bind_lettering,
-    "export": settings.bind_export,
-    "examples": settings.bind_example,
-    "studies": settings.bind_saved,
+    "relative": _always(Tell("relative"), Show("fit")),
+    "turn_round": _whole(asking.bind_turned),
+    "add": editing.bind_add,
+    "change": editing.bind_change,
+    "remove": editing.bind_remove,
+    "without": editing.bind_without,
+    "adjust": _whole(editing.bind_adjust),
+    "remove_beyond": _whole(editing.bind_remove_beyond),
+    "keep_only": _whole(editing.bind_keep_only),
+    "swap": _always(commands.Swap()),
+    "columns": _whole(settings.bind_columns),
+    "model": _whole(settings.bind_model),
+    "best_model": _whole(settings.bind_best_model),
+    "rename": _whole(settings.bind_rename),
+    "limit": _whole(settings.bind_limit),
+    "confidence": _whole(settings.bind_confidence),
+    "define": _whole(settings.bind_define),
+    "derive": _whole(settings.bind_derive),
+    "lettering": _whole(settings.bind_lettering),
+    "export": _whole(settings.bind_export),
+    "examples": _whole(settings.bind_example),
+    "studies": _whole(settings.bind_saved),
     "guess": _always(commands.Guess()),
     "quiz": _always(commands.Quiz()),
     "undo": _always(commands.Undo()),
@@ -59,108 +65,145 @@ BINDERS: dict[str, Binder] = {
     "new": _always(commands.New()),
     "quit": _always(commands.Quit()),
     "save": _always(Tell("always_saved")),
-    "best_model": settings.bind_best_model,
     "chat": _always(Tell("small_talk")),
 }
 
 
-def _candidates(request: Request) -> Iterator[tuple[str, float, Reading]]:
-    """Each request that the sentence has the parts for, likeliest first."""
-    lacking: tuple[str, float, Reading] | None = None  # a likelier one without its parts, in case no other is sure
-    for name, score in rank(request.sentence):
-        if lacking and score < _SURE:
-            yield lacking
-        if score < _WORTH_OFFERING:
-            return
-        try:
-            if reading := BINDERS[name](request):
-                yield name, score, reading
-            elif score >= 2 * _SURE and (hint := lookup(f"intents.{name}").get("lacking")):
-                lacking = lacking or (name, score, (Tell(hint),))
-        except LeastwiseError as problem:
-            if score >= _SURE and not request.sentence.has("musing"):
-                if problem.reason != "no_such_value":
-                    yield name, score, (Refuse(problem),)
-                lacking = lacking or (name, score, (Refuse(problem),))
+@dataclass
+class Option:
+    intent: str
+    reading: Reading
+    chance: float
 
 
-def _hesitates(sentence: Sentence, acts: str) -> bool:
-    if acts == "edit":
-        return sentence.has("musing") or sentence.has("asking_whether")
-    return sentence.has("musing") and not sentence.has("direct_question")
+def bind(request: Request, parse: Parse) -> Reading:
+    try:
+        return BINDERS[parse.intent](request, parse)
+    except LeastwiseError as problem:
+        return (Refuse(problem),)
 
 
-def _is_addressed(sentence: Sentence, acts: str) -> bool:
-    """Whether it has the form of a request. A statement may only be a remark, so it is checked before it counts."""
-    is_terse = sum(token.tag[0].isalnum() for token in sentence.tokens if token.tag == token.text) <= _TERSE_WORDS
-    return sentence.has(f"{acts}_form") or (is_terse and not sentence.has("remark"))
+def weighed(request: Request, among: list[Parse]) -> list[Option]:
+    """Likeliest first. Parses that would do the same are one option."""
+    options: list[Option] = []
+    for parse, chance in chances(request, among):
+        if chance > _WORTH_BINDING and (reading := bind(request, parse)):
+            if same := next((option for option in options if _deeds(option.reading) == _deeds(reading)), None):
+                same.chance += chance
+            else:
+                options.append(Option(parse.intent, reading, chance))
+    return sorted(options, key=lambda option: -option.chance)
 
 
-def _read_clause(request: Request) -> Reading:
-    sentence, nearest = request.sentence, []
-    for name, score, reading in _candidates(request):
-        acts = lookup(f"intents.{name}").get("acts")
-        if acts == "edit" and sentence.has("open_question"):
-            continue
-        # Showing the wrong thing costs little, so a request to see something needs less certainty.
-        if score < (_FAIRLY_SURE if isinstance(reading[-1], Show) and sentence.has("wanting") else _SURE):
-            nearest += [reading] * _is_action(reading)
-        elif name != "chat" and sentence.has("refusal") and name not in ("limit", "define", "derive", "help"):
-            return (Tell("no_change"),)
-        elif acts and _is_action(reading) and _hesitates(sentence, acts):
-            return (Choose(tuple(_plain(reading)), Tell("hesitant")),)
-        elif acts and isinstance(reading[-1], _CONSEQUENTIAL) and not _is_addressed(sentence, acts):
-            return (commands.Confirm(reading),)
-        else:
-            return reading
-        if len(nearest) == 3:
-            break
-    if sentence.has("refusal"):
-        return (Tell("no_change"),)
-    if request.context.entering and (stray := pattern("stray_word").fullmatch(sentence.tagged)):
-        return (Tell("stray_word", {"word": stray["first"] or stray["second"]}),)
-    defaults = [(Show(view),) for view in ("fit", "data", "help")] if request.study.size > 1 else []
-    offers = [plain for reading in [*nearest, *defaults] for plain in _plain(reading)]
-    return (
-        Unsure(request.typed, tuple(offer for place, offer in enumerate(offers) if offer not in offers[:place])[:3]),
-    )
-
-
-def _plain(reading: Reading) -> list[Reading]:
-    """Without a question of its own, so that it can be offered in another."""
-    match reading[-1]:
-        case Choose(readings):
-            return list(readings)
-        case commands.Confirm(inner):
-            return [inner]
-    return [reading]
+def _deeds(reading: Reading) -> Reading:
+    return tuple(command for command in reading if not isinstance(command, Tell)) or reading
 
 
 def _is_action(reading: Reading) -> bool:
-    return not isinstance(reading[-1], Tell | Unsure | Refuse)
+    return bool(reading) and not isinstance(reading[-1], Tell | Unsure | Refuse)
+
+
+def _is_harmless(reading: Reading) -> bool:
+    return all(isinstance(command, _HARMLESS) for command in reading)
+
+
+def _offers(readings: Iterable[Reading]) -> tuple[Reading, ...]:
+    """Up to three, each without a question of its own."""
+    offers: list[Reading] = []
+    for reading in filter(_is_action, readings):
+        last = reading[-1]
+        inner = last.readings if isinstance(last, Choose) else [last.reading if isinstance(last, Confirm) else reading]
+        offers += [offer for offer in inner if offer not in offers]
+    return tuple(offers[:3])
+
+
+def _has_doubts(sentence: Sentence, reading: Reading) -> bool:
+    """However an edit scores, it is not made unasked beside a "don't", a "maybe" or a question."""
+    is_edit = not isinstance(reading[-1], commands.Ask | commands.AskCase | commands.SetLimit)
+    return is_edit and any(map(sentence.has, ("refusal", "musing", "asking_whether", "taken_back")))
+
+
+def _leads(options: list[Option]) -> bool:
+    rivals = (option.chance for option in options[1:] if _is_action(option.reading))
+    return options[0].chance > _CLEAR_LEAD * max(rivals, default=0)
+
+
+def _decide(request: Request, options: list[Option]) -> Reading:
+    sentence = request.sentence
+    idle = sum(option.chance for option in options if option.intent == "chat")
+    meant = [option for option in options if option.intent != "chat" and option.chance > _WORTH_OFFERING]
+    offers = _offers(option.reading for option in meant)
+    if meant and (best := meant[0]).chance > idle:
+        if _is_harmless(best.reading):
+            if best.chance > _ENOUGH_TO_SHOW:
+                return best.reading
+        elif best.chance > _ENOUGH_TO_ACT and not _has_doubts(sentence, best.reading):
+            return best.reading
+        elif best.chance > _ENOUGH_TO_CONFIRM and _leads(meant):
+            return best.reading if isinstance(best.reading[-1], Confirm | Choose) else (Confirm(best.reading),)
+        if offers and sum(option.chance for option in meant[:3]) > _ENOUGH_TO_ACT:
+            return (Choose(offers),)
+    if offers and (sentence.has("musing") or sentence.has("asking_whether")):
+        return (Choose(offers, Tell("hesitant")),)
+    if sentence.has("refusal"):
+        return (Tell("no_change"),)
+    is_remark = sum(token.text in general_words() for token in sentence.tokens) > 2 or sentence.has("pleasantry")
+    if idle > _ENOUGH_TO_ACT and not offers and is_remark and not sentence.has("wanting"):
+        return (Tell("small_talk"),)
+    usual = [(Show(view),) for view in ("fit", "data", "help")] if request.study.size > 1 else []
+    return (Unsure(request.typed, _offers([*offers, *usual])),)
+
+
+def read_as(request: Request, intent: str) -> Reading:
+    """Where a slash command or an open question has settled the intent."""
+    side = {"predict": "x", "solve": "y"}.get(intent)
+    bare, *others = candidates(request, ["ask" if side else intent])
+    if side and len(request.study.xs) == 1:
+        others = [parse for parse in others if request.side(parse.uses[0].column) == side]
+    options = weighed(request, [parse for parse in others if parse.uses] or [bare])
+    if options and not _leads(options) and (offers := _offers(o.reading for o in options)):
+        return (Choose(offers),)
+    return options[0].reading if options else ()
+
+
+def _read_clause(request: Request) -> Reading:
+    stray = pattern("stray_word").fullmatch(request.sentence.tagged)
+    word = stray and (stray["first"] or stray["second"])
+    if word and word not in vocabulary() and (request.context.entering or "," in request.typed):
+        return (Tell("stray_word", {"word": word}),)
+    return _decide(request, weighed(request, candidates(request, BINDERS)))
+
+
+def _is_addressed(clause: Sentence) -> bool:
+    """Whether it has the form of a request, rather than of the background to one."""
+    words = sum(token.tag[0].isalnum() for token in clause.tokens if token.tag == token.text)
+    return clause.has("request_form") or (words <= _TERSE_WORDS and not clause.has("remark"))
+
+
+def _stands_alone(clause: Sentence, reading: Reading) -> bool:
+    is_doubtful = isinstance(reading[-1], Confirm) and not clause.has("request_form")
+    return _is_action(reading) and not is_doubtful and not isinstance(reading[-1], Choose)
 
 
 def read_request(request: Request) -> Reading:
     """Separate requests are read separately, as long as each stands on its own; otherwise the text is one request."""
     clauses = request.sentence.clauses("clause_break")
+    wanted = [clause for clause in clauses if not clause.has("refusal")]
+    addressed = list(filter(_is_addressed, wanted))
     # In "7 km took 31 minutes, log it", the last clause has no object of its own.
-    if 1 < len(clauses) <= 6 and not any(clause.has("points_back") for clause in clauses[1:]):
-        readings = [_read_clause(replace(request, sentence=clause)) for clause in clauses]
-        # What follows a change of roles must be read with the new ones.
-        if any(isinstance(command, commands.Swap | commands.UseColumns) for command in readings[0]):
-            readings[1:] = [
-                (commands.Then(c.text),) if c.numbers else r for c, r in zip(clauses[1:], readings[1:], strict=True)
-            ]
-        actions = [reading for reading in readings if _is_action(reading)]
-        idle = [clause for clause, reading in zip(clauses, readings, strict=True) if not _is_action(reading)]
-        needed = any((clause.numbers or clause.rows) and not clause.has("refusal") for clause in idle)
-        # "It says 22 for tomorrow. What will we make?" is one request.
-        if any(clause.has("direct_question") for clause in idle) and len(request.sentence.numbers) == 1:
-            return _read_clause(request)
-        if actions and not needed and not request.sentence.has("taken_back"):
-            return _in_turn(actions)
-        if needed and len(actions) == 1 and isinstance(actions[0][-1], commands.Ask):
-            return actions[0]
+    is_loose = any(clause.has("points_back") for clause in clauses[1:]) or request.sentence.has("taken_back")
+    if len(clauses) <= 6 and len(addressed) + len(clauses) - len(wanted) > 1 and not is_loose:
+        readings: list[Reading] = []
+        for clause in addressed:
+            # What follows a change of roles must be read with the new ones.
+            if clause.numbers and any(isinstance(c, commands.Swap | commands.UseColumns) for r in readings for c in r):
+                readings.append((commands.Then(clause.text),))
+            else:
+                readings.append(_read_clause(replace(request, sentence=clause)))
+        done = [(c, r) for c, r in zip(addressed, readings, strict=True) if _stands_alone(c, r)]
+        left = [clause for clause in wanted if clause not in [c for c, _ in done]]
+        if done and not any(clause.numbers or clause.rows for clause in left) and (done[1:] or not left):
+            return _in_turn([reading for _, reading in done])
     return _read_clause(request)
 
 
@@ -169,13 +212,9 @@ def _in_turn(readings: list[Reading]) -> Reading:
     steps = [
         command for place, reading in enumerate(readings) if reading not in readings[:place] for command in reading
     ]
-    if any(isinstance(command, commands.Confirm) for command in steps) and len(readings) > 1:
-        inner = [
-            step
-            for command in steps
-            for step in (command.reading if isinstance(command, commands.Confirm) else [command])
-        ]
-        return (commands.Confirm(_in_turn([tuple(inner)])),)
+    if any(isinstance(command, Confirm) for command in steps) and len(readings) > 1:
+        inner = [step for command in steps for step in (command.reading if isinstance(command, Confirm) else [command])]
+        return (Confirm(_in_turn([tuple(inner)])),)
     removed = tuple(row for command in steps if isinstance(command, commands.Remove) for row in command.rows)
     if not removed:
         return tuple(steps)

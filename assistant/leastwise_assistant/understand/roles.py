@@ -8,6 +8,7 @@ from fractions import Fraction
 from leastwise.data.dataset import holds_shares, next_month
 from leastwise.data.dates import first_day
 from leastwise.data.units import Unit, conversion, find_unit
+from leastwise.data.variable import Variable
 from leastwise.render.numbers import in_full
 from leastwise_assistant.commands import Tell, Value
 from leastwise_assistant.study import Study
@@ -17,6 +18,7 @@ from leastwise_assistant.understand.words import compiled, pattern, plain
 from leastwise_prompts import lookup
 
 _YEAR = re.compile(r"1[89]\d\d|2[01]\d\d")
+_OWN_UNIT = 5  # the evidence of a number being in the variable's own unit
 _LOOSE_UNITS = ({"pound", "sterling"}, {"degree", "celsius"}, {"degree", "fahrenheit"})
 
 
@@ -25,6 +27,11 @@ class Placed:
     value: Value
     note: Tell | None = None  # how it was converted
     foreign: Unit | None = None  # a unit that differs from the variable's, and must be asked about
+    converted: Fraction | None = None  # from that unit, where a factor does it
+
+    @property
+    def amount(self) -> Fraction:
+        return self.value.amount if self.converted is None else self.converted
 
 
 def dimension(study: Study, column: int) -> str | None:
@@ -50,6 +57,12 @@ def _same_unit(one: Unit, other: Unit) -> bool:
     return one == other or {one.name, other.name} in _LOOSE_UNITS
 
 
+def _is_own_k(variable: Variable, quantity: Quantity, text: str) -> bool:
+    """Among kilometres or kelvins, the k of "10k" is the unit and not a thousand."""
+    counts_in_k = variable.unit == find_unit("km") or variable.measure.text == "K"
+    return counts_in_k and quantity.scale == 1000 and text.endswith("k")
+
+
 def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed | None:
     """The quantity as a value of this column; None if it cannot be one."""
     series = study.columns[column]
@@ -72,19 +85,20 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
     unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
     if scale >= 10**6 and unit == find_unit("m") != own:
         unit, amount = None, amount * 10**6
-    elif own == find_unit("km") and quantity.scale == 1000 and text.endswith("k"):
+    elif _is_own_k(variable, quantity, text):
         amount /= 1000
     foreign = unit if unit and own and not _same_unit(unit, own) else None
-    if foreign and own and foreign.dimension == "time" and (factor := conversion(foreign, own)):
-        amount, foreign = amount * factor, None
+    factor = conversion(foreign, own) if foreign and own else None
+    if foreign and factor and foreign.dimension == "time":
+        amount, foreign, factor = amount * factor, None, None
     if scale > 1 and (
         quantity.scale > 1 or remoteness(study, column, amount / scale) < remoteness(study, column, amount)
     ):
         amount /= scale
-    restated = amount * scale == quantity.amount and quantity.scale == scale
+    restated = (amount * scale == quantity.amount and quantity.scale == scale) or variable.measure.text == "K"
     facts = {"text": text, "value": in_full(amount), "unit": variable.unit_text}
     note = Tell("converted", facts) if amount != quantity.amount and not restated else None
-    return Placed(Value(amount), note, foreign)
+    return Placed(Value(amount), note, foreign, factor and amount * factor)
 
 
 def _unit_evidence(study: Study, column: int, unit: Unit | None) -> float:
@@ -92,7 +106,10 @@ def _unit_evidence(study: Study, column: int, unit: Unit | None) -> float:
         return 0
     own, measures = study.variable(column).unit, dimension(study, column)
     if own and _same_unit(unit, own):
-        return 5
+        return _OWN_UNIT
+    # The grams of "g per day".
+    if unit == find_unit(re.split(r"/| per ", study.variable(column).measure.text)[0]):
+        return 4
     if unit.name == "percent" and holds_shares(study.variable(column), study.columns[column].known):
         return 4
     if measures == unit.dimension or (measures == "money" and unit.name == "pound"):
@@ -119,9 +136,9 @@ class Evidence:
         return self.unit + self.beside + self.asked + self.nearness
 
 
-def weigh(sentence: Sentence, place: int, study: Study) -> dict[int, tuple[Placed, Evidence]]:
+def weigh(sentence: Sentence, place: int, quantity: Quantity, study: Study) -> dict[int, tuple[Placed, Evidence]]:
     """Each column that the number could belong to, likeliest first."""
-    quantity, found = sentence.numbers[place], {}
+    found = {}
     for column in dict.fromkeys([*study.chosen, *sentence.columns]):
         if not (placed := place_in(study, column, quantity, sentence.tokens[place].text)):
             continue
@@ -141,14 +158,16 @@ def weigh(sentence: Sentence, place: int, study: Study) -> dict[int, tuple[Place
             )
             for source in ("beside", "asked")
         )
-        nearness = -min(remoteness(study, column, placed.value.amount), 3) * 1.2
+        nearness = -min(remoteness(study, column, placed.amount), 3) * 1.2
         is_year = study.amounts(column).is_calendar and _YEAR.fullmatch(sentence.tokens[place].text)
         unit = (
-            5
-            if quantity.moment
+            _OWN_UNIT
+            if quantity.moment or _is_own_k(study.variable(column), quantity, sentence.tokens[place].text)
             else 2 + 2 * bool(pattern("in_year").search(view)) + 2 * (nearness > -1.5)
             if is_year
             else _unit_evidence(study, column, quantity.unit)
         )
         found[column] = (placed, Evidence(unit, beside, asked, nearness))
+    if any(evidence.unit >= _OWN_UNIT for _, evidence in found.values()):
+        found = {column: option for column, option in found.items() if not option[0].foreign}
     return dict(sorted(found.items(), key=lambda item: -item[1][1].total))

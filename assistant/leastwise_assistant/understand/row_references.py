@@ -38,6 +38,8 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
             and pattern("counted_rows").match(" ".join(words[after + 1 :]))
         ):
             numbers, after = list(range(size - count + 1, size + 1)), after + 1
+    elif pattern("top_row").match(rest):
+        numbers, after = [1], place + 1
     elif ordinal := _ordinal(words, place):
         number, after = ordinal
         following = words[after] if after < len(words) else ""
@@ -64,7 +66,7 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
         return None
     after += after < len(words) and bool(compiled("<row_noun>|ones?").fullmatch(words[after]))
     text = " ".join(words[place:after])
-    return [Token(text, row=number - 1) for number in numbers], after
+    return [Token(text, rows=tuple(number - 1 for number in numbers))], after
 
 
 def _row_list(words: list[str], place: int, size: int, plural: bool) -> tuple[list[int], int]:

@@ -14,20 +14,12 @@ class Token:
     text: str
     quantity: Quantity | None = None
     column: int | None = None
-    row: int | None = None
-    partial: bool = False  # one word of a longer name, or a word like it
+    rows: tuple[int, ...] = ()
+    implied: Quantity | None = None  # what it would be as a number: "nothing", "a week", "the ninth"
 
     @property
     def tag(self) -> str:
-        return (
-            "NUM"
-            if self.quantity
-            else "VAR"
-            if self.column is not None
-            else "ROW"
-            if self.row is not None
-            else self.text
-        )
+        return "NUM" if self.quantity else "VAR" if self.column is not None else "ROW" if self.rows else self.text
 
 
 @dataclass(frozen=True)
@@ -48,7 +40,7 @@ class Sentence:
 
     @property
     def rows(self) -> list[int]:
-        return [token.row for token in self.tokens if token.row is not None]
+        return [row for token in self.tokens for row in token.rows]
 
     @property
     def columns(self) -> list[int]:
@@ -56,6 +48,9 @@ class Sentence:
 
     def has(self, name: str) -> bool:
         return bool(pattern(name).search(self.tagged))
+
+    def has_at(self, name: str, place: int) -> bool:
+        return bool(pattern(name).search(self.around(place)))
 
     def clauses(self, breaks: str) -> list["Sentence"]:
         """Cut at each token that the named pattern finds with IT before it."""

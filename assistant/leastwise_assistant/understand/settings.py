@@ -5,13 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
-from typing import cast, get_args
+from typing import cast
 
 from leastwise.render.lettering import Lettering
 from leastwise.stats.models import Model, ModelName
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Reading, Topic
 from leastwise_assistant.understand.request import Request, notes
+from leastwise_assistant.understand.sentence import Sentence
 from leastwise_assistant.understand.words import compiled, pattern, plain
 from leastwise_prompts import lookup
 
@@ -87,13 +88,6 @@ def bind_columns(request: Request) -> Reading:
     return (commands.UseColumns(tuple(column for column in named if column != y), y),)
 
 
-def bind_swap(request: Request) -> Reading:
-    counts = {quantity.amount for quantity in request.sentence.numbers.values()}
-    return (
-        () if counts - {2} or (request.sentence.rows and "axis" not in request.sentence.tagged) else (commands.Swap(),)
-    )
-
-
 def bind_rename(request: Request) -> Reading:
     found = pattern("new_name").search(request.typed.lower())
     if not found or not (name := request.typed[found.start("name") :].strip(" \"'.“”")):
@@ -122,7 +116,7 @@ def bind_limit(request: Request) -> Reading:
         sides = [side for side in ("low", "high") if sentence.has(f"{side}_side")] or ["low", "high"]
         return tuple(commands.SetLimit(column, "low" if side == "low" else "high", None) for side in sides)
     is_high = sentence.has("upper_limit")
-    if not (is_high or sentence.has("lower_limit")) or not (values or "negative" in sentence.tagged):
+    if not (is_high or sentence.has("lower_limit")) or not (values or sentence.has("sign")):
         return ()
     return (
         *notes(placed),
@@ -135,14 +129,19 @@ def bind_confidence(request: Request) -> Reading:
     return (*level, commands.Show("statistics")) if level and request.sentence.has("coefficient") else level
 
 
-def bind_define(request: Request) -> Reading:
-    text = re.sub(r" ?([-^]) ?", r"\1", request.sentence.text)
+def named_terms(sentence: Sentence) -> list[str]:
+    """The glossary's terms in it, the longest first."""
+    text = re.sub(r" ?([-^]) ?", r"\1", sentence.text)
     found = [
         (len(match[0]), key)
         for key, entry in lookup("glossary").items()
         for match in compiled(entry["pattern"]).finditer(text)
     ]
-    terms = [key for _, key in sorted(found, reverse=True)]
+    return [key for _, key in sorted(found, reverse=True)]
+
+
+def bind_define(request: Request) -> Reading:
+    terms = named_terms(request.sentence)
     if request.sentence.has("difference") and len(terms) > 1:
         return tuple(commands.Define(term) for term in list(dict.fromkeys(terms))[:2])
     return (commands.Define(terms[0]),) if terms else ()
@@ -163,8 +162,8 @@ def bind_derive(request: Request) -> Reading:
 
 def bind_lettering(request: Request) -> Reading:
     text = re.sub(r"[\s_*]", "", request.typed.lower()).translate(str.maketrans("₀₁β", "01b"))
-    found = [name for name in get_args(Lettering) if name in text.replace("mx+c", "mx+b")]
-    return tuple(map(commands.SetLettering, found[:1]))
+    found = [name for name, source in lookup("language.letterings").items() if re.search(source, text)]
+    return tuple(commands.SetLettering(cast(Lettering, name)) for name in found[:1])
 
 
 def bind_export(request: Request) -> Reading:

@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 
 from leastwise.data.dates import DateOrder, Moment, read_moment, to_datetime
+from leastwise.data.units import find_unit
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.mentions import Names
 from leastwise_assistant.understand.quantities import Quantity, read_quantity
 from leastwise_assistant.understand.row_references import read_rows
 from leastwise_assistant.understand.sentence import Sentence, Token
 from leastwise_assistant.understand.words import pattern, plain, respelt, split
+from leastwise_prompts import lookup
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY, _TIME = r"\d\d?(?:st|nd|rd|th)?", r"(?:(?:t| | at )\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)?"
@@ -24,7 +27,7 @@ MOMENT = re.compile(
 def tag(text: str, study: Study) -> Sentence:
     names = Names(study)
     dated = not study.size or any(series.variable.kind != "number" for series in study.columns)
-    words, moments = _words(_with_years(plain(text), study), dated, date_order(study))
+    words, moments = _words(_with_years(_with_decimal_points(plain(text)), study), dated, date_order(study))
     words = [word if names.knows(word) else respelt(word) for word in words]
     tokens: list[Token] = []
     place = 0
@@ -37,7 +40,7 @@ def tag(text: str, study: Study) -> Sentence:
                 or read_rows(words, place, study.size, names)
                 or _number(words, place, names)
                 or (
-                    [Token(words[place], column=names.part(words[place], "".join(words[:place][-1:])), partial=True)],
+                    [Token(words[place], column=names.part(words[place], "".join(words[:place][-1:])))],
                     place + 1,
                 )
             )
@@ -46,11 +49,32 @@ def tag(text: str, study: Study) -> Sentence:
         if found[0].column is not None and tokens and tokens[-1].column == found[0].column:
             found = [Token(f"{tokens.pop().text} {found[0].text}", column=found[0].column)]
         tokens, place = tokens + found, after
-    return Sentence(tokens)
+    return Sentence([replace(token, implied=_implied(tokens[: place + 1][-3:])) for place, token in enumerate(tokens)])
+
+
+def _implied(tokens: list[Token]) -> Quantity | None:
+    """The number that the last of these tokens could stand for."""
+    token, text = tokens[-1], " ".join(token.text for token in tokens)
+    if token.quantity:
+        return None
+    if found := pattern("one_unit").search(text):
+        return Quantity(Fraction(1), unit) if (unit := find_unit(found["unit"])) else None
+    if found := re.fullmatch(r"(\d{1,9}) ?(?:st|nd|rd|th)", token.text):
+        return Quantity(Fraction(found[1]))
+    amount = (lookup("language.ordinals") | lookup("language.implied")).get(token.text)
+    return None if amount is None else Quantity(Fraction(amount))
 
 
 def date_order(study: Study) -> DateOrder | None:
     return next((series.variable.date_order for series in study.columns if series.variable.date_order), None)
+
+
+def _with_decimal_points(text: str) -> str:
+    """The "5,5 km" of a question is one number, though in an edit it could be a pair."""
+    if pattern("editing").search(text) or pattern("adding").search(text):
+        return text
+    measured = r"(?<![\d,.])(\d+),(\d\d?)(?= ?([a-z°%€/]+))"
+    return re.sub(measured, lambda found: f"{found[1]}.{found[2]}" if find_unit(found[3]) else found[0], text)
 
 
 def _with_years(text: str, study: Study) -> str:

@@ -1,10 +1,11 @@
 """Splitting text into words, and forgiving how they are spelt."""
 
+import math
 import re
 from functools import cache, lru_cache
 
 from leastwise.data.units import unit_spellings
-from leastwise_prompts import lookup
+from leastwise_prompts import learnt, lookup
 
 _WORD = re.compile(
     r"(?<![\w)])-?[$€£¥₹]?-?\d*\.?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|\d+(?:\.\d+)?|(?:km/h|m/s|°[cf]?|[a-z]+\d\b)|[^\W\d_]+²?|[^\s'\"]"
@@ -25,12 +26,12 @@ def compiled(source: str) -> re.Pattern[str]:
 
 
 def _expanded(source: str) -> str:
-    return re.sub(r"(?<![?P])<(\w+)>", lambda found: f"(?:{_expanded(lookup(f'language.classes.{found[1]}'))})", source)
+    return re.sub(r"(?<!\?P)<(\w+)>", lambda found: f"(?:{_expanded(lookup(f'language.classes.{found[1]}'))})", source)
 
 
 def plain(text: str) -> str:
     """Lower case, with contractions and shorthand written out."""
-    text = " ".join(text.lower().replace("\n", " . ").translate(str.maketrans("’‘“”−–—", "''\"\"---")).split())
+    text = " ".join(text.lower().replace("\n", " . ").translate(str.maketrans("’‘“”−–", "''\"\"--")).split())
     for short, full in lookup("language.rewrites"):
         text = re.sub(short, full, text)
     return text
@@ -62,19 +63,24 @@ def is_slip(typed: str, word: str, leniency: int = 0) -> bool:
 
 
 @cache
+def general_words() -> dict[str, int]:
+    """The words that people use on many subjects, each with its rank, the commonest first."""
+    return {word: rank for rank, word in enumerate(learnt()["words"].split())}
+
+
+@cache
 def vocabulary() -> frozenset[str]:
-    """Every word that the phrasings and rules mention."""
-    intents = lookup("intents").values()
+    """Those, and the words of requests, numbers, units and statistics."""
     sources = [
+        *general_words(),
         *lookup("language.classes").values(),
-        *(text for i in intents for text in [*i["examples"], *i.get("cues", {})]),
-    ]
-    sources += [
+        *lookup("language.models").values(),
+        *(cue for cues in lookup("cues").values() for cue in cues),
         *lookup("language.numbers"),
         *lookup("units.scales"),
         *(term["name"] for term in lookup("glossary").values()),
+        *(name for name in unit_spellings() if len(name) > 4),
     ]
-    sources += [name for name in unit_spellings() if len(name) > 4]
     return frozenset(re.findall(r"[a-z]+", " ".join(sources)))
 
 
@@ -89,4 +95,5 @@ def _real_words() -> frozenset[str]:
 def respelt(word: str) -> str:
     if not word.isalpha() or {word, word.removesuffix("s"), f"{word}s", f"{word}d"} & _real_words():
         return word
-    return min((known for known in vocabulary() if is_slip(word, known)), default=word)
+    meant = (known for known in vocabulary() if is_slip(word, known))
+    return min(meant, key=lambda known: (general_words().get(known, math.inf), known), default=word)

@@ -1,0 +1,197 @@
+"""Every way to read a request: an intent, and what each number and row in it is for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise, permutations, product
+from typing import Literal, NamedTuple
+
+from leastwise_assistant.understand.request import Request
+from leastwise_assistant.understand.words import pattern
+from leastwise_prompts import lookup
+
+# "old" is a value that is to be replaced; "key" is one that only finds its row; "index" is a row's own number.
+Job = Literal["asked", "added", "new", "old", "key", "index", "row", "extreme"]
+
+_MOST_LOOSE = 6  # of more numbers than this, only tidy arrangements are tried
+_MOST_ROWS = 3  # that one value can stand for
+
+
+class Use(NamedTuple):
+    place: int
+    job: Job
+    column: int | None = None
+
+
+@dataclass(frozen=True)
+class Parse:
+    """With no uses and no rows, the intent is there but its parts are not."""
+
+    intent: str
+    uses: tuple[Use, ...] = ()
+    rows: tuple[int, ...] = ()
+    shape: tuple[str, ...] = ("bare",)  # facts about it as a whole
+
+
+def parses(request: Request) -> Iterator[Parse]:
+    """Those that use numbers or rows."""
+    yield from _asks(request)
+    yield from _additions(request)
+    pointers, in_hand = list(_pointers(request)), request.context.last_row
+    # "Row 3" leaves no doubt about which row is meant.
+    if named := {
+        r for token in request.sentence.tokens if pattern("surely_a_row").match(token.text) for r in token.rows
+    }:
+        pointers, in_hand = [pointer for pointer in pointers if set(pointer.rows) <= named], None
+    yield from _changes(request, pointers, in_hand)
+    for uses, rows, shape in _selections(request, pointers, in_hand):
+        yield Parse("remove", uses, rows, shape)
+        if len(rows) == 1:
+            yield Parse("without", uses, rows, shape)
+
+
+def _joints(request: Request, places: Sequence[int]) -> set[str]:
+    """What stands between each place and the next."""
+    tokens = request.sentence.tokens
+    gaps = ([token.tag for token in tokens[a + 1 : b]] for a, b in pairwise(sorted(places)))
+    return {f"joint {' '.join(gap)}" if len(gap) < 3 else f"gap {len(gap).bit_length()}" for gap in gaps}
+
+
+def _asks(request: Request) -> Iterator[Parse]:
+    study, options = request.study, request.options
+    if len(study.xs) != 1:
+        if uses := tuple(Use(place, "asked", next(iter(columns))) for place, columns in options.items() if columns):
+            yield Parse("ask", uses, shape=("case",))
+        return
+    lists: list[list[int]] = []
+    for place in options:
+        if not (lists and request.sentence.has_at("next_value", place)):
+            lists.append([])
+        lists[-1].append(place)
+    for run in [*([place] for place in request.placings), *(run for run in lists if len(run) > 1)]:
+        for column in (c for c in study.chosen if all(c in request.placings[place] for place in run)):
+            units = {request.placings[place][column][1].unit for place in run}
+            shape = (f"count {min(len(run), 3)}", f"units {len(units)}", *_joints(request, run))
+            yield Parse("ask", tuple(Use(place, "asked", column) for place in run), shape=shape)
+
+
+def _layouts(request: Request, places: Sequence[int]) -> Iterator[tuple[str, list[int]]]:
+    """The column of each number: row after row, or one column's list after another's."""
+    chosen = request.study.chosen
+    count = len(places) // len(chosen)
+    likeliest = tuple(next(iter(request.placings[place])) for place in places[: len(chosen)])
+    orders = list(permutations(chosen)) if len(chosen) < 4 else [chosen, *[likeliest] * (set(likeliest) == set(chosen))]
+    for rows in product(orders, repeat=count) if len(places) <= _MOST_LOOSE else ([o] * count for o in orders):
+        name = "mixed" if len(set(rows)) > 1 else "in order" if rows[0] == chosen else "turned"
+        yield name, [column for order in rows for column in order]
+    for order in orders if count > 1 else ():
+        yield "lists" + " turned" * (order != chosen), [column for column in order for _ in range(count)]
+
+
+def _additions(request: Request) -> Iterator[Parse]:
+    width = len(request.study.chosen)
+    # "A single one" or "none" can make up a row that is one number short.
+    options = request.placings if len(request.options) == width - 1 else request.options
+    places = [place for place in options if options[place]]
+    for size in range(width, len(places) + 1, width):
+        subsets: list[Sequence[int]] = [places[:size], places[-size:]] * (size > len(places) - width)
+        for subset in combinations(places, size) if len(places) <= _MOST_LOOSE else subsets:
+            for layout, columns in _layouts(request, subset):
+                uses = tuple(Use(place, "added", column) for place, column in zip(subset, columns, strict=True))
+                if all(use.column in options[use.place] for use in uses):
+                    known = {request.side(c) for p, _, c in uses if c is not None and request.holders[p].get(c)}
+                    joints = {f"{joint} {layout}" for joint in _joints(request, subset[:width])}
+                    shape = (f"count {min(size // width, 3)}", layout, f"known {''.join(sorted(known))}", *joints)
+                    yield Parse("add", uses, shape=(*shape, *_joints(request, subset)))
+
+
+class _Pointer(NamedTuple):
+    use: Use
+    rows: tuple[int, ...]
+
+
+def _pointers(request: Request) -> Iterator[_Pointer]:
+    """Each token that could name rows: by number, by a value, as the highest or lowest, or as the outlier."""
+    sentence, study = request.sentence, request.study
+    for place, token in enumerate(sentence.tokens):
+        if token.rows:
+            yield _Pointer(Use(place, "row"), token.rows)
+        else:
+            for column, rows in request.holders.get(place, {}).items():
+                yield from (_Pointer(Use(place, "key", column), (row,)) for row in rows[:_MOST_ROWS])
+        if token.quantity and token.quantity.amount.denominator == 1 and 1 <= token.quantity.amount <= study.size:
+            yield _Pointer(Use(place, "index"), (int(token.quantity.amount) - 1,))
+        if pattern("flagged_row").fullmatch(token.text) and (analysis := study.analysis_if_any()):
+            flagged = tuple(sorted(row - 1 for row in analysis.flagged_rows))
+            yield from [_Pointer(Use(place, "row"), flagged)] * bool(flagged)
+        yield from _extremes(request, place)
+
+
+def _extremes(request: Request, place: int) -> Iterator[_Pointer]:
+    """ "The cheapest" is the lowest in the column that measures money; failing that, in any."""
+    word, study = request.sentence.tokens[place].text, request.study
+    for end, table in lookup("language.extremes").items():
+        if measures := [measure for measure, words in table.items() if word in words.split()]:
+            for column in [c for c in study.chosen if request.dimensions[c] in measures] or study.chosen:
+                series = study.columns[column]
+                rows = series.rows_holding(getattr(series.known, end), _MOST_ROWS) if series.known else []
+                yield from (_Pointer(Use(place, "extreme", column), (row,)) for row in rows)
+
+
+def _changes(request: Request, pointers: list[_Pointer], in_hand: int | None) -> Iterator[Parse]:
+    study, options = request.study, request.options
+    if len(options) > max(_MOST_LOOSE, len(study.chosen) + 1):
+        return
+    cells = [Use(place, "new", column) for place in options for column in options[place]]
+    renewals = [*combinations(cells, 1), *combinations(cells, 2)]
+    if 2 < len(study.chosen) <= len(options):
+        last = zip(list(options)[-len(study.chosen) :], study.chosen, strict=True)
+        renewals.append(tuple(Use(place, "new", column) for place, column in last if column in options[place]))
+    rows = {pointer.rows[0] for pointer in pointers if len(pointer.rows) == 1}
+    for row, new in product(sorted(rows if in_hand is None else rows | {in_hand}), renewals):
+        places, columns = {use.place for use in new}, {use.column for use in new}
+        if not new or min(len(places), len(columns)) < len(new):
+            continue
+        if any(row in request.holders[p].get(c, ()) for p, _, c in new if c is not None):
+            continue
+        found = {p.use.place: p.use for p in reversed(pointers) if p.rows == (row,) and p.use.place not in places}
+        finders = [use for use in found.values() if use.job != "index"] or list(found.values())[:1]
+        finders = [use._replace(job="old") if use.job == "key" and use.column in columns else use for use in finders]
+        if finders or row == in_hand:
+            uses = tuple(sorted([*new, *finders], key=lambda use: use.place))
+            yield Parse("change", uses, (row,), _shape_of_change(request, row, uses))
+
+
+def _shape_of_change(request: Request, row: int, uses: Sequence[Use]) -> tuple[str, ...]:
+    shape = [" ".join(use.job for use in uses), *(f"{a.job} before {b.job}" for a, b in pairwise(uses))]
+    shape += [f"{a.job} {joint} {b.job}" for a, b in pairwise(uses) for joint in _joints(request, (a.place, b.place))]
+    new = [(use.place, use.column) for use in uses if use.job == "new" and use.column is not None]
+    shape.append("sets " + "".join(request.side(column) for _, column in new))
+    for place, column in new:
+        series, amount = request.study.columns[column], request.options[place][column][0].amount
+        if 0 <= row < len(series) and (current := series[row]) is not None:
+            # A correction is usually small beside the value that it corrects.
+            shape.append(
+                f"moves {min(int(32 * abs(amount - current) / (max(abs(amount), abs(current)) or 1)), 31).bit_length()}"
+            )
+        else:
+            shape.append("moves 0")
+    return (*shape, *["in hand"] * (len(new) == len(uses)))
+
+
+def _selections(
+    request: Request, pointers: list[_Pointer], in_hand: int | None
+) -> Iterator[tuple[tuple[Use, ...], tuple[int, ...], tuple[str, ...]]]:
+    """Sets of rows: those of one pointer, of two, or of all the pointers of one kind."""
+    if in_hand is not None and request.sentence.has("that_row"):
+        yield (), (in_hand,), ("in hand",)
+    kinds = dict.fromkeys(pointer.use[1:] for pointer in pointers)
+    alike = [tuple(pointer for pointer in pointers if pointer.use[1:] == kind) for kind in kinds]
+    groups = [*combinations(pointers, 1), *combinations(pointers[: _MOST_LOOSE * 2], 2), *(g for g in alike if g[2:])]
+    for group in groups:
+        uses = tuple(pointer.use for pointer in group)
+        if len({use.place for use in uses}) == len(uses):
+            rows = tuple(sorted({row for pointer in group for row in pointer.rows}))
+            accord = "one" if len(uses) == 1 else "agree" if len(rows) == 1 else "differ"
+            kin = "alike" if len({use[1:] for use in uses}) == 1 else "unlike"
+            joints = (f"{accord} {joint}" for joint in _joints(request, [use.place for use in uses]))
+            yield uses, rows, (f"{accord} {kin}", *joints)

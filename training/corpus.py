@@ -1,0 +1,75 @@
+"""The labelled phrasings. docs/architecture.md gives their format."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from leastwise.data.table import Series
+from leastwise.data.variable import Variable
+from leastwise_assistant.study import Study
+
+PHRASINGS = sorted((Path(__file__).parent / "phrasings").glob("*.txt"))
+UNSEEN = sorted((Path(__file__).parent / "unseen").glob("*.txt"))
+
+
+def rows_in(text):
+    return [[Fraction(value) for value in row.split(",")] for row in text.split(";")]
+
+
+def rows_of(study):
+    return [list(row) for row in zip(*(study.columns[place].values() for place in study.chosen), strict=True)]
+
+
+@dataclass(frozen=True)
+class Phrasing:
+    text: str
+    label: str
+    detail: str
+    study: Study
+
+    @property
+    def intent(self):
+        return {"predict": "ask", "solve": "ask", "incomplete": self.detail}.get(self.label, self.label)
+
+    @property
+    def questions(self):
+        """Each estimate that is asked for, as the variable given and its value."""
+        asks = self.detail.partition("?")[2].split(";") if self.label == "story" else [f"{self.label} {self.detail}"]
+        sides = {"predict": "x", "solve": "y"}
+        return [(sides[way], Fraction(v)) for way, *values in map(str.split, asks) if way in sides for v in values]
+
+    @property
+    def rows(self):
+        """The table as it should be afterwards."""
+        rows = rows_of(self.study)
+        match self.label:
+            case "add" | "story":
+                return rows + rows_in(self.detail.partition("?")[0])
+            case "change":
+                row, values = self.detail.split(" ", 1)
+                return rows[: int(row) - 1] + rows_in(values) + rows[int(row) :]
+            case "remove":
+                return [row for number, row in enumerate(rows, 1) if str(number) not in self.detail.split()]
+            case "swap":
+                return [row[::-1] for row in rows]
+        return rows
+
+
+def _study(kind, text):
+    *names, rows = text.split(" | ")
+    values = zip(*rows_in(rows), strict=True)
+    columns = tuple(Series.of(Variable(name), column) for name, column in zip(names, values, strict=True))
+    y = len(columns) - 1
+    return Study(columns, (0,) if kind == "spare" else tuple(range(y)), y, unnamed=())
+
+
+def read(paths):
+    study = Study()
+    for line in (line for path in paths for line in path.read_text(encoding="utf-8").splitlines()):
+        if line and not line.startswith("#"):
+            meaning, text = line.split(" | ", 1)
+            label, _, detail = meaning.partition(" ")
+            if label in ("study", "spare"):
+                study = _study(label, text)
+            else:
+                yield Phrasing(text.replace("\\n", "\n"), label, detail, Study() if label == "story" else study)
