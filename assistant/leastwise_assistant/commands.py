@@ -108,9 +108,10 @@ class Ask(Command):
 
 @dataclass(frozen=True)
 class AskCase(Command):
-    """A prediction from several predictors, some of whose values may still be missing."""
+    """An estimate, some of whose values may still be missing."""
 
     values: Mapping[int, Fraction]
+    given: Role = "x"
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ def manage_saved(store: Store, turn: Turn, command: commands.Saved) -> None:
         turn.say("studies.opened", title=entry_title(entry), n=entry.rows)
         turn.do(*[commands.Show("fit")] * (not turn.context.entering))
     elif command.action == "delete":
-        entry = _find(entries, command.which)
+        own = store.folder_name(turn.study) if command.which in lookup("language.this_study") else None
+        entry = _find(entries, own or command.which)
         question = Tell("studies.confirm_delete", {"title": entry_title(entry), "n": entry.rows})
         turn.do(commands.Confirm((commands.Saved("delete_confirmed", entry.folder_name),), question))
     else:

@@ -10,6 +10,9 @@ from corpus import PHRASINGS, read
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.paths import completions
 from leastwise_assistant.saving import Store
+from leastwise_assistant.understand.parses import parses
+from leastwise_assistant.understand.request import Request
+from leastwise_assistant.understand.tagging import tag
 from leastwise_prompts import lookup
 from measure import measure
 from support import contents, play, rows_of, said, talk
@@ -149,3 +152,12 @@ def test_any_text_gets_a_reply_and_any_change_can_be_undone_redone_and_reopened(
         if conversation.study.size:
             reopened = Store(store.folder.parent).open(store.folder_name(conversation.study))
             assert (contents(reopened), reopened.asked) == (contents(conversation.study), conversation.study.asked)
+
+
+def test_the_readings_of_a_sentence_stay_few_however_wide_the_table(conversation):
+    names = [f"c{first}{second}" for first in "abcde" for second in "abcdefgh"]
+    rows = [",".join(str((row * 7 + place**2) % 9 + 1) for place in range(len(names))) for row in range(60)]
+    talk(conversation, "\n".join([",".join(names), *rows]))
+    text = "maybe change 1 or 2 to 3 and 4, then 5 and the highest 6"
+    request = Request(text, tag(text, conversation.study), conversation.study, conversation.context)
+    assert 10 < len(list(parses(request))) < 2000

@@ -180,6 +180,7 @@ def use_model(turn: Turn, command: commands.UseModel) -> None:
 @handler
 def set_confidence(turn: Turn, command: commands.SetConfidence) -> None:
     turn.study = replace(turn.study, confidence=confidence_of(command.level))
+    turn.note(last_row=None, last_was=None)
     turn.say("confidence", level=turn.study.confidence)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from string import ascii_lowercase
 
+from leastwise.data.text import one_line
 from leastwise.render.amounts import Amounts
 from leastwise.render.tables import TextTable
 from leastwise.render.voice import model_name
@@ -83,6 +84,15 @@ def _describe(turn: Turn, command: commands.Command) -> str:
             return str(lookup(f"examples.{example}.title"))
         case commands.SetLimit(place, side, value) if value is not None:
             return turn.words(f"actions.limit_{side}", value=study.amounts(place).named(value, exact=True))
+        case commands.SetConfidence(level):
+            return turn.words("actions.confidence", level=float(level / 100 if level > 1 else level))
+        case commands.UseColumns(xs, int(y)) if xs:
+            names = [study.variable(place).label for place in xs]
+            return turn.words("actions.columns", target=study.variable(y).label, names=names)
+        case commands.Export(path):
+            return turn.words("actions.export", path=one_line(str(path)))
+        case commands.Undo(forwards):
+            return turn.words("actions.redo" if forwards else "actions.undo")
         case commands.Name(_, name):
             return turn.words("actions.name", name=name)
         case commands.Tell():
@@ -130,10 +140,9 @@ def ask_next(turn: Turn) -> None:
                 action=describe(turn, reading) if prompt.key.startswith("confirm") else "",
                 **prompt.facts,
             )
-        case commands.AskCase(values):
-            ask(
-                "value", "ask.value", name=next(study.variable(place).name for place in study.xs if place not in values)
-            )
+        case commands.AskCase(values, given):
+            missing = [place for place in (study.xs if given == "x" else study.chosen[-1:]) if place not in values]
+            ask("value", "ask.value", name=study.variable(missing[0]).name)
         case _ if context.quiz_item is not None:
             ask("quiz", f"quiz.ask.{QUIZ_ORDER[context.quiz_item]}")
         case _ if begun := context.begun_rows:

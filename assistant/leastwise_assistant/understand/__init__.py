@@ -36,7 +36,10 @@ def _read_answer(request: Request) -> Reading:
         return answer
     # "Yes, remove row 3" agrees once; it does not ask for a second removal.
     again = understand(rest, request.study, replace(request.context, pending=None))
-    repeats = {type(command) for command in again} & {type(command) for command in answer} - {commands.Ask}
+    repeats = {type(command) for command in again} & {type(command) for command in answer} - {
+        commands.Ask,
+        commands.Name,
+    }
     return answer if repeats else (*answer, commands.Then(rest))
 
 
@@ -46,8 +49,11 @@ def _read_data(request: Request) -> Reading:
         return (Tell("quiz.one_number"),)
     if not context.entering and sentence.tagged == "NUM → NUM":
         return ()
-    if not context.entering and not context.begun_rows and sentence.tagged == "and NUM":
-        return ()
+    is_follow_up = sentence.tagged == "and NUM" or (sentence.tagged == "NUM" and context.last_was in ("x", "y"))
+    if is_follow_up and not context.entering and not context.begun_rows:
+        return read_as(request, "ask")
+    if slip := pattern("slip_in_a_pair").fullmatch(request.typed.lower()):
+        return read_data(f"{slip['first']}, {slip['meant']}", request.study, 0)
     if order := pattern("add_these").match(request.typed.lower()):
         listed = read_data(request.typed[order.end() :], request.study, 0)
         return listed if listed and isinstance(listed[-1], commands.AddRows | commands.Choose) else ()
@@ -80,12 +86,17 @@ def _read_command(text: str, study: Study, context: Context) -> Reading:
     known = lookup("commands")
     name, _, rest = text.removeprefix("/").partition(" ")
     if not text.startswith("/"):
-        bare = text.lower().strip(" .!") or text
+        bare = text.lower().replace(",", "").strip(" .!") or text
         name, rest = next((key for key, entry in known.items() if bare in entry.get("words", [])), ""), ""
         if not name:
             return ()
     if not (entry := known.get(name.lower())):
         return (Tell("no_such_command", {"name": name[:40]}),) if name.isalpha() else ()
+    usage = Tell("usage", {"name": name.lower(), "usage": entry.get("usage", "")})
+    if not rest and entry["intent"] in ("predict", "solve") and study.has_roles:
+        return (commands.AskCase({}, "y" if entry["intent"] == "solve" else "x"),)
+    if not rest and not entry.get("usage", "[").startswith("["):
+        return (usage,)
     phrase = entry.get("phrase", "{}").format(rest).strip()
     if entry["intent"] in ("guess", "summary") and (
         reading := read_homework(phrase, study, replace(context, guessing=True))
@@ -93,4 +104,4 @@ def _read_command(text: str, study: Study, context: Context) -> Reading:
         return reading
     request = Request(phrase, tag(phrase[:_LONGEST_REQUEST], study), study, context)
     reading = read_path(phrase) if entry["intent"] in ("file", "summary") else read_as(request, entry["intent"])
-    return reading or (Tell("usage", {"name": name.lower(), "usage": entry.get("usage", "")}),)
+    return reading or (usage,)

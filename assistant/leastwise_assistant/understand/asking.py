@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from leastwise.data.units import conversion, find_unit
-from leastwise_assistant.commands import Ask, AskCase, Choose, Confirm, Reading, Tell
+from leastwise_assistant.commands import Ask, AskCase, Choose, Confirm, Reading, SetConfidence, Tell
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.parses import Parse
 from leastwise_assistant.understand.request import Request, notes
@@ -25,7 +25,7 @@ def bind_ask(request: Request, parse: Parse) -> Reading:
         return ()
     if len(study.xs) > 1:
         return _bind_case(request)
-    if relative := _from_the_last_row(request):
+    if relative := _counted_on(request):
         return relative
     if not parse.uses or (side := parse.uses[0].column) is None:
         return (Tell("which_value"),)
@@ -35,12 +35,15 @@ def bind_ask(request: Request, parse: Parse) -> Reading:
             return (_which_unit(study, side, item, sentence.tokens[place].text),)
         if place in sentence.numbers and (moment := sentence.numbers[place].moment) and moment.in_doubt:
             return (Choose(tuple((Ask((_asked(study, side, moment.value(order)),)),) for order in moment.readings)),)
+    levels = [q.amount for place, q in sentence.numbers.items() if sentence.has_at("at_a_level", place)]
     reading = (
+        *map(SetConfidence, levels),
         *notes(placed.values()),
         Ask(tuple(dict.fromkeys(_asked(study, side, item.amount) for item in placed.values()))),
     )
-    # The number is this variable's, yet the words ask for this variable.
-    is_at_odds = any(pattern("asks_for_itself").search(sentence.around(place, side)) for place in placed)
+    # The words may ask for the number's own variable, or make the number a change in it.
+    doubts = ("asks_for_itself", "a_difference")
+    is_at_odds = any(pattern(doubt).search(sentence.around(place, side)) for place in placed for doubt in doubts)
     return (Confirm(reading),) if is_at_odds else reading
 
 
@@ -53,22 +56,18 @@ def _which_unit(study: Study, column: int, item: Placed, text: str) -> Confirm |
     return Confirm((Ask((_asked(study, column, item.converted),)),), Tell("convert", facts))
 
 
-def _from_the_last_row(request: Request) -> Reading:
-    """On a calendar, "in five years" counts from somewhere. The end of the data is likely, and is checked."""
-    study, sentence = request.study, request.sentence
-    if (
-        not study.has_roles
-        or not (known := study.columns[study.xs[0]].known)
-        or not study.amounts(study.xs[0]).is_calendar
-    ):
-        return ()
-    own = study.variable(study.xs[0]).unit
+def _counted_on(request: Request) -> Reading:
+    """ "A year later" counts from the last question; on a calendar, "in five years" from the end of the data."""
+    study, sentence, context = request.study, request.sentence, request.context
+    own, known = study.variable(study.xs[0]).unit, study.columns[study.xs[0]].known
     spans = [(q.amount, q.unit) for p, q in sentence.numbers.items() if q.unit and sentence.has_at("from_now", p)]
     if not sentence.numbers and (found := pattern("next_unit").search(sentence.text)):
-        spans = [(Fraction(1), unit) for unit in [find_unit(found["unit"])] if unit]
-    for amount, unit in spans:
-        if own and (factor := conversion(unit, own)):
-            return (Confirm((Ask((Asked("x", (known.high + amount * factor,)),)),), Tell("confirm_from_last")),)
+        spans = [(Fraction(1), unit) for unit in [find_unit(found["unit"] or found["ahead"])] if unit]
+    steps = [amount * factor for amount, unit in spans if own and (factor := conversion(unit, own))]
+    if steps and context.last_was == "x" and pattern("onwards").search(sentence.text):
+        return (Ask((Asked("x", (context.last_asked[-1].values[0] + steps[0],)),)),)
+    if steps and known and (study.amounts(study.xs[0]).is_calendar or pattern("onwards").search(sentence.text)):
+        return (Confirm((Ask((Asked("x", (known.high + steps[0],)),)),), Tell("confirm_from_last")),)
     return ()
 
 

@@ -56,17 +56,22 @@ def bind_change(request: Request, parse: Parse) -> Reading:
     if not (cells := _cells(parse, "new")):
         return _lacking(request)
     given = request.context.last_was
-    if "in hand" in parse.shape and given in ("x", "y") and len(request.study.xs) == 1:
+    if "in hand" in parse.shape and given in ("x", "y"):
         # Straight after an estimate, "sorry, make that 20" corrects the question.
         column, options = request.study.chosen[given == "y"], request.options[cells[0][0]]
-        if len(cells) > 1 or column not in options or options[column][0].foreign:
-            return (Tell("which_edit"),)
+        column = next((named for named, (_, evidence) in options.items() if evidence.stated > 2), column)
+        if len(cells) > 1 or len(request.study.xs) > 1 or column not in options or options[column][0].foreign:
+            return (Tell("which_value"),)
+        given = "y" if column == request.study.y else "x"
         placed = options[column][0]
         return (*notes([placed]), commands.Ask((Asked(given, (placed.amount,)),)))
     return _told(request, cells, Change(parse.rows[0], {column: _value(request, p, column) for p, column in cells}))
 
 
 def bind_remove(request: Request, parse: Parse) -> Reading:
+    is_shared = any(len(rows) > 1 for place in request.options for rows in request.holders[place].values())
+    if is_shared and len(request.options) == 1 and request.sentence.has("every_row") and not request.sentence.rows:
+        return bind_remove_beyond(request)
     return (Remove(parse.rows),) if parse.rows else _lacking(request)
 
 
@@ -106,21 +111,24 @@ def bind_keep_only(request: Request) -> Reading:
 
 
 def bind_remove_beyond(request: Request) -> Reading:
+    """All the rows above a value, below it, or at it."""
     sentence = request.sentence
     directions = [way for way, name in ((1, "all_above"), (-1, "all_below")) if sentence.has(name)]
-    if len(sentence.numbers) != 1 or len(directions) != 1:
+    if len(sentence.numbers) != 1 or len(directions) > 1:
         return (Tell("which_edit"),)
     ((place, options),) = request.options.items()
     firmest = max((evidence.stated for _, evidence in options.values()), default=0)
     readings: list[Reading] = []
     for column, (placed, evidence) in options.items():
         series = request.study.columns[column]
-        beyond = series.column.beyond(placed.amount, directions[0])
-        if sentence.has("or_equal"):
-            beyond |= series.column.matches(placed.amount)
+        beyond = series.column.matches(placed.amount) & (not directions or sentence.has("or_equal"))
+        for direction in directions:
+            beyond |= series.column.beyond(placed.amount, direction)
         rows = np.flatnonzero(beyond & series.present).tolist()
         if evidence.stated > firmest - 2 and 0 < len(rows) < request.study.size:
             readings.append((Remove(tuple(rows)),))
     if not (readings := list(dict.fromkeys(readings))):
-        raise LeastwiseError("invalid_arguments", "none_beyond", value=sentence.tokens[place].text)
+        raise LeastwiseError(
+            "invalid_arguments", "none_beyond" if directions else "no_such_value", value=sentence.tokens[place].text
+        )
     return (Confirm(readings[0]) if len(readings) == 1 else Choose(tuple(readings[:3])),)

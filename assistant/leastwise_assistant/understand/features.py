@@ -172,7 +172,7 @@ class Observer:
         yield from _marked("previous", words[:place][-1:])
         yield from ["in the last clause"] * (clause.stop == len(words)) + ["negated"] * (place in self._negated)
         yield from ["in a question"] * (words[clause.stop - 1] == "?")
-        if quantity := token.quantity or token.implied:
+        if place in self.request.placings and (quantity := token.quantity or token.implied):
             yield from ["implied", f"implied {min(quantity.amount, 2)}"] * (not token.quantity)
             evidence = [evidence for _, evidence in self.request.placings[place].values()]
             yield f"stated {round(max((e.stated for e in evidence), default=-9) / 2)}"
@@ -206,9 +206,8 @@ class Observer:
         found += _marked(side, self._context(self._words(), place))
         wording = _evened(_marked(side, [*self._words(), *_pairs(self._words())]))
         asking = [f"{a} {b}" for a, b in pairwise(self._words()) if a in ("how", "when", "what", "which")]
-        for other in request.study.chosen:
-            whose = "this" if other == column else "other"
-            found += _marked(f"{whose} {request.dimensions[other]}", asking)
+        for whose in dict.fromkeys(f"{'this' if c == column else 'other'} {d}" for c, d in request.dimensions.items()):
+            found += _marked(whose, asking)
         if place not in request.placings:
             return dict.fromkeys(found, 1)
         placed, evidence = request.placings[place][column]

@@ -13,7 +13,7 @@ from leastwise_prompts import lookup
 Job = Literal["asked", "added", "new", "old", "key", "index", "row", "extreme"]
 
 _MOST_LOOSE = 6  # of more numbers than this, only tidy arrangements are tried
-_MOST_ROWS = 3  # that one value can stand for
+_MOST_ROWS = _MOST_COLUMNS = 3  # that one value can stand for
 
 
 class Use(NamedTuple):
@@ -36,13 +36,17 @@ def parses(request: Request) -> Iterator[Parse]:
     """Those that use numbers or rows."""
     yield from _asks(request)
     yield from _additions(request)
-    pointers, in_hand = list(_pointers(request)), request.context.last_row
+    if not request.study.size:
+        return
+    sentence, in_hand = request.sentence, request.context.last_row
+    pointers = [p for p in _pointers(request) if p.use.job == "key" or not sentence.has_at("disowned", p.use.place)]
     # "Row 3" leaves no doubt about which row is meant.
     if named := {
         r for token in request.sentence.tokens if pattern("surely_a_row").match(token.text) for r in token.rows
     }:
         pointers, in_hand = [pointer for pointer in pointers if set(pointer.rows) <= named], None
     yield from _changes(request, pointers, in_hand)
+    pointers = [pointer for pointer in pointers if not sentence.has_at("disowned", pointer.use.place)]
     for uses, rows, shape in _selections(request, pointers, in_hand):
         yield Parse("remove", uses, rows, shape)
         if len(rows) == 1:
@@ -67,7 +71,8 @@ def _asks(request: Request) -> Iterator[Parse]:
         if not (lists and request.sentence.has_at("next_value", place)):
             lists.append([])
         lists[-1].append(place)
-    for run in [*([place] for place in request.placings), *(run for run in lists if len(run) > 1)]:
+    wanted = (place for place in request.placings if not request.sentence.has_at("disowned", place))
+    for run in [*([place] for place in wanted), *(run for run in lists if len(run) > 1)]:
         for column in (c for c in study.chosen if all(c in request.placings[place] for place in run)):
             units = {request.placings[place][column][1].unit for place in run}
             shape = (f"count {min(len(run), 3)}", f"units {len(units)}", *_joints(request, run))
@@ -116,7 +121,8 @@ def _pointers(request: Request) -> Iterator[_Pointer]:
         if token.rows:
             yield _Pointer(Use(place, "row"), token.rows)
         else:
-            for column, rows in request.holders.get(place, {}).items():
+            holding = [(column, rows) for column, rows in request.holders.get(place, {}).items() if rows]
+            for column, rows in holding[:_MOST_COLUMNS]:
                 yield from (_Pointer(Use(place, "key", column), (row,)) for row in rows[:_MOST_ROWS])
         if token.quantity and token.quantity.amount.denominator == 1 and 1 <= token.quantity.amount <= study.size:
             yield _Pointer(Use(place, "index"), (int(token.quantity.amount) - 1,))
@@ -131,7 +137,9 @@ def _extremes(request: Request, place: int) -> Iterator[_Pointer]:
     word, study = request.sentence.tokens[place].text, request.study
     for end, table in lookup("language.extremes").items():
         if measures := [measure for measure, words in table.items() if word in words.split()]:
-            for column in [c for c in study.chosen if request.dimensions[c] in measures] or study.chosen:
+            for column in [c for c in study.chosen if request.dimensions[c] in measures] or study.chosen[
+                -_MOST_COLUMNS:
+            ]:
                 series = study.columns[column]
                 rows = series.rows_holding(getattr(series.known, end), _MOST_ROWS) if series.known else []
                 yield from (_Pointer(Use(place, "extreme", column), (row,)) for row in rows)
@@ -141,12 +149,13 @@ def _changes(request: Request, pointers: list[_Pointer], in_hand: int | None) ->
     study, options = request.study, request.options
     if len(options) > max(_MOST_LOOSE, len(study.chosen) + 1):
         return
-    cells = [Use(place, "new", column) for place in options for column in options[place]]
-    renewals = [*combinations(cells, 1), *combinations(cells, 2)]
+    wanted = [place for place in options if not request.sentence.has_at("disowned", place)]
+    cells = [Use(place, "new", column) for place in wanted for column in list(options[place])[:_MOST_COLUMNS]]
+    renewals = [*combinations(cells, 1), *combinations(cells[: 2 * _MOST_LOOSE], 2)]
     if 2 < len(study.chosen) <= len(options):
         last = zip(list(options)[-len(study.chosen) :], study.chosen, strict=True)
         renewals.append(tuple(Use(place, "new", column) for place, column in last if column in options[place]))
-    rows = {pointer.rows[0] for pointer in pointers if len(pointer.rows) == 1}
+    rows = set([pointer.rows[0] for pointer in pointers if len(pointer.rows) == 1][: 2 * _MOST_LOOSE])
     for row, new in product(sorted(rows if in_hand is None else rows | {in_hand}), renewals):
         places, columns = {use.place for use in new}, {use.column for use in new}
         if not new or min(len(places), len(columns)) < len(new):

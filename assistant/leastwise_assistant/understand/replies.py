@@ -28,14 +28,19 @@ def read_reply(request: Request) -> tuple[Reading, str]:
         if isinstance(pending, Choose) and len(pending.readings) == 1
         else None
     )
-    if lone and (found := pattern("yes").match(text)) and not pattern("reservation").search(text, found.end()):
-        return lone, request.typed[found.end() :].strip(" ,.!")
-    if pending and pattern("no").fullmatch(text.strip(" .!")):
-        return (Tell("no_change"),), ""
+    if lone and (found := pattern("yes").match(text)):
+        rest = request.typed[found.end() :].strip(" ,.!")
+        return (
+            ((Tell("reserved"), pending), "")
+            if pending and pattern("reservation").search(plain(rest))
+            else (lone, rest)
+        )
+    if (pending or context.begun_rows) and pattern("no").fullmatch(text.strip(" .!")):
+        return (Tell("no_change") if pending else commands.Undo(),), ""
     if isinstance(pending, Choose) and (chosen := _chosen(request, pending)):
         return chosen, ""
     if isinstance(pending, commands.AskCase) and sentence.numbers and sentence.has("only_values"):
-        return read_as(request, "ask"), ""
+        return read_as(request, "solve" if pending.given == "y" else "predict"), ""
     if context.quiz_item is not None:
         for move in ("hint", "skip", "stop"):
             if sentence.has(move):
@@ -110,7 +115,8 @@ def could_be_a_name(text: str) -> bool:
     """ "Drop height" and "steps" are names; "show me the steps" is not."""
     words = plain(text).strip(" .!?")
     return (
-        len(words.split()) <= _MOST_NAME_WORDS
+        len(words.split())
+        <= (2 if text.endswith("?") and not pattern("names_x_first").match(words) else _MOST_NAME_WORDS)
         and not pattern("a_request").search(words)
         and words not in lookup("language.never_names")
     )

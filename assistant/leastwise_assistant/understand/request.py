@@ -9,6 +9,8 @@ from leastwise_assistant.study import Study
 from leastwise_assistant.understand.roles import Evidence, Placed, dimension, weigh
 from leastwise_assistant.understand.sentence import Sentence
 
+_MOST_IMPLIED = 4
+
 
 @dataclass(frozen=True)
 class Request:
@@ -20,8 +22,9 @@ class Request:
     @cached_property
     def placings(self) -> dict[int, dict[int, tuple[Placed, Evidence]]]:
         """By the place of each number, stated or implied, the columns that it could belong to."""
-        amounts = ((place, token.quantity or token.implied) for place, token in enumerate(self.sentence.tokens))
-        return {place: weigh(self.sentence, place, quantity, self.study) for place, quantity in amounts if quantity}
+        implied = [(place, token.implied) for place, token in enumerate(self.sentence.tokens) if token.implied]
+        amounts = dict(implied[-_MOST_IMPLIED:]) | self.sentence.numbers
+        return {place: weigh(self.sentence, place, amounts[place], self.study) for place in sorted(amounts)}
 
     @cached_property
     def options(self) -> dict[int, dict[int, tuple[Placed, Evidence]]]:

@@ -19,7 +19,7 @@ _ENOUGH_TO_SHOW, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_ACT = 0.3, 0.4, 0.87
 _CLEAR_LEAD = 6  # times the chance of the next best action
 _WORTH_OFFERING, _WORTH_BINDING = 0.04, 0.002
 _TERSE_WORDS = 2  # besides numbers, rows and names
-_HARMLESS = (Show, commands.Define, commands.Derive, commands.ShowWithout, commands.SetLettering, Tell, Refuse)
+_HARMLESS = (Show, commands.Define, commands.Derive, commands.SetLettering, Tell, Refuse)
 
 # Each gives no commands where the sentence lacks what the request needs.
 Binder = Callable[[Request, Parse], Reading]
@@ -113,14 +113,17 @@ def _offers(readings: Iterable[Reading]) -> tuple[Reading, ...]:
     for reading in filter(_is_action, readings):
         last = reading[-1]
         inner = last.readings if isinstance(last, Choose) else [last.reading if isinstance(last, Confirm) else reading]
-        offers += [offer for offer in inner if offer not in offers]
+        offers += [offer for offer in inner if _deeds(offer) not in map(_deeds, offers)]
     return tuple(offers[:3])
 
 
-def _has_doubts(sentence: Sentence, reading: Reading) -> bool:
+def _has_doubts(sentence: Sentence, option: Option) -> bool:
     """However an edit scores, it is not made unasked beside a "don't", a "maybe" or a question."""
-    is_edit = not isinstance(reading[-1], commands.Ask | commands.AskCase | commands.SetLimit)
-    return is_edit and any(map(sentence.has, ("refusal", "musing", "asking_whether", "taken_back")))
+    if option.intent in ("ask", "without", "limit") or isinstance(option.reading[-1], commands.Ask):
+        return False
+    # "6 staff made 950" could be a second observation.
+    is_statement = option.intent == "change" and not (sentence.rows or sentence.has("correcting"))
+    return is_statement or any(map(sentence.has, ("refusal", "musing", "asking_whether")))
 
 
 def _leads(options: list[Option]) -> bool:
@@ -130,6 +133,8 @@ def _leads(options: list[Option]) -> bool:
 
 def _decide(request: Request, options: list[Option]) -> Reading:
     sentence = request.sentence
+    if sentence.has("withdrawn"):
+        return (Tell("no_change"),)
     idle = sum(option.chance for option in options if option.intent == "chat")
     meant = [option for option in options if option.intent != "chat" and option.chance > _WORTH_OFFERING]
     offers = _offers(option.reading for option in meant)
@@ -137,16 +142,16 @@ def _decide(request: Request, options: list[Option]) -> Reading:
         if _is_harmless(best.reading):
             if best.chance > _ENOUGH_TO_SHOW:
                 return best.reading
-        elif best.chance > _ENOUGH_TO_ACT and not _has_doubts(sentence, best.reading):
+        elif best.chance > _ENOUGH_TO_ACT and not _has_doubts(sentence, best):
             return best.reading
         elif best.chance > _ENOUGH_TO_CONFIRM and _leads(meant):
             return best.reading if isinstance(best.reading[-1], Confirm | Choose) else (Confirm(best.reading),)
         if offers and sum(option.chance for option in meant[:3]) > _ENOUGH_TO_ACT:
             return (Choose(offers),)
-    if offers and (sentence.has("musing") or sentence.has("asking_whether")):
-        return (Choose(offers, Tell("hesitant")),)
     if sentence.has("refusal"):
         return (Tell("no_change"),)
+    if offers and (sentence.has("musing") or sentence.has("asking_whether")):
+        return (Choose(offers, Tell("hesitant")),)
     is_remark = sum(token.text in general_words() for token in sentence.tokens) > 2 or sentence.has("pleasantry")
     if idle > _ENOUGH_TO_ACT and not offers and is_remark and not sentence.has("wanting"):
         return (Tell("small_talk"),)

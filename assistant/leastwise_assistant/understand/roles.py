@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from leastwise.data.dataset import holds_shares, next_month
 from leastwise.data.dates import first_day
@@ -37,10 +38,13 @@ class Placed:
 def dimension(study: Study, column: int) -> str | None:
     """What the column measures, by its unit or else by its name."""
     variable = study.variable(column)
-    if variable.unit:
-        return variable.unit.dimension
-    label = plain(variable.label)
-    return next((name for name, words in lookup("language.dimensions").items() if compiled(words).search(label)), None)
+    return variable.unit.dimension if variable.unit else _dimension_named(variable.label)
+
+
+@lru_cache(maxsize=256)
+def _dimension_named(label: str) -> str | None:
+    dimensions = lookup("language.dimensions").items()
+    return next((name for name, words in dimensions if compiled(words).search(plain(label))), None)
 
 
 def remoteness(study: Study, column: int, value: Fraction) -> float:
@@ -136,28 +140,29 @@ class Evidence:
         return self.unit + self.beside + self.asked + self.nearness
 
 
+@lru_cache(maxsize=256)
+def _wording(source: str, view: str, traits: frozenset[str]) -> float:
+    rules = lookup(f"language.roles.{source}")
+    return float(sum(weight for needs, rule, weight in rules if needs in traits and compiled(rule).search(view)))
+
+
 def weigh(sentence: Sentence, place: int, quantity: Quantity, study: Study) -> dict[int, tuple[Placed, Evidence]]:
     """Each column that the number could belong to, likeliest first."""
-    found = {}
+    found, dimensions = {}, {column: dimension(study, column) for column in study.chosen}
     for column in dict.fromkeys([*study.chosen, *sentence.columns]):
         if not (placed := place_in(study, column, quantity, sentence.tokens[place].text)):
             continue
-        others = [dimension(study, other) for other in study.chosen if other != column]
-        traits = {
-            "any",
-            "y" if column == study.y else "x",
-            f"this {dimension(study, column)}",
-            *(f"other {d}" for d in others),
-        }
+        if (
+            placed.value.kind == "month"
+            and sentence.has_at("next_turn", place)
+            and (known := study.columns[column].known)
+        ):
+            turns = max((known.high - placed.amount) // 12 + 1, 0)
+            placed = Placed(Value(placed.amount + 12 * turns, "month"))
+        others = (f"other {measures}" for other, measures in dimensions.items() if other != column)
+        traits = frozenset({"any", "y" if column == study.y else "x", f"this {dimension(study, column)}", *others})
         view = sentence.around(place, column)
-        beside, asked = (
-            sum(
-                weight
-                for needs, rule, weight in lookup(f"language.roles.{source}")
-                if needs in traits and compiled(rule).search(view)
-            )
-            for source in ("beside", "asked")
-        )
+        beside, asked = (_wording(source, view, traits) for source in ("beside", "asked"))
         nearness = -min(remoteness(study, column, placed.amount), 3) * 1.2
         is_year = study.amounts(column).is_calendar and _YEAR.fullmatch(sentence.tokens[place].text)
         unit = (

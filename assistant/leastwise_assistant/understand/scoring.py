@@ -8,11 +8,12 @@ from leastwise_assistant.understand.asking import repeats_the_question
 from leastwise_assistant.understand.features import Features, Observer, parts
 from leastwise_assistant.understand.parses import Parse, parses
 from leastwise_assistant.understand.request import Request
+from leastwise_assistant.understand.settings import named_terms
 from leastwise_prompts import learnt
 
 # The weights come from sentences on their own; these are what the conversation adds, in the same log-odds.
 _SAME_WAY_AGAIN = 2.0
-_MORE_DATA = 3.0
+_MORE_DATA = _NO_FIT_TO_SHOW = 3.0
 _WRONG_WAY_ROUND = 6.0
 
 
@@ -27,10 +28,12 @@ def _leaning(request: Request, parse: Parse) -> float:
         return _MORE_DATA * (context.entering and bool(parse.uses))
     if parse.intent == "turn_round":
         return _WRONG_WAY_ROUND * (repeats_the_question(request) and request.sentence.has("objection"))
+    if parse.intent == "define":
+        return _NO_FIT_TO_SHOW * (request.study.size < 2 and bool(named_terms(request.sentence)))
     if parse.intent != "ask" or not request.sentence.has("follow_up"):
         return 0
     sides = {request.side(use.column) for use in parse.uses if use.column is not None}
-    return _SAME_WAY_AGAIN * (sides == {context.last_was})
+    return _SAME_WAY_AGAIN * ((sides == {context.last_was}) + (context.last_was in ("x", "y")))
 
 
 def worth(label: str, features: Features) -> float:

@@ -70,22 +70,26 @@ def bind_columns(request: Request) -> Reading:
             return (commands.Swap(),) if name.column in study.chosen else ()
     if not named or sentence.numbers or sentence.rows:
         return ()
-    if len(named) == 1:
-        if sentence.has("dropping") and named[0] in study.xs and len(study.xs) > 1:
-            return (commands.UseColumns(tuple(x for x in study.xs if x != named[0]), study.y),)
-        if sentence.has("everything_else"):
-            return (commands.UseColumns(tuple(c for c in range(len(study.columns)) if c != named[0]), named[0]),)
-        if named[0] not in study.chosen or len(study.xs) > 1:
-            if sentence.has("as_target"):
-                return (commands.UseColumns(tuple(x for x in study.xs if x != named[0]), named[0]),)
-            return (
-                commands.UseColumns(tuple(dict.fromkeys((*study.xs * sentence.has("as_well"), named[0]))), study.y),
-            )
-        return ()
-    if study.y is not None and study.y not in named and not sentence.has("as_target"):
-        return (commands.UseColumns(tuple(dict.fromkeys((*study.xs * sentence.has("as_well"), *named))), study.y),)
-    y = named[-1] if sentence.has("target_last") else named[0]
-    return (commands.UseColumns(tuple(column for column in named if column != y), y),)
+    places = [place for place, token in enumerate(sentence.tokens) if token.column is not None]
+    unwanted = {sentence.tokens[place].column for place in places if sentence.has_at("left_out", place)}
+    wanted = [column for column in named if column not in unwanted]
+    y = study.y
+    if wanted and (sentence.has("as_target") or sentence.has("target_last") or y is None or y in wanted):
+        y = wanted.pop(
+            -1
+            if sentence.has("target_last")
+            else wanted.index(y)
+            if y in wanted and not sentence.has("as_target")
+            else 0
+        )
+    if sentence.has("everything_else"):
+        wanted = list(range(len(study.columns)))
+    elif not wanted or sentence.has("as_well"):
+        wanted = [*study.xs, *wanted]
+    xs = tuple(column for column in dict.fromkeys(wanted) if column != y and column not in unwanted)
+    if (xs, y) == (study.xs, study.y) and unwanted.issuperset(named):
+        return (commands.Tell("already_out", {"name": study.variable(named[-1]).label}),)
+    return (commands.UseColumns(xs, y),) if y is not None and y not in unwanted and (xs or y != study.y) else ()
 
 
 def bind_rename(request: Request) -> Reading:
@@ -94,7 +98,11 @@ def bind_rename(request: Request) -> Reading:
         return ()
     if pattern("this_study").search(plain(request.typed[: found.start("name")])):
         return (commands.Retitle(name),)
-    return (commands.Name(request.sentence.columns[0], name),) if request.sentence.columns else ()
+    if not request.sentence.columns:
+        return ()
+    if request.sentence.has("two_renamings") and (both := pattern("two_new_names").fullmatch(name)):
+        return tuple(map(commands.Name, request.sentence.columns, (both["first"], both["second"])))
+    return (commands.Name(request.sentence.columns[0], name),)
 
 
 def bind_limit(request: Request) -> Reading:

@@ -55,7 +55,7 @@ def tag(text: str, study: Study) -> Sentence:
 def _implied(tokens: list[Token]) -> Quantity | None:
     """The number that the last of these tokens could stand for."""
     token, text = tokens[-1], " ".join(token.text for token in tokens)
-    if token.quantity:
+    if token.quantity or pattern("no_as_an_answer").search(text):
         return None
     if found := pattern("one_unit").search(text):
         return Quantity(Fraction(1), unit) if (unit := find_unit(found["unit"])) else None

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from leastwise.data.table import Series
+from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
 from leastwise_assistant.commands import Choose, Reading, Story, Tell, Value
 from leastwise_assistant.study import Asked, Study
@@ -14,8 +15,8 @@ from leastwise_assistant.understand.stories.numbers import Number, is_noun, numb
 from leastwise_assistant.understand.stories.questions import question_features
 from leastwise_assistant.understand.stories.tables import Table, table_features, tables
 from leastwise_assistant.understand.tagging import tag
-from leastwise_assistant.understand.words import pattern
-from leastwise_prompts import lookup
+from leastwise_assistant.understand.words import pattern, stem, vocabulary
+from leastwise_prompts import lookup, say
 
 _MOST_NUMBERS = 80
 _FAINT = 0.1
@@ -35,6 +36,8 @@ def _name(side: Sequence[Number], subjects: list[str]) -> str:
         return (counted or named).most_common(1)[0][0]
     unit = units.most_common(1)[0][0] if units else ""
     unit = str(lookup("language.unit_names").get(unit, unit and f"{unit}s"))
+    if not subjects and side[0].mark == "money":
+        return say("dialogue.story.money", unit=unit)
     if not subjects or (unit and side[0].mark == "time"):
         return unit
     return f"{subjects.pop(0)} ({unit})" if unit else subjects.pop(0)
@@ -69,7 +72,12 @@ def _story(whole: Sentence, numbers: list[Number], table: Table, study: Study) -
         subjects = [
             found["noun"] for found in pattern("story_subject").finditer(whole.tagged) if is_noun(found["noun"])
         ]
-        y_name, x_name = _name(table.ys, subjects[:1]), _name(table.xs, [])
+        x_name = _name(table.xs, [])
+        sought = (found["noun"] for found in pattern("asked_for").finditer(whole.text) if not find_unit(found["noun"]))
+        subjects += [
+            noun for noun in sought if is_noun(noun) and noun not in vocabulary() and stem(noun) != stem(x_name)
+        ]
+        y_name = _name(table.ys, subjects[:1])
         names = [x_name or "x", f"y ({y_name})" if y_name and y_name == x_name else y_name or "y"]
     xs, ys = (_values(side, name) for side, name in zip(table, names, strict=True))
     if not xs or not ys:
