@@ -190,9 +190,15 @@ def _stands_alone(clause: Sentence, reading: Reading) -> bool:
     return _is_action(reading) and not is_doubtful and not isinstance(reading[-1], Choose)
 
 
+def _with_verbs(clauses: list[Sentence]) -> list[Sentence]:
+    """In "change 4 to 5 and 7 to 8", the second clause borrows the verb."""
+    verbs = [token for clause in clauses[:1] for token in clause.tokens if pattern("change_verb").fullmatch(token.tag)]
+    return [Sentence([*verbs[:1], *clause.tokens]) if clause.has("verbless") else clause for clause in clauses]
+
+
 def read_request(request: Request) -> Reading:
     """Separate requests are read separately, as long as each stands on its own; otherwise the text is one request."""
-    clauses = request.sentence.clauses("clause_break")
+    clauses = _with_verbs(request.sentence.clauses("clause_break"))
     wanted = [clause for clause in clauses if not clause.has("refusal")]
     addressed = list(filter(_is_addressed, wanted))
     # In "7 km took 31 minutes, log it", the last clause has no object of its own.

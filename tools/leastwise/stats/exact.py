@@ -54,7 +54,11 @@ def _limbs(integers: Integers) -> list[Integers]:
 
 
 def dot(left: Sequence[Fraction], right: Sequence[Fraction]) -> Fraction:
-    return sum((a * b for a, b in zip(left, right, strict=True) if a and b), Fraction(0))
+    """Reduced once at the end, which is several times quicker than after each term."""
+    pairs = zip(left, right, strict=True)
+    terms = [(a.numerator * b.numerator, a.denominator * b.denominator) for a, b in pairs if a and b]
+    common = math.lcm(*(denominator for _, denominator in terms))
+    return Fraction(sum(numerator * (common // denominator) for numerator, denominator in terms), common)
 
 
 def transpose(matrix: Matrix) -> Matrix:
