@@ -9,6 +9,7 @@ A yes-or-no question is answered with yes, except after a sentence that should c
 import sys
 import tempfile
 from collections import Counter
+from contextlib import chdir
 from pathlib import Path
 
 from corpus import UNSEEN, read, rows_of
@@ -42,7 +43,7 @@ def judge(store, phrasing):
 
 def measure(phrasings):
     """Each phrasing whose outcome its label spells out, with its verdict."""
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):  # a sentence may be taken to ask for an export
         store = Store(Path(scratch))
         return [(p, judge(store, p)) for p in phrasings if p.label in MEASURED and (p.detail or p.label != "model")]
 

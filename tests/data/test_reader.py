@@ -257,6 +257,22 @@ def test_a_workbook_gives_dates_and_no_binary_dust():
     assert pairs(read_bytes(save_workbook({"s": rows}))) == expected([(0, "0.3"), (30, "1.234")])
 
 
+@pytest.mark.parametrize("sizes", [[1, 2, 3], [1.5, 2.5, 3.125]])
+@pytest.mark.parametrize("first", ["950", 950])
+def test_a_point_in_a_workbooks_text_cell_is_in_doubt_whatever_numbers_are_stored_beside_it(sizes, first):
+    content = save_workbook({"s": [["size", "rent"], *zip(sizes, [first, "1.210", "1.388"], strict=True)]})
+    with pytest.raises(LeastwiseError, match="decimals or thousands"):
+        pairs(read_bytes(content))
+    for decimal, rents in (("comma", [950, 1210, 1388]), ("point", [950, "1.21", "1.388"])):
+        assert pairs(read_bytes(content, ReadOptions(decimal=decimal))) == expected(zip(sizes, rents, strict=True))
+
+
+def test_stored_numbers_and_text_with_decimal_commas_share_a_column():
+    mixed, meant = [2.5, "3,75", 1.234, "1.234"], [2.5, 3.75, Fraction("1.234"), 1234]
+    assert read_values("c", mixed).values() == meant
+    assert [y for _, y in pairs(read_bytes(save_workbook({"s": [["n", "c"], *enumerate(mixed)]})))] == meant
+
+
 def test_several_sheets_with_data_need_a_choice():
     content = save_workbook({"notes": [["read me"]], "north": [[1, 2], [2, 5]], "south": [[1, 7], [2, 9]]})
     with pytest.raises(LeastwiseError, match='"north" and "south"'):

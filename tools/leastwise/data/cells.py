@@ -143,7 +143,7 @@ class Cells:
             doubtful = f"{digits[:-3]}{self.plain.mark}{digits[-3:]}"
         if doubtful is None:
             return "."
-        if "." in doubtful and options.usual_mark == "," and not options.mark_elsewhere:
+        if "." in doubtful and (options.doubts_points or options.usual_mark == ",") and not options.mark_elsewhere:
             raise AmbiguityError("which_mark", "decimal", ["point", "comma"], column=self.name, text=doubtful)
         mark = options.mark_elsewhere or options.usual_mark
         if "," in doubtful or mark == ",":
@@ -214,6 +214,7 @@ class Formats:
     date_order: DateOrder | None = None
     usual_mark: Mark = "."
     mark_elsewhere: Mark | None = None  # the one mark that the table's other columns insist on
+    doubts_points: bool = False  # a workbook would have stored 1.210 as a number, had it taken the point for a decimal
 
 
 def _rescale(digits: Integers, places: Integers, powers: Integers) -> Integers:

@@ -24,6 +24,10 @@ _VALID: dict[Mark, re.Pattern[str]] = {
 }
 
 
+class Stored(str):
+    """A program's or a workbook's own number. Its point says nothing of how the text cells beside it are written."""
+
+
 class Written(NamedTuple):
     """A number whose decimal mark may still be in doubt."""
 
@@ -33,13 +37,15 @@ class Written(NamedTuple):
     currency: str
     suffix: str
     marks: tuple[Mark, ...]  # the decimal marks under which it is well formed
+    is_stored: bool = False
 
     @property
     def in_doubt(self) -> bool:
-        return len(self.marks) == 2 and not self.digits.isdigit()
+        return len(self.marks) == 2 and not self.digits.isdigit() and not self.is_stored
 
     def scaled(self, mark: Mark) -> tuple[int, int]:
         """The value as an integer and a power of ten."""
+        mark = "." if self.is_stored else mark
         whole, _, decimals = self.digits.replace("," if mark == "." else ".", "").partition(mark)
         padded = (whole + decimals).lstrip("0")
         significant = padded.rstrip("0")
@@ -72,17 +78,20 @@ def read_number(cell: str) -> Written | None:
         if not _SPACED.fullmatch(digits):
             return None
         digits = digits.replace(" ", "").replace("'", "")
-    marks = tuple(mark for mark, valid in _VALID.items() if valid.fullmatch(digits))
+    is_stored = isinstance(cell, Stored)
+    marks = tuple(mark for mark, valid in _VALID.items() if is_stored or valid.fullmatch(digits))
     if not marks:
         return None
     negative = bracketed or bool(found["open"] or found["trailing_sign"]) or "-" in found.group("sign", "late_sign")
-    return Written(negative, digits, found["exponent"] or "", found["currency"] or "", found["suffix"] or "", marks)
+    exponent, currency, suffix = (found[part] or "" for part in ("exponent", "currency", "suffix"))
+    return Written(negative, digits, exponent, currency, suffix, marks, is_stored)
 
 
 def spell(number: object) -> str:
-    """A program's number as a cell that has one reading: 1.234 alone could be a German thousand."""
+    """A program's value as a cell. The added zero keeps 1.234 apart from a text cell that may be a German thousand."""
     text = str(number)
-    return text + "0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
+    text += "0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else ""
+    return Stored(text) if re.fullmatch(r"-?\d+\.\d+(?:[eE][-+]?\d+)?", text) else text
 
 
 def local_mark() -> Mark:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeGuard
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from leastwise.data.cells import Cells, Formats, Plain, is_missing
 from leastwise.data.dates import DateOrder
 from leastwise.data.delimited import SPACE, WIDE_SPACE, find_separator, mend_spaced, refuse_swallowed_rows, rows_of
 from leastwise.data.layout import Grid, Layout, find_layout
-from leastwise.data.numbers import Mark, local_mark, spell
+from leastwise.data.numbers import Mark, Stored, local_mark, spell
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
 from leastwise.data.totals import blank_totals
@@ -92,10 +92,14 @@ def read_text(text: str, options: ReadOptions = UNDECIDED) -> Table:
 
 def read_values(name: str, values: Iterable[object], options: ReadOptions = UNDECIDED) -> Series | Unusable:
     """A program's list of numbers, strings or dates, as a column."""
-    cells = ["" if value is None else value.strip() if isinstance(value, str) else spell(value) for value in values]
+    cells = ["" if value is None else value.strip() if _is_text(value) else spell(value) for value in values]
     enforce("rows", len(cells))
     column = Cells(one_line(name), len(cells), {row: cell for row, cell in enumerate(cells) if cell})
     return column.read(Formats(options.mark, options.date_order))
+
+
+def _is_text(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and not isinstance(value, Stored)
 
 
 def _read_workbook(content: bytes, options: ReadOptions) -> Table:
@@ -108,10 +112,10 @@ def _read_workbook(content: bytes, options: ReadOptions) -> Table:
             facts = {"name": one_line(options.sheet), "sheets": _quoted(sheets)}
             raise LeastwiseError("invalid_arguments", "no_such_sheet", **facts)
         sheets = wanted
-    tables = {}
+    tables, formats = {}, Formats(options.mark, options.date_order, local_mark(), doubts_points=True)
     for name, grid in sheets.items():
         try:
-            tables[name] = _read_grid(grid, Formats(options.mark, options.date_order, local_mark()))
+            tables[name] = _read_grid(grid, formats)
         except LeastwiseError:
             if len(sheets) == 1:
                 raise
