@@ -1,13 +1,15 @@
 """Questions of the fit. Predicting and solving are one request: the number's variable sets the direction."""
 
 from fractions import Fraction
+from itertools import islice
 
 from leastwise.data.units import conversion, find_unit
+from leastwise.render.numbers import number
 from leastwise_assistant.commands import Ask, AskCase, Choose, Confirm, Reading, SetConfidence, Tell
 from leastwise_assistant.study import Asked, Study
-from leastwise_assistant.understand.parses import Parse
+from leastwise_assistant.understand.parses import Parse, Use
 from leastwise_assistant.understand.request import Request, notes
-from leastwise_assistant.understand.roles import Placed, remoteness
+from leastwise_assistant.understand.roles import Placed, likely_conversions, remoteness
 from leastwise_assistant.understand.words import pattern
 
 
@@ -35,6 +37,8 @@ def bind_ask(request: Request, parse: Parse) -> Reading:
             return (_which_unit(study, side, item, sentence.tokens[place].text),)
         if place in sentence.numbers and (moment := sentence.numbers[place].moment) and moment.in_doubt:
             return (Choose(tuple((Ask((_asked(study, side, moment.value(order)),)),) for order in moment.readings)),)
+        if len(placed) == 1 and (doubt := _unit_unknown(request, place, side)):
+            return (doubt,)
     levels = [q.amount for place, q in sentence.numbers.items() if sentence.has_at("at_a_level", place)]
     reading = (
         *map(SetConfidence, levels),
@@ -54,6 +58,19 @@ def _which_unit(study: Study, column: int, item: Placed, text: str) -> Confirm |
         return Tell("other_unit", facts)
     facts["value"] = study.amounts(column).amount(item.converted)
     return Confirm((Ask((_asked(study, column, item.converted),)),), Tell("convert", facts))
+
+
+def _unit_unknown(request: Request, place: int, column: int) -> Choose | None:
+    study, token = request.study, request.sentence.tokens[place]
+    quantity = token.quantity or token.implied
+    if not (quantity and quantity.unit and (others := likely_conversions(study, column, quantity))):
+        return None
+    amounts = dict(islice(others.items(), 2)) | {quantity.unit: quantity.amount}
+    return Choose(
+        tuple((Ask((_asked(study, column, amount),)),) for amount in amounts.values()),
+        Tell("counted_in_what", {"name": study.variable(column).label}),
+        tuple(Tell("counted_in", {"unit": unit.name, "value": number(amount)}) for unit, amount in amounts.items()),
+    )
 
 
 def _counted_on(request: Request) -> Reading:
@@ -104,6 +121,17 @@ def _bind_case(request: Request) -> Reading:
     if request.sentence.has("follow_up") and request.context.last_was == "x" and used:
         values = dict(zip(study.xs, request.context.last_asked[-1].values, strict=True)) | values
     return (*notes(placed for _, placed in used), AskCase(values))
+
+
+def bind_corrected(request: Request, place: int) -> Reading:
+    """Straight after an estimate, "sorry, make that 20" asks again: the same way round, unless it names a variable."""
+    study, options = request.study, request.placings[place]
+    named = [column for column, (_, evidence) in options.items() if evidence.stated > 2]
+    named += study.xs * request.sentence.has_at("at_a_value", place)
+    column = named[0] if named else study.chosen[request.context.last_was == "y"]
+    if len(study.xs) > 1 or column not in options or column not in study.chosen:
+        return ()
+    return bind_ask(request, Parse("ask", (Use(place, "asked", column),)))
 
 
 def repeats_the_question(request: Request) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Change, Choose, Confirm, Reading, Remove, Tell, Value
-from leastwise_assistant.study import Asked
+from leastwise_assistant.understand.asking import bind_corrected
 from leastwise_assistant.understand.parses import Job, Parse
 from leastwise_assistant.understand.request import Request, notes
 
@@ -55,16 +55,8 @@ def bind_add(request: Request, parse: Parse) -> Reading:
 def bind_change(request: Request, parse: Parse) -> Reading:
     if not (cells := _cells(parse, "new")):
         return _lacking(request)
-    given = request.context.last_was
-    if "in hand" in parse.shape and given in ("x", "y"):
-        # Straight after an estimate, "sorry, make that 20" corrects the question.
-        column, options = request.study.chosen[given == "y"], request.options[cells[0][0]]
-        column = next((named for named, (_, evidence) in options.items() if evidence.stated > 2), column)
-        if len(cells) > 1 or len(request.study.xs) > 1 or column not in options or options[column][0].foreign:
-            return (Tell("which_value"),)
-        given = "y" if column == request.study.y else "x"
-        placed = options[column][0]
-        return (*notes([placed]), commands.Ask((Asked(given, (placed.amount,)),)))
+    if "in hand" in parse.shape and request.context.last_was in ("x", "y"):
+        return (len(cells) == 1 and bind_corrected(request, cells[0][0])) or (Tell("which_value"),)
     return _told(request, cells, Change(parse.rows[0], {column: _value(request, p, column) for p, column in cells}))
 
 

@@ -43,6 +43,18 @@ class Names:
                 return [Token(" ".join(phrase), column=column)], place + len(phrase)
         return None
 
+    def symbol(self, words: list[str], place: int) -> tuple[list[Token], int] | None:
+        """In "v = 7" or "HR = ?", initials stand for the one variable that has them."""
+        word = words[place]
+        if words[place + 1 : place + 2] != ["="] or pattern("statistic_letter").fullmatch(word):
+            return None
+        columns = {
+            column
+            for phrase, column in self.phrases.items()
+            if column in self.study.chosen and "".join(part[0] for part in phrase).startswith(word)
+        }
+        return ([Token(word, column=columns.pop())], place + 1) if len(columns) == 1 else None
+
     def part(self, word: str, previous: str = "") -> int | None:
         is_command = pattern("command_word").fullmatch(word) and not pattern("before_a_name").fullmatch(previous)
         is_a_time = previous in ("next", "last", "this") and find_unit(word)

@@ -72,7 +72,8 @@ def _asks(request: Request) -> Iterator[Parse]:
             lists.append([])
         lists[-1].append(place)
     wanted = (place for place in request.placings if not request.sentence.has_at("disowned", place))
-    for run in [*([place] for place in wanted), *(run for run in lists if len(run) > 1)]:
+    runs = [*([place] for place in wanted), *(run for run in lists if len(run) > 1)]
+    for run in (run for run in runs if not request.sentence.has_at("at_a_level", run[-1])):
         for column in (c for c in study.chosen if all(c in request.placings[place] for place in run)):
             units = {request.placings[place][column][1].unit for place in run}
             shape = (f"count {min(len(run), 3)}", f"units {len(units)}", *_joints(request, run))

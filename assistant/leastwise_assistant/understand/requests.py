@@ -176,7 +176,17 @@ def _read_clause(request: Request) -> Reading:
     word = stray and (stray["first"] or stray["second"])
     if word and word not in vocabulary() and (request.context.entering or "," in request.typed):
         return (Tell("stray_word", {"word": word}),)
-    return _decide(request, weighed(request, candidates(request, BINDERS)))
+    return _corrected(request) or _decide(request, weighed(request, candidates(request, BINDERS)))
+
+
+def _corrected(request: Request) -> Reading:
+    """The weights know nothing of the last turn, and would take "no, I meant 15" for an edit."""
+    sentence = request.sentence
+    if request.context.last_was not in ("x", "y") or not pattern("bare_correction").fullmatch(sentence.tagged):
+        return ()
+    if asking.repeats_the_question(request) and not sentence.columns:
+        return ()
+    return asking.bind_corrected(request, next(p for p in sentence.numbers if not sentence.has_at("disowned", p)))
 
 
 def _is_addressed(clause: Sentence) -> bool:

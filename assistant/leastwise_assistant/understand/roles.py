@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from leastwise.data.dataset import holds_shares, next_month
 from leastwise.data.dates import first_day
-from leastwise.data.units import Unit, conversion, find_unit
+from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
 from leastwise.data.variable import Variable
 from leastwise.render.numbers import in_full
 from leastwise_assistant.commands import Tell, Value
@@ -20,6 +20,7 @@ from leastwise_prompts import lookup
 
 _YEAR = re.compile(r"1[89]\d\d|2[01]\d\d")
 _OWN_UNIT = 5  # the evidence of a number being in the variable's own unit
+_WILDLY = 20  # times beyond the data; less than that may well be a meant extrapolation
 _LOOSE_UNITS = ({"pound", "sterling"}, {"degree", "celsius"}, {"degree", "fahrenheit"})
 
 
@@ -103,6 +104,26 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
     facts = {"text": text, "value": in_full(amount), "unit": variable.unit_text}
     note = Tell("converted", facts) if amount != quantity.amount and not restated else None
     return Placed(Value(amount), note, foreign, factor and amount * factor)
+
+
+def likely_conversions(study: Study, column: int, quantity: Quantity) -> dict[Unit, Fraction]:
+    """Where the name gives no unit and the number is wildly off, the units that would bring it among the data."""
+    variable, known = study.variable(column), study.columns[column].known
+    unit, amount = quantity.unit, quantity.amount
+    if not (unit and known and amount > 0 and known.high > 0) or variable.unit_text or variable.kind != "number":
+        return {}
+    if known.low / _WILDLY < amount < known.high * _WILDLY and unit.name not in lookup("units.only_spoken"):
+        return {}
+    factors = {other: conversion(unit, other) for other in unit_spellings().values() if other != unit}
+    # A whole factor keeps to one system: grams may be kilograms, but not pounds.
+    return {
+        other: amount * factor
+        for other, factor in factors.items()
+        if factor
+        and 1 in (factor.numerator, factor.denominator)
+        and other.name not in lookup("units.only_spoken")
+        and remoteness(study, column, amount * factor) < 0.7
+    }
 
 
 def _unit_evidence(study: Study, column: int, unit: Unit | None) -> float:

@@ -133,8 +133,10 @@ def bind_limit(request: Request) -> Reading:
 
 
 def bind_confidence(request: Request) -> Reading:
-    level = tuple(commands.SetConfidence(q.amount) for q in request.sentence.numbers.values())[:1]
-    return (*level, commands.Show("statistics")) if level and request.sentence.has("coefficient") else level
+    sentence = request.sentence
+    places = sorted(sentence.numbers, key=lambda place: not sentence.has_at("at_a_level", place))
+    level = tuple(commands.SetConfidence(sentence.numbers[place].amount) for place in places[:1])
+    return (*level, commands.Show("statistics")) if level and sentence.has("coefficient") else level
 
 
 def named_terms(sentence: Sentence) -> list[str]:

@@ -37,6 +37,7 @@ def tag(text: str, study: Study) -> Sentence:
         else:
             found, after = (
                 names.whole(words, place)
+                or names.symbol(words, place)
                 or read_rows(words, place, study.size, names)
                 or _number(words, place, names)
                 or (

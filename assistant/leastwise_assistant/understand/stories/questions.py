@@ -42,6 +42,8 @@ def question_features(number: Number, table: Table, others: Sequence[Number], wh
             signs += [f"{whose} {mark} {opening}" for mark in {n.mark for n in group} for opening in openings]
             signs += [f"wants {whose}"] * bool(wanted & labels)
             signs += [f"unit of {whose}"] * any(n.quantity.unit == number.quantity.unit is not None for n in group)
+            is_of_kind = bool(number.mark) and number.mark in {n.mark for n in group}
+            signs += [f"kind of {whose}", f"kind of {whose} {number.is_in_question} {number.is_weak}"] * is_of_kind
             signs += [f"noun of {whose}"] * (bool(number.noun) and number.noun in labels)
         here, there = in_unit_of(number, side), in_unit_of(number, rival)
         kin, remote = kinship(here, side), _remoteness(here, side)
