@@ -125,6 +125,11 @@ class ShowWithout(Command):
 
 
 @dataclass(frozen=True)
+class ShowResiduals(Command):
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Define(Command):
     term: str
 
@@ -256,7 +261,7 @@ class Context:
     begun_rows: tuple[tuple[Value, ...], ...] = ()  # the columns given so far, of rows that are not complete
     last_asked: tuple[Asked, ...] = ()
     last_row: int | None = None
-    last_was: Role | Literal["edit", "deletion", None] = None
+    last_was: Role | Literal["edit", "removal", "deletion", None] = None
     entering: bool = True  # whether pairs are still being collected, before the first look at the fit
     summary: Mapping[str, Fraction] = field(default_factory=dict)  # homework figures, perhaps not yet all
     guess_error: Fraction | None = None  # of the last guessed line, while that game is on

@@ -14,7 +14,7 @@ from leastwise_assistant.dialogue.answering import show_refit
 from leastwise_assistant.dialogue.questions import ask_next
 from leastwise_assistant.dialogue.suggestions import suggestions
 from leastwise_assistant.dialogue.turn import Turn
-from leastwise_assistant.history import History
+from leastwise_assistant.history import History, first_difference
 from leastwise_assistant.library import manage_saved
 from leastwise_assistant.llm.helper import Helper
 from leastwise_assistant.saving import Store
@@ -64,7 +64,9 @@ class Conversation:
 
     def _take_turn(self, request: str | Sequence[Command]) -> Reply:
         before = self.study
-        turn = Turn(before, replace(self.context, pending=None))
+        # A removal can be corrected on the next turn only, while it is still the change that undo takes back.
+        last_was = None if self.context.last_was == "removal" else self.context.last_was
+        turn = Turn(before, replace(self.context, pending=None, last_was=last_was))
         try:
             self._carry_out(
                 turn, self._understand(request, turn.study, self.context) if isinstance(request, str) else request
@@ -123,8 +125,8 @@ class Conversation:
             turn.say("undo.begun")
         elif restored := self._history.step(forwards):
             entering = turn.context.entering if restored.key == turn.study.key else not restored.analysis_if_any()
-            turn.study, turn.context = restored, Context(entering=entering)
-            turn.say(f"{verb}.{'done' if restored.size and restored.has_roles else 'done_empty'}", n=restored.size)
+            left, turn.study, turn.context = turn.study, restored, Context(entering=entering)
+            turn.show("text", f"{turn.words(f'{verb}.done')} {_what_changed(turn, left)}".strip())
         else:
             turn.say(f"{verb}.nothing")
 
@@ -143,6 +145,19 @@ class Conversation:
                 turn.say("saving.failed", why=error.strerror or type(error).__name__, folder=self.store.folder)
         else:
             turn.do(*[Tell("saving.recovered")] * was_failing)
+
+
+def _what_changed(turn: Turn, left: Study) -> str:
+    study = turn.study
+    if not (study.size and study.has_roles):
+        return ""
+    is_same_table = (study.key, study.chosen, len(study.columns)) == (left.key, left.chosen, len(left.columns))
+    if not is_same_table or (row := first_difference(left, study)) is None:
+        key = "confidence" if is_same_table and study.confidence != left.confidence else "undo.state"
+        return turn.words(key, n=study.size, model=study, level=study.confidence)
+    if study.size - left.size in (0, 1):
+        return turn.words("undo.row", row=row + 1, values=turn.describe_row(row), n=study.size)
+    return turn.words("undo.rows", before=left.size, n=study.size)
 
 
 def _apology(fault: Exception) -> str:

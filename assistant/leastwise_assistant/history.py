@@ -41,6 +41,19 @@ def _common_rows(one: Series, other: Series, direction: int, most: int) -> int:
     return int(np.argmax(differs)) if differs.any() else most
 
 
+def first_difference(one: Study, other: Study) -> int | None:
+    """The first row in which two states of a study differ."""
+    most = min(one.size, other.size)
+    row = min(_common_rows(*_in_step(a, b), 1, most) for a, b in zip(one.columns, other.columns, strict=True))
+    return None if row == one.size == other.size else row
+
+
+def _in_step(one: Series, other: Series) -> tuple[Series, Series]:
+    """With their integers counted in one step, so that they can be compared."""
+    both = one.splice(len(one), len(one), other).column
+    return replace(one, column=both.take(slice(len(one)))), replace(other, column=both.take(slice(len(one), None)))
+
+
 def _column(study: Study, place: int) -> Series | None:
     return study.columns[place] if place < len(study.columns) else None
 

@@ -69,7 +69,14 @@ def test_nothing_is_written_if_any_file_is_in_the_way(existing):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(existing, "mine")]
 
 
-@pytest.mark.parametrize(("name", "words"), [("r.docx", "cannot tell what to write"), ("no/r.csv", "could not write")])
+@pytest.mark.parametrize(("name", "words"), [("r.docx", "cannot write that kind"), ("no/r.csv", "could not write")])
 def test_a_file_that_cannot_be_written_is_explained(name, words):
     with pytest.raises(LeastwiseError, match=words):
         write(name)
+
+
+def test_the_steps_are_written_as_a_latex_document():
+    write("steps.tex")
+    document = Path("steps.tex").read_text(encoding="utf-8")
+    assert document.startswith("\\documentclass")
+    assert "The normal equations" in document

@@ -161,12 +161,32 @@ def define(turn: Turn, command: commands.Define) -> None:
     turn.show("definition", *parts, data={"term": entry["name"]})
 
 
-def _figures(analysis: Analysis) -> dict[str, object]:
+@handler
+def show_residuals(turn: Turn, command: commands.ShowResiduals) -> None:
+    analysis = turn.study.analysis()
+    for row in command.rows[:_MOST_LISTED_ROWS]:
+        check_row(turn.study, row)
+        index = min(analysis.data.index_of(row), analysis.data.n - 1)
+        figures = _figures(analysis, index)
+        if figures["row"] == row + 1 and "residual" in figures:
+            turn.show("text", voice_of(analysis.fit).say("glossary.residual.example", **figures))
+        else:
+            turn.say("no_residual", row=row + 1)
+
+
+def _figures(analysis: Analysis, index: int = 0) -> dict[str, object]:
     fit, data = analysis.fit, analysis.data
-    case, y = data.case(0), data.y[0]
+    case, y = data.case(index), data.y[index]
     fitted, (mean, single) = fit.at(case), analysis.bands(case)
     figures: dict[str, object] = {"n": fit.n, "df": fit.df, "r": fit.r, "r_squared": fit.explained_share, "p": fit.p}
-    figures |= {"f": fit.f, "row": data.row_number(0), "case": case, "value": y, "fitted": fitted, "mean_y": fit.mean_y}
+    figures |= {
+        "f": fit.f,
+        "row": data.row_number(index),
+        "case": case,
+        "value": y,
+        "fitted": fitted,
+        "mean_y": fit.mean_y,
+    }
     figures |= {"level": analysis.confidence, "leverage": fit.leverage(case), "fit": fit}
     figures |= {"residual": None if fitted is None else y - fitted, "mean_range": mean, "single_range": single}
     if not data.several:

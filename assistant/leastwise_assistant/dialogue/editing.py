@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from leastwise.data.dates import first_day
+from leastwise.data.dates import first_day, month_of
 from leastwise.data.table import Series
 from leastwise.data.text import match_key, one_line
 from leastwise.limits import enforce
@@ -44,14 +44,20 @@ def check_row(study: Study, row: int) -> None:
         raise LeastwiseError("invalid_arguments", "no_such_row" if study.size else "no_rows", row=row + 1, n=study.size)
 
 
+def _run_on(month: Fraction, before: Fraction) -> Fraction:
+    ahead = (month - before) % 12
+    return before + ahead if ahead <= 6 else (before - 1) // 12 * 12 + month
+
+
 def continued(series: Series, values: Sequence[Value], before: Fraction | None) -> Series:
     """The values as more of the series. An empty one takes their kind, and month names run on past December."""
     variable = series.variable if series.known else replace(series.variable, kind=values[0].kind)
     amounts = []
     for amount, kind in values:
         if kind == "month" and variable.kind in ("month", "month_year") and before is not None:
-            ahead = (amount - before) % 12
-            amount = before + ahead if ahead <= 6 else (before - 1) // 12 * 12 + amount
+            amount = _run_on(amount, before)
+        elif (kind, variable.kind) == ("month", "date") and before is not None:
+            amount = first_day(_run_on(amount, month_of(before)))
         elif (kind, variable.kind) == ("month_year", "date"):
             amount = first_day(amount)
         elif kind != variable.kind and (kind, variable.kind) != ("number", "month"):
@@ -131,7 +137,7 @@ def change(turn: Turn, command: commands.Change) -> None:
 
 @handler
 def remove(turn: Turn, command: commands.Remove) -> None:
-    rows = sorted(set(command.rows))
+    rows, is_alone = sorted(set(command.rows)), not turn.blocks
     for row in rows:
         check_row(turn.study, row)
     if len(rows) == 1:
@@ -139,7 +145,7 @@ def remove(turn: Turn, command: commands.Remove) -> None:
     else:
         turn.show("text", turn.words("removed_many", count=len(rows)), rows_table(turn.study, rows))
     turn.study = turn.study.without_rows(rows)
-    turn.note(last_row=None, last_was=None)
+    turn.note(last_row=None, last_was="removal" if is_alone else None)
 
 
 @handler

@@ -5,6 +5,7 @@ from dataclasses import replace
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Context, Reading, Tell
 from leastwise_assistant.study import Study
+from leastwise_assistant.understand.corrections import amend_story
 from leastwise_assistant.understand.data_entry import read_data, read_path
 from leastwise_assistant.understand.homework import read_homework
 from leastwise_assistant.understand.replies import could_be_a_name, read_names, read_reply
@@ -58,7 +59,7 @@ def _read_data(request: Request) -> Reading:
         listed = read_data(request.typed[order.end() :], request.study, 0)
         return listed if listed and isinstance(listed[-1], commands.AddRows | commands.Choose) else ()
     reading = read_data(request.typed, request.study, _awaited(context))
-    is_one_value = reading and isinstance(reading[-1], commands.AddValues) and "\n" not in request.typed
+    is_one_value = reading and isinstance(last := reading[-1], commands.AddValues) and len(last.values) == 1
     return (Tell("not_a_name"),) if is_one_value and request.study.unnamed else reading
 
 
@@ -76,6 +77,8 @@ def _read_prose(request: Request) -> Reading:
             return story
     if len(text) > _LONGEST_REQUEST:
         return (Tell("too_long"),)
+    if isinstance(waiting := request.context.pending, commands.Confirm) and waiting.prompt.key == "story.confirm":
+        return amend_story(waiting, read_request(request))
     if study.unnamed and study.has_roles and not request.context.summary and could_be_a_name(text):
         return read_names(text, study)
     return read_request(request)

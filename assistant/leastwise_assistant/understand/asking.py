@@ -3,11 +3,12 @@
 from fractions import Fraction
 from itertools import islice
 
-from leastwise.data.units import conversion, find_unit
+from leastwise.data.dates import months_later
+from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
 from leastwise.render.numbers import number
-from leastwise_assistant.commands import Ask, AskCase, Choose, Confirm, Reading, SetConfidence, Tell
+from leastwise_assistant.commands import Ask, AskCase, Choose, Confirm, Reading, Show, ShowResiduals, Tell
 from leastwise_assistant.study import Asked, Study
-from leastwise_assistant.understand.parses import Parse, Use
+from leastwise_assistant.understand.parses import Parse
 from leastwise_assistant.understand.request import Request, notes
 from leastwise_assistant.understand.roles import Placed, likely_conversions, remoteness
 from leastwise_assistant.understand.words import pattern
@@ -39,9 +40,9 @@ def bind_ask(request: Request, parse: Parse) -> Reading:
             return (Choose(tuple((Ask((_asked(study, side, moment.value(order)),)),) for order in moment.readings)),)
         if len(placed) == 1 and (doubt := _unit_unknown(request, place, side)):
             return (doubt,)
-    levels = [q.amount for place, q in sentence.numbers.items() if sentence.has_at("at_a_level", place)]
+    if side != study.y and sentence.has("residual"):
+        return bind_residuals(request)
     reading = (
-        *map(SetConfidence, levels),
         *notes(placed.values()),
         Ask(tuple(dict.fromkeys(_asked(study, side, item.amount) for item in placed.values()))),
     )
@@ -49,6 +50,15 @@ def bind_ask(request: Request, parse: Parse) -> Reading:
     doubts = ("asks_for_itself", "a_difference")
     is_at_odds = any(pattern(doubt).search(sentence.around(place, side)) for place in placed for doubt in doubts)
     return (Confirm(reading),) if is_at_odds else reading
+
+
+def bind_residuals(request: Request) -> Reading:
+    """Those of the rows that are named, by number or by their x; else the plot of them all."""
+    study, sentence = request.study, request.sentence
+    held = [row for place in request.options for row in request.holders[place].get(study.chosen[0], ())]
+    if rows := sentence.rows or (held if len(study.xs) == 1 else []):
+        return (ShowResiduals(tuple(dict.fromkeys(rows))),)
+    return (Tell("which_residual"),) if sentence.numbers and sentence.has("residual") else (Show("residuals"),)
 
 
 def _which_unit(study: Study, column: int, item: Placed, text: str) -> Confirm | Tell:
@@ -80,12 +90,21 @@ def _counted_on(request: Request) -> Reading:
     spans = [(q.amount, q.unit) for p, q in sentence.numbers.items() if q.unit and sentence.has_at("from_now", p)]
     if not sentence.numbers and (found := pattern("next_unit").search(sentence.text)):
         spans = [(Fraction(1), unit) for unit in [find_unit(found["unit"] or found["ahead"])] if unit]
-    steps = [amount * factor for amount, unit in spans if own and (factor := conversion(unit, own))]
-    if steps and context.last_was == "x" and pattern("onwards").search(sentence.text):
-        return (Ask((Asked("x", (context.last_asked[-1].values[0] + steps[0],)),)),)
-    if steps and known and (study.amounts(study.xs[0]).is_calendar or pattern("onwards").search(sentence.text)):
-        return (Confirm((Ask((Asked("x", (known.high + steps[0],)),)),), Tell("confirm_from_last")),)
+    spans = [(amount, unit) for amount, unit in spans if own and conversion(unit, own)]
+    if spans and context.last_was == "x" and pattern("onwards").search(sentence.text):
+        return (_after(study, context.last_asked[-1].values[0], *spans[0]),)
+    if spans and known and (study.amounts(study.xs[0]).is_calendar or pattern("onwards").search(sentence.text)):
+        return (Confirm((_after(study, known.high, *spans[0]),), Tell("confirm_from_last")),)
     return ()
+
+
+def _after(study: Study, start: Fraction, amount: Fraction, unit: Unit) -> Ask:
+    """Among dates, whole months follow the calendar."""
+    variable, spellings = study.variable(study.xs[0]), unit_spellings()
+    months = amount * (conversion(unit, spellings["month"]) or 0)
+    if variable.kind == "date" and unit.name in ("month", "quarter", "year") and months.denominator == 1:
+        return Ask((Asked("x", (months_later(start, int(months)),)),))
+    return Ask((Asked("x", (start + amount * (conversion(unit, variable.unit or unit) or 1),)),))
 
 
 def _bind_case(request: Request) -> Reading:
@@ -121,17 +140,6 @@ def _bind_case(request: Request) -> Reading:
     if request.sentence.has("follow_up") and request.context.last_was == "x" and used:
         values = dict(zip(study.xs, request.context.last_asked[-1].values, strict=True)) | values
     return (*notes(placed for _, placed in used), AskCase(values))
-
-
-def bind_corrected(request: Request, place: int) -> Reading:
-    """Straight after an estimate, "sorry, make that 20" asks again: the same way round, unless it names a variable."""
-    study, options = request.study, request.placings[place]
-    named = [column for column, (_, evidence) in options.items() if evidence.stated > 2]
-    named += study.xs * request.sentence.has_at("at_a_value", place)
-    column = named[0] if named else study.chosen[request.context.last_was == "y"]
-    if len(study.xs) > 1 or column not in options or column not in study.chosen:
-        return ()
-    return bind_ask(request, Parse("ask", (Use(place, "asked", column),)))
 
 
 def repeats_the_question(request: Request) -> bool:

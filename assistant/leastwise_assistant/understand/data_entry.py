@@ -13,7 +13,7 @@ from leastwise.data.dates import DateOrder, read_moment
 from leastwise.data.numbers import Mark, Written, local_mark, read_number
 from leastwise.problems import LeastwiseError
 from leastwise.render.numbers import in_full
-from leastwise_assistant.commands import AddRows, AddValues, Choose, Load, Reading, Tell, Value
+from leastwise_assistant.commands import AddRows, AddValues, Choose, Load, Name, Reading, Tell, Value
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.tagging import MOMENT, date_order
 from leastwise_assistant.understand.words import pattern
@@ -136,14 +136,26 @@ def read_typed_values(text: str, study: Study, awaited: int) -> Reading:
     return (Tell("odd_values", {"count": len(apart if len(pieces) == 1 else pieces), "width": width}),)
 
 
+def _read_lists(text: str, study: Study, awaited: int) -> Reading:
+    """ "x = 1, 2, 3", perhaps followed by y's list. A variable that has no name yet takes the list's."""
+    if len(text) > _LONGEST_TYPED or not (
+        listed := re.fullmatch(r"([^\d=:]{1,60})[=:]([^=:]+?)(?:(?:and )?\b([^\W\d][^\d=:]{0,59}[=:].+))?", text)
+    ):
+        return ()
+    role, name = "xy"[bool(awaited)], listed[1].strip()
+    column = study.chosen[min(bool(awaited), len(study.chosen) - 1)]
+    pieces = _pieces(re.sub(r",(?!\d{3}\b)", " ", listed[2]).strip(" .")) or []
+    is_unnamed = role in study.unnamed and not study.size
+    if len(pieces) < 2 or not (is_unnamed or name.lower() in (study.variable(column).label.lower(), role)):
+        return ()
+    rest = _read_lists(listed[3], study, len(pieces)) if listed[3] and not awaited else ()
+    values = _rows(study, pieces, local_mark(), 1)
+    return (*[Name(column, name)] * is_unnamed, *values, *rest) if values and bool(rest) == bool(listed[3]) else ()
+
+
 def read_data(text: str, study: Study, awaited: int) -> Reading:
     if "\n" not in text:
-        listed = re.fullmatch(r"([^\d=:]+) ?[=:] ?(.+)", text)
-        turn_of = study.chosen[min(bool(awaited), len(study.chosen) - 1)]
-        if listed and listed[1].strip().lower() in (study.variable(turn_of).label.lower(), "xy"[bool(awaited)]):
-            pieces = _pieces(re.sub(r",(?!\d{3}\b)", " ", listed[2])) or []
-            return _rows(study, pieces, local_mark(), 1) if len(pieces) > 1 else ()
-        return read_typed_values(text, study, awaited)
+        return _read_lists(text, study, awaited) or read_typed_values(text, study, awaited)
     several_a_line = re.search(r"\(\s*-?[\d.]+\s*,\s*-?[\d.]+\s*\)|\d, -?[\d.]+; ", text)
     return (read_typed_values(text, study, awaited) if several_a_line else ()) or (
         (Load(text),) if is_table(text) else ()

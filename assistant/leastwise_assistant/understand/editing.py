@@ -7,7 +7,7 @@ import numpy as np
 from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Change, Choose, Confirm, Reading, Remove, Tell, Value
-from leastwise_assistant.understand.asking import bind_corrected
+from leastwise_assistant.understand.corrections import ask_again
 from leastwise_assistant.understand.parses import Job, Parse
 from leastwise_assistant.understand.request import Request, notes
 
@@ -26,7 +26,7 @@ def _value(request: Request, place: int, column: int) -> Value:
     if moment and moment.in_doubt:
         raise LeastwiseError("ambiguous_table", "doubtful_date", text=text)
     # A month name stays one, so that it runs on from its neighbour.
-    is_month = moment and moment.kind == "month"
+    is_month = moment and moment.kind == "month" and placed.value.kind != "date"
     return Value(moment.value("dmy"), "month") if moment and is_month else Value(placed.amount, placed.value.kind)
 
 
@@ -56,7 +56,7 @@ def bind_change(request: Request, parse: Parse) -> Reading:
     if not (cells := _cells(parse, "new")):
         return _lacking(request)
     if "in hand" in parse.shape and request.context.last_was in ("x", "y"):
-        return (len(cells) == 1 and bind_corrected(request, cells[0][0])) or (Tell("which_value"),)
+        return (len(cells) == 1 and ask_again(request, cells[0][0])) or (Tell("which_value"),)
     return _told(request, cells, Change(parse.rows[0], {column: _value(request, p, column) for p, column in cells}))
 
 

@@ -26,7 +26,7 @@ def _figures(text: str) -> tuple[dict[str, Fraction], str]:
     """The named figures, and the text without them."""
     given = {}
     for name, source in lookup("language.summaries").items():
-        stated = compiled(rf"(?:{source}) ?(?:=|:|is|of|was)? ?(?P<value>-?{NUMBER})(?P<percent> ?%)?")
+        stated = compiled(rf"(?:{source}) ?<figure_link>? ?(?P<value>-?{NUMBER})(?P<percent> ?%)?")
         if found := stated.search(text):
             given[name] = read_ratio(found["value"]) / (100 if found["percent"] else 1)
             text = text.replace(found[0], ";", 1)

@@ -1,5 +1,6 @@
 """Numbers in a sentence: digits or words, with their scales and units."""
 
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -25,7 +26,9 @@ def _at(words: list[str], place: int) -> str:
 
 
 def _fraction(words: list[str], place: int) -> tuple[Fraction, int]:
-    """ "and a half", if it comes next."""
+    """ "and a half" or "1/2", if it comes next."""
+    if re.fullmatch(r"\d+ (?:1 / [2348]|2 / 3|3 / [48]|[57] / 8)", " ".join(words[place - 1 : place + 3])):
+        return Fraction(int(words[place]), int(words[place + 2])), place + 3
     for phrase, value in lookup("language.fractions").items():
         parts = phrase.split()
         if words[place : place + len(parts)] == parts:
@@ -88,7 +91,7 @@ def _scaled(words: list[str], value: Fraction, place: int) -> tuple[Fraction, in
     total, largest = Fraction(0), 1
     while True:
         part, place = _fraction(words, place)
-        value += part
+        value += -part if value < 0 else part
         if not (scale := _multiplier(_at(words, place))):
             return total + value, place, largest
         value, place, largest = value * scale, place + 1, max(largest, scale if scale >= 1000 else 1)

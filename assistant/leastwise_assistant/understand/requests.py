@@ -8,6 +8,7 @@ from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Confirm, Reading, Refuse, Show, Tell, Unsure
 from leastwise_assistant.understand import asking, editing, settings
+from leastwise_assistant.understand.corrections import read_correction
 from leastwise_assistant.understand.parses import Parse
 from leastwise_assistant.understand.request import Request
 from leastwise_assistant.understand.scoring import candidates, chances
@@ -19,7 +20,7 @@ _ENOUGH_TO_SHOW, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_ACT = 0.3, 0.4, 0.87
 _CLEAR_LEAD = 6  # times the chance of the next best action
 _WORTH_OFFERING, _WORTH_BINDING = 0.04, 0.002
 _TERSE_WORDS = 2  # besides numbers, rows and names
-_HARMLESS = (Show, commands.Define, commands.Derive, commands.SetLettering, Tell, Refuse)
+_HARMLESS = (Show, commands.ShowResiduals, commands.Define, commands.Derive, commands.SetLettering, Tell, Refuse)
 
 # Each gives no commands where the sentence lacks what the request needs.
 Binder = Callable[[Request, Parse], Reading]
@@ -35,6 +36,7 @@ def _whole(bind: Callable[[Request], Reading]) -> Binder:
 
 BINDERS: dict[str, Binder] = {
     **{view: _always(Show(view)) for view in get_args(commands.View)},
+    "residuals": _whole(asking.bind_residuals),
     "ask": asking.bind_ask,
     "relative": _always(Tell("relative"), Show("fit")),
     "turn_round": _whole(asking.bind_turned),
@@ -45,7 +47,7 @@ BINDERS: dict[str, Binder] = {
     "adjust": _whole(editing.bind_adjust),
     "remove_beyond": _whole(editing.bind_remove_beyond),
     "keep_only": _whole(editing.bind_keep_only),
-    "swap": _always(commands.Swap()),
+    "swap": _whole(settings.bind_swap),
     "columns": _whole(settings.bind_columns),
     "model": _whole(settings.bind_model),
     "best_model": _whole(settings.bind_best_model),
@@ -78,7 +80,9 @@ class Option:
 
 def bind(request: Request, parse: Parse) -> Reading:
     try:
-        return BINDERS[parse.intent](request, parse)
+        reading = BINDERS[parse.intent](request, parse)
+        is_about_the_fit = parse.intent in ("ask", "fit", "statistics", "derive", "plot") and _is_action(reading)
+        return settings.with_conditions(request, reading) if is_about_the_fit else reading
     except LeastwiseError as problem:
         return (Refuse(problem),)
 
@@ -176,17 +180,7 @@ def _read_clause(request: Request) -> Reading:
     word = stray and (stray["first"] or stray["second"])
     if word and word not in vocabulary() and (request.context.entering or "," in request.typed):
         return (Tell("stray_word", {"word": word}),)
-    return _corrected(request) or _decide(request, weighed(request, candidates(request, BINDERS)))
-
-
-def _corrected(request: Request) -> Reading:
-    """The weights know nothing of the last turn, and would take "no, I meant 15" for an edit."""
-    sentence = request.sentence
-    if request.context.last_was not in ("x", "y") or not pattern("bare_correction").fullmatch(sentence.tagged):
-        return ()
-    if asking.repeats_the_question(request) and not sentence.columns:
-        return ()
-    return asking.bind_corrected(request, next(p for p in sentence.numbers if not sentence.has_at("disowned", p)))
+    return read_correction(request) or _decide(request, weighed(request, candidates(request, BINDERS)))
 
 
 def _is_addressed(clause: Sentence) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+from leastwise.data.column import Column
 from leastwise.data.dataset import holds_shares, next_month
-from leastwise.data.dates import first_day
+from leastwise.data.dates import first_day, month_of
 from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
 from leastwise.data.variable import Variable
 from leastwise.render.numbers import in_full
@@ -68,6 +69,10 @@ def _is_own_k(variable: Variable, quantity: Quantity, text: str) -> bool:
     return counts_in_k and quantity.scale == 1000 and text.endswith("k")
 
 
+def _taken_as(study: Study, column: int, text: str, value: Fraction) -> Tell:
+    return Tell("taken_as", {"text": text, "value": study.amounts(column).amount(value)})
+
+
 def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed | None:
     """The quantity as a value of this column; None if it cannot be one."""
     series = study.columns[column]
@@ -75,6 +80,10 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
     if moment := quantity.moment:
         if moment.kind == "month" and variable.kind in ("month", "month_year") and series.known:
             return Placed(Value(next_month(int(amount), series.known), variable.kind))
+        if (moment.kind, variable.kind) == ("month", "date") and series.known:
+            months = Column.of([month_of(series.known.low), month_of(series.known.high)])
+            start = first_day(next_month(int(amount), months))
+            return Placed(Value(start, "date"), _taken_as(study, column, text, start))
         if (moment.kind, variable.kind) == ("month_year", "date"):
             return Placed(Value(first_day(amount), "date"))
         return Placed(Value(amount, moment.kind)) if moment.kind == variable.kind or not series.known else None
@@ -82,9 +91,7 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
         if not _YEAR.fullmatch(text):
             return None
         start = first_day(amount * 12 + 1) if variable.kind == "date" else amount * 12 + 1
-        return Placed(
-            Value(start, variable.kind), Tell("taken_as", {"text": text, "value": study.amounts(column).amount(start)})
-        )
+        return Placed(Value(start, variable.kind), _taken_as(study, column, text, start))
     if quantity.unit == find_unit("%") and holds_shares(variable, series.known):
         return Placed(Value(amount / 100), Tell("taken_as", {"text": text, "value": in_full(amount / 100)}))
     unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
@@ -170,7 +177,11 @@ def _wording(source: str, view: str, traits: frozenset[str]) -> float:
 def weigh(sentence: Sentence, place: int, quantity: Quantity, study: Study) -> dict[int, tuple[Placed, Evidence]]:
     """Each column that the number could belong to, likeliest first."""
     found, dimensions = {}, {column: dimension(study, column) for column in study.chosen}
-    for column in dict.fromkeys([*study.chosen, *sentence.columns]):
+    # A date can point to a row even where dates are no part of the fit.
+    dated = [
+        place for place, series in enumerate(study.columns) if quantity.moment and series.variable.kind != "number"
+    ]
+    for column in dict.fromkeys([*study.chosen, *sentence.columns, *dated]):
         if not (placed := place_in(study, column, quantity, sentence.tokens[place].text)):
             continue
         if (

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from leastwise.data.units import find_unit
+from leastwise_assistant.study import Study
 from leastwise_assistant.understand.mentions import Names
 from leastwise_assistant.understand.quantities import Quantity
 from leastwise_assistant.understand.sentence import Token
@@ -67,6 +68,17 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
     after += after < len(words) and bool(compiled("<row_noun>|ones?").fullmatch(words[after]))
     text = " ".join(words[place:after])
     return [Token(text, rows=tuple(number - 1 for number in numbers))], after
+
+
+def read_labelled_row(words: list[str], place: int, study: Study) -> tuple[list[Token], int] | None:
+    """ "The week 1 total row": one that is known by the words in a cell that could not be read."""
+    end = next((end for end in range(place + 1, min(place + 6, len(words))) if words[end] in ("row", "line")), None)
+    if end is None:
+        return None
+    labels = [(row, text) for column in study.chosen for row, text in study.columns[column].unread.items()]
+    wanted = "".join(words[place:end])
+    rows = {row for row, text in labels if "".join(text.lower().split()) == wanted}
+    return ([Token(" ".join(words[place : end + 1]), rows=tuple(rows))], end + 1) if len(rows) == 1 else None
 
 
 def _row_list(words: list[str], place: int, size: int, plural: bool) -> tuple[list[int], int]:

@@ -9,7 +9,7 @@ from leastwise.data.units import find_unit
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.mentions import Names
 from leastwise_assistant.understand.quantities import Quantity, read_quantity
-from leastwise_assistant.understand.row_references import read_rows
+from leastwise_assistant.understand.row_references import read_labelled_row, read_rows
 from leastwise_assistant.understand.sentence import Sentence, Token
 from leastwise_assistant.understand.words import pattern, plain, respelt, split
 from leastwise_prompts import lookup
@@ -36,7 +36,8 @@ def tag(text: str, study: Study) -> Sentence:
             found, after = [Token(words[place], Quantity(moment.value("dmy"), moment=moment))], place + 1
         else:
             found, after = (
-                names.whole(words, place)
+                read_labelled_row(words, place, study)
+                or names.whole(words, place)
                 or names.symbol(words, place)
                 or read_rows(words, place, study.size, names)
                 or _number(words, place, names)

@@ -150,4 +150,16 @@ def bare_date(cell: str) -> str | None:
 def first_day(month_year: Fraction) -> Fraction:
     """The day on which a month with its year begins."""
     year, month = divmod(int(month_year) - 1, 12)
-    return Fraction(date(max(year, 1), month + 1, 1).toordinal() - _EPOCH.toordinal())
+    return Fraction(date(min(max(year, 1), 9999), month + 1, 1).toordinal() - _EPOCH.toordinal())
+
+
+def month_of(days: Fraction) -> Fraction:
+    """The month with its year in which a day falls."""
+    moment = to_datetime(days) or (datetime.max if days > 0 else datetime.min)
+    return Fraction(moment.year * 12 + moment.month)
+
+
+def months_later(days: Fraction, months: int) -> Fraction:
+    """The same day of a later month, or that month's last."""
+    month = month_of(days)
+    return min(first_day(month + months) + days - first_day(month), first_day(month + months + 1) - 1 + days % 1)

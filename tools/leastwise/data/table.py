@@ -53,13 +53,16 @@ class Series:
     def named(self, name: str) -> "Series":
         return replace(self, variable=replace(self.variable, name=one_line(name)))
 
-    def take(self, rows: Mask | slice) -> "Series":
-        return Series(self.variable, self.column.take(rows), self.present[rows])
+    def take(self, kept: Mask) -> "Series":
+        gone = np.flatnonzero(~kept)
+        unread = {row - int(np.searchsorted(gone, row)): text for row, text in self.unread.items() if kept[row]}
+        return Series(self.variable, self.column.take(kept), self.present[kept], unread)
 
     def splice(self, start: int, stop: int, other: "Series") -> "Series":
         present = np.concatenate([self.present[:start], other.present, self.present[stop:]])
         unread = {row: text for row, text in self.unread.items() if row < start}
         unread |= {start + row: text for row, text in other.unread.items()}
+        unread |= {row + len(present) - len(self): text for row, text in self.unread.items() if row >= stop}
         return replace(self, column=self.column.splice(start, stop, other.column), present=present, unread=unread)
 
 

@@ -76,7 +76,8 @@ class _Slots(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec[:1].isupper():
             text = self.format_field(value, format_spec.lower())
-            return text[:1].upper() + text[1:] if not text[1:2].isupper() else text
+            # A capital would change a symbol such as x or pH.
+            return text[0].upper() + text[1:] if text[1:2].islower() else text
         voice = self.voice
         exact = format_spec.startswith("given_")
         match format_spec.removeprefix("given_"):

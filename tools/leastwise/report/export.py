@@ -13,12 +13,13 @@ from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
 from leastwise.render.markup import markdown_table, markdown_text, spreadsheet_text
 from leastwise.render.scene import fit_scene
-from leastwise.render.steps import as_markdown
+from leastwise.render.steps import as_latex, as_markdown
 from leastwise.render.tables import TextTable
 from leastwise.render.voice import voice_of
 from leastwise.report.contents import Figure, Item, Report, build_report
 from leastwise.stats.analysis import Analysis, Estimate
 from leastwise.stats.rows import fitted_and_errors
+from leastwise.toolbox.answers import derivation_result
 from leastwise.toolbox.results import Finding
 from leastwise_prompts import listing, lookup, say
 
@@ -46,6 +47,8 @@ def export(
         case ".png" | ".svg" as ending:
             scene = fit_scene(analysis, estimates)
             files = {path: picture(scene, "png" if ending == ".png" else "svg", voice_of(analysis.fit).equation)}
+        case ".tex":
+            files = {path: as_latex(derivation_result(analysis.model, analysis, lettering)[1]).encode()}
         case ".csv":
             # The byte-order mark tells Excel that the names are UTF-8.
             files = {path: _csv(analysis).encode("utf-8-sig")}
