@@ -238,6 +238,15 @@ class Confirm(Command):
 
 
 @dataclass(frozen=True)
+class Suppose(Command):
+    """A reading carried out under another model or without some rows, on a copy of the study."""
+
+    reading: Reading
+    model: Model | None = None
+    rows_left_out: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
 class Story(Command):
     """A word problem, to be confirmed before it becomes a study."""
 

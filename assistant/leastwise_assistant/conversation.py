@@ -15,7 +15,7 @@ from leastwise_assistant.dialogue.questions import ask_next
 from leastwise_assistant.dialogue.suggestions import suggestions
 from leastwise_assistant.dialogue.turn import Turn
 from leastwise_assistant.history import History, first_difference
-from leastwise_assistant.library import manage_saved
+from leastwise_assistant.library import by_title, manage_saved
 from leastwise_assistant.llm.helper import Helper
 from leastwise_assistant.saving import Store
 from leastwise_assistant.study import Study
@@ -56,7 +56,7 @@ class Conversation:
 
     def _understand(self, text: str, study: Study, context: Context) -> Sequence[Command]:
         enforce("message_bytes", len(text.encode(errors="replace")))
-        wanted = understand(harmless(text), study, context)
+        wanted = by_title(self.store, text) or understand(harmless(text), study, context)
         match wanted:
             case [commands.Unsure() as unsure] if self.helper:
                 return self.helper.interpret(unsure, study)

@@ -10,6 +10,7 @@ from leastwise_assistant.commands import Context, Tell
 from leastwise_assistant.dialogue.turn import Turn
 from leastwise_assistant.saving import Entry, Store
 from leastwise_assistant.study import Study
+from leastwise_assistant.understand.words import pattern
 from leastwise_prompts import listing, lookup, say
 
 
@@ -40,6 +41,15 @@ def manage_saved(store: Store, turn: Turn, command: commands.Saved) -> None:
         turn.say("studies.deleted", title=entry_title(entry))
         if entry.folder_name == store.folder_name(turn.study):
             turn.study, turn.context = Study(), Context()
+
+
+def by_title(store: Store, text: str) -> commands.Reading:
+    """ "Open Diet" is a request only if a study has that title: "open rate" is a fine name for a variable."""
+    found = pattern("opening_by_title").fullmatch(text[:300].lower().strip(" .!"))
+    titled = (
+        [e for e in store.entries() if e.title and match_key(e.title) == match_key(found["title"])] if found else []
+    )
+    return (commands.Saved("open", titled[0].title),) if titled else ()
 
 
 def entry_title(entry: Entry) -> str:

@@ -11,7 +11,7 @@ from leastwise.render.equation import exact_equation
 from leastwise.render.prose import INDENT, describe_comparison, describe_estimate, describe_fit, describe_strength
 from leastwise.render.scene import comparison_scene, data_scene, fit_scene, residual_scene
 from leastwise.render.tables import TextTable
-from leastwise.render.voice import voice_of
+from leastwise.render.voice import model_name, voice_of
 from leastwise.stats.analysis import Analysis
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
@@ -128,6 +128,22 @@ def ask(turn: Turn, command: commands.Ask) -> None:
     earlier = [question for question in turn.study.asked if question not in command.questions]
     turn.study = replace(turn.study, asked=(*earlier, *command.questions)[-MOST["estimates"] :])
     turn.note(last_asked=command.questions, last_was=command.questions[-1].given, entering=False)
+
+
+@handler
+def suppose(turn: Turn, command: commands.Suppose) -> None:
+    study = replace(turn.study, model=command.model or turn.study.model)
+    for row in command.rows_left_out:
+        check_row(study, row)
+        study = study.with_cell(row, study.chosen[-1], None)  # a gap keeps the other rows' numbers
+    trial = Turn(study, turn.context)
+    trial.do(*command.reading)
+    actions = [turn.words("actions.model", model=model_name(command.model))] if command.model else []
+    actions += [turn.words("actions.leave_out", rows=[row + 1 for row in command.rows_left_out])] * bool(
+        command.rows_left_out
+    )
+    turn.say("supposing", action=listing(actions))
+    turn.blocks += trial.blocks
 
 
 @handler

@@ -95,6 +95,8 @@ def _describe(turn: Turn, command: commands.Command) -> str:
             return turn.words("actions.redo" if forwards else "actions.undo")
         case commands.Name(_, name):
             return turn.words("actions.name", name=name)
+        case commands.Suppose(reading):
+            return describe(turn, reading)
         case commands.Tell():
             return ""
     return turn.words(f"actions.plain.{type(command).__name__}")

@@ -3,12 +3,12 @@
 from fractions import Fraction
 from itertools import islice
 
-from leastwise.data.dates import months_later
-from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
+from leastwise.data.units import find_unit
 from leastwise.render.numbers import number
 from leastwise_assistant.commands import Ask, AskCase, Choose, Confirm, Reading, Show, ShowResiduals, Tell
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.parses import Parse
+from leastwise_assistant.understand.relative import as_a_change, counted_on
 from leastwise_assistant.understand.request import Request, notes
 from leastwise_assistant.understand.roles import Placed, likely_conversions, remoteness
 from leastwise_assistant.understand.words import pattern
@@ -26,9 +26,11 @@ def bind_ask(request: Request, parse: Parse) -> Reading:
                 return (Tell("not_in_use", {"name": study.variable(column).label}),)
     if not study.has_roles:
         return ()
+    if change := as_a_change(request):
+        return change
     if len(study.xs) > 1:
         return _bind_case(request)
-    if relative := _counted_on(request):
+    if relative := counted_on(request):
         return relative
     if not parse.uses or (side := parse.uses[0].column) is None:
         return (Tell("which_value"),)
@@ -44,12 +46,21 @@ def bind_ask(request: Request, parse: Parse) -> Reading:
         return bind_residuals(request)
     reading = (
         *notes(placed.values()),
+        *_unmet(request, study.chosen[side != study.y]),
         Ask(tuple(dict.fromkeys(_asked(study, side, item.amount) for item in placed.values()))),
     )
-    # The words may ask for the number's own variable, or make the number a change in it.
-    doubts = ("asks_for_itself", "a_difference")
-    is_at_odds = any(pattern(doubt).search(sentence.around(place, side)) for place in placed for doubt in doubts)
+    is_at_odds = any(pattern("asks_for_itself").search(sentence.around(place, side)) for place in placed)
     return (Confirm(reading),) if is_at_odds else reading
+
+
+def _unmet(request: Request, answered: int) -> Reading:
+    """What the question asks for that the answer will not give."""
+    sentence, variable = request.sentence, request.study.variable(answered)
+    found = pattern("answer_in").search(sentence.text)
+    wanted = find_unit(found["unit"]) if found else None
+    in_own_unit = wanted and variable.unit and wanted != variable.unit and wanted.dimension == variable.unit.dimension
+    told = [Tell("not_a_rate", {"name": variable.label})] * sentence.has("a_rate")
+    return (*told, *[Tell("own_unit", {"unit": variable.unit_text})] * bool(in_own_unit and variable.kind == "number"))
 
 
 def bind_residuals(request: Request) -> Reading:
@@ -81,30 +92,6 @@ def _unit_unknown(request: Request, place: int, column: int) -> Choose | None:
         Tell("counted_in_what", {"name": study.variable(column).label}),
         tuple(Tell("counted_in", {"unit": unit.name, "value": number(amount)}) for unit, amount in amounts.items()),
     )
-
-
-def _counted_on(request: Request) -> Reading:
-    """ "A year later" counts from the last question; on a calendar, "in five years" from the end of the data."""
-    study, sentence, context = request.study, request.sentence, request.context
-    own, known = study.variable(study.xs[0]).unit, study.columns[study.xs[0]].known
-    spans = [(q.amount, q.unit) for p, q in sentence.numbers.items() if q.unit and sentence.has_at("from_now", p)]
-    if not sentence.numbers and (found := pattern("next_unit").search(sentence.text)):
-        spans = [(Fraction(1), unit) for unit in [find_unit(found["unit"] or found["ahead"])] if unit]
-    spans = [(amount, unit) for amount, unit in spans if own and conversion(unit, own)]
-    if spans and context.last_was == "x" and pattern("onwards").search(sentence.text):
-        return (_after(study, context.last_asked[-1].values[0], *spans[0]),)
-    if spans and known and (study.amounts(study.xs[0]).is_calendar or pattern("onwards").search(sentence.text)):
-        return (Confirm((_after(study, known.high, *spans[0]),), Tell("confirm_from_last")),)
-    return ()
-
-
-def _after(study: Study, start: Fraction, amount: Fraction, unit: Unit) -> Ask:
-    """Among dates, whole months follow the calendar."""
-    variable, spellings = study.variable(study.xs[0]), unit_spellings()
-    months = amount * (conversion(unit, spellings["month"]) or 0)
-    if variable.kind == "date" and unit.name in ("month", "quarter", "year") and months.denominator == 1:
-        return Ask((Asked("x", (months_later(start, int(months)),)),))
-    return Ask((Asked("x", (start + amount * (conversion(unit, variable.unit or unit) or 1),)),))
 
 
 def _bind_case(request: Request) -> Reading:

@@ -18,12 +18,16 @@ from leastwise_assistant.commands import (
 from leastwise_assistant.understand.asking import bind_ask, repeats_the_question
 from leastwise_assistant.understand.parses import Parse, Use
 from leastwise_assistant.understand.request import Request
-from leastwise_assistant.understand.words import pattern
+from leastwise_assistant.understand.words import pattern, plain
+from leastwise_prompts import lookup
 
 
 def read_correction(request: Request) -> Reading:
     """ "No, I meant 15" after an estimate; "sorry, I meant row 3" after a removal."""
     sentence, last_was = request.sentence, request.context.last_was
+    if found := pattern("several_steps").fullmatch(plain(request.typed).strip(" .!")):
+        counts = lookup("language.numbers") | lookup("language.implied")
+        return (Undo(found["verb"] == "redo"),) * int(counts.get(found["count"], found["count"]))
     if last_was == "removal" and pattern("other_row").fullmatch(sentence.tagged):
         meant = [token for place, token in enumerate(sentence.tokens) if not sentence.has_at("disowned", place)]
         rows = next(token.rows for token in meant if token.rows)

@@ -7,7 +7,7 @@ from typing import get_args
 from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Confirm, Reading, Refuse, Show, Tell, Unsure
-from leastwise_assistant.understand import asking, editing, settings
+from leastwise_assistant.understand import asking, editing, relative, settings
 from leastwise_assistant.understand.corrections import read_correction
 from leastwise_assistant.understand.parses import Parse
 from leastwise_assistant.understand.request import Request
@@ -20,7 +20,16 @@ _ENOUGH_TO_SHOW, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_ACT = 0.3, 0.4, 0.87
 _CLEAR_LEAD = 6  # times the chance of the next best action
 _WORTH_OFFERING, _WORTH_BINDING = 0.04, 0.002
 _TERSE_WORDS = 2  # besides numbers, rows and names
-_HARMLESS = (Show, commands.ShowResiduals, commands.Define, commands.Derive, commands.SetLettering, Tell, Refuse)
+_HARMLESS = (
+    Show,
+    commands.ShowResiduals,
+    commands.Suppose,
+    commands.Define,
+    commands.Derive,
+    commands.SetLettering,
+    Tell,
+    Refuse,
+)
 
 # Each gives no commands where the sentence lacks what the request needs.
 Binder = Callable[[Request, Parse], Reading]
@@ -38,7 +47,7 @@ BINDERS: dict[str, Binder] = {
     **{view: _always(Show(view)) for view in get_args(commands.View)},
     "residuals": _whole(asking.bind_residuals),
     "ask": asking.bind_ask,
-    "relative": _always(Tell("relative"), Show("fit")),
+    "relative": _whole(relative.bind_relative),
     "turn_round": _whole(asking.bind_turned),
     "add": editing.bind_add,
     "change": editing.bind_change,

@@ -168,9 +168,21 @@ def with_conditions(request: Request, reading: Reading) -> Reading:
     ):
         first += (commands.UseColumns(tuple(named[1:]), named[0]),)
         reading = tuple(command for command in reading if command != commands.Show("fit"))
+    if reading and isinstance(reading[-1], commands.Ask):
+        reading = _supposed(request, reading)
     if first and reading and isinstance(last := reading[-1], commands.Confirm):
         return (replace(last, reading=first + last.reading),)
     return first + reading
+
+
+def _supposed(request: Request, reading: Reading) -> Reading:
+    """ "… using the quadratic" and "… without row 1" hold for the one question."""
+    sentence, current = request.sentence, request.study.model
+    words = Sentence([token for token in sentence.tokens if token.tag == token.text])
+    model = named_model(replace(request, sentence=words)) if words.has("supposed_model") else None
+    model = None if model and (model.name, model.degree) == (current.name, current.degree) else model
+    rows = tuple(sentence.rows) if sentence.has("supposed_gone") else ()
+    return (commands.Suppose(reading, model, rows),) if model or rows else reading
 
 
 def named_terms(sentence: Sentence) -> list[str]:
@@ -212,6 +224,9 @@ def bind_lettering(request: Request) -> Reading:
 
 def bind_export(request: Request) -> Reading:
     named = re.search(r"""["']([^"']+\.\w{2,4})["']|(\S+\.[A-Za-z]{2,4})(?=[\s.,!?]*(?:\s|$))""", request.typed)
+    spaced = pattern("spaced_file_name").fullmatch(request.typed.lower().rstrip(" ."))
+    if spaced:
+        return (commands.Export(Path(request.typed[slice(*spaced.span("name"))])),)
     default = lookup(f"language.file_names.{next(iter(_named(request, 'exports')), 'html')}")
     return (commands.Export(Path(named[1] or named[2] if named else default).expanduser()),)
 

@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from leastwise.data.dates import DateOrder, Moment, read_moment, to_datetime
+from leastwise.data.dates import DateOrder, Moment, read_moment
 from leastwise.data.units import find_unit
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.mentions import Names
 from leastwise_assistant.understand.quantities import Quantity, read_quantity
 from leastwise_assistant.understand.row_references import read_labelled_row, read_rows
 from leastwise_assistant.understand.sentence import Sentence, Token
+from leastwise_assistant.understand.spoken_dates import with_full_dates
 from leastwise_assistant.understand.words import pattern, plain, respelt, split
 from leastwise_prompts import lookup
 
@@ -27,7 +28,7 @@ MOMENT = re.compile(
 def tag(text: str, study: Study) -> Sentence:
     names = Names(study)
     dated = not study.size or any(series.variable.kind != "number" for series in study.columns)
-    words, moments = _words(_with_years(_with_decimal_points(plain(text)), study), dated, date_order(study))
+    words, moments = _words(with_full_dates(_with_decimal_points(plain(text)), study), dated, date_order(study))
     words = [word if names.knows(word) else respelt(word) for word in words]
     tokens: list[Token] = []
     place = 0
@@ -77,15 +78,6 @@ def _with_decimal_points(text: str) -> str:
         return text
     measured = r"(?<![\d,.])(\d+),(\d\d?)(?= ?([a-z°%€/]+))"
     return re.sub(measured, lambda found: f"{found[1]}.{found[2]}" if find_unit(found[3]) else found[0], text)
-
-
-def _with_years(text: str, study: Study) -> str:
-    """Among dates, "3 March" is in the data's last year."""
-    dates = [series.known for series in study.columns if series.variable.kind == "date" and series.known]
-    if not dates or not (last := to_datetime(dates[0].high)):
-        return text
-    yearless = rf"(?<![-/.\d])\b(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})\b(?![-/:]|[.,]? ?\d{{4}})"
-    return re.sub(yearless, lambda found: dated if read_moment(dated := f"{found[0]} {last.year}") else found[0], text)
 
 
 def _words(text: str, dated: bool, order: DateOrder | None) -> tuple[list[str], dict[int, Moment]]:
