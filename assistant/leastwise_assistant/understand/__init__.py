@@ -75,7 +75,7 @@ def _awaited(context: Context) -> int:
 
 def _read_prose(request: Request) -> Reading:
     text, sentence, study = request.typed, request.sentence, request.study
-    stands_alone = len(sentence.numbers) >= 6 and not sentence.has("adding") and not sentence.has("editing")
+    stands_alone = len(sentence.numbers) >= 6 and not any(map(sentence.has, ("adding", "editing", "only_a_list")))
     if (not study.size or stands_alone) and (story := read_story(text, study)):
         # Pairs in this study's own units, with no question, are more of its rows.
         in_own_units = any(evidence.unit > 4 for found in request.options.values() for _, evidence in found.values())

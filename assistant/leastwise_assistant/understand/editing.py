@@ -95,6 +95,8 @@ def bind_adjust(request: Request) -> Reading:
 def bind_keep_only(request: Request) -> Reading:
     """Bare numbers are the rows' own, which the question then shows."""
     sentence = request.sentence
+    if not sentence.has("keeping"):
+        return ()
     listed = [int(q.amount) - 1 for q in sentence.numbers.values()] * (not sentence.has("range_of_numbers"))
     kept = {*sentence.rows, *listed}
     if not kept or not 0 <= min(kept) <= max(kept) < request.study.size or len(kept) == request.study.size:
