@@ -8,7 +8,7 @@ import pandas
 import pytest
 import xlwt
 
-from leastwise.data.dataset import Dataset, choose
+from leastwise.data.dataset import Dataset, choose, read_value
 from leastwise.data.reader import ReadOptions, read_bytes, read_text, read_values
 from leastwise.problems import LeastwiseError
 
@@ -295,3 +295,11 @@ def test_a_zip_that_is_no_workbook_is_named_as_such():
         archive.writestr("letter.txt", "hello")
     with pytest.raises(LeastwiseError, match="not a workbook"):
         read_bytes(output.getvalue())
+
+
+@pytest.mark.parametrize("cells", [["Nov 2023", "Apr 2024"], ["2023-11-01", "2024-04-01"]])
+def test_a_year_is_not_taken_for_a_count_of_months_or_days(cells):
+    data = Dataset.of([read_values("when", cells)], read_values("y", [1, 2]))
+    assert read_value("400", data.x_variable, data.x) == 400
+    with pytest.raises(LeastwiseError, match="It should be a"):
+        read_value("2025", data.x_variable, data.x)

@@ -49,7 +49,7 @@ def load(turn: Turn, command: commands.Load) -> None:
 def _take(turn: Turn, command: commands.Load, table: Table) -> None:
     study, is_paste = turn.study, isinstance(command.source, str)
     columns = [column for column in table.candidates if isinstance(column, Series)]
-    if is_paste and len(table.candidates) == len(columns) == 1 and columns[0].present.all():
+    if is_paste and len(table.columns) == len(columns) == 1 and columns[0].present.all():
         turn.do(commands.AddValues(tuple(Value(value, columns[0].variable.kind) for value in columns[0].column)))
         return
     if len(columns) < 2:

@@ -107,10 +107,12 @@ def _bind_case(request: Request) -> Reading:
             return (Ask((Asked("y", (placed.value.amount,)),)),)
         else:
             used.append((column, placed))
+    sentence = request.sentence
+    asks_for_an_x = any(t.column in study.xs and sentence.has_at("is_sought", p) for p, t in enumerate(sentence.tokens))
     if (
         len(loose) == 1
         and not pending
-        and (request.sentence.has("aiming") or (not used and next(iter(loose[0])) == study.y))
+        and (request.sentence.has("aiming") or asks_for_an_x or (not used and next(iter(loose[0])) == study.y))
         and study.y in loose[0]
     ):
         return (Ask((Asked("y", (loose[0][study.chosen[-1]][0].value.amount,)),)),)

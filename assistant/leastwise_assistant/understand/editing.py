@@ -60,7 +60,23 @@ def bind_change(request: Request, parse: Parse) -> Reading:
     return _told(request, cells, Change(parse.rows[0], {column: _value(request, p, column) for p, column in cells}))
 
 
+def _between(request: Request, parse: Parse) -> tuple[int, ...]:
+    """In "days 2 to 4", every row from one end to the other."""
+    if len(request.options) != 2 or not request.sentence.has("from_one_to_another") or not parse.uses:
+        return ()
+    if (column := parse.uses[0].column) is None:
+        return tuple(range(min(parse.rows), max(parse.rows) + 1))
+    if any(column not in options for options in request.options.values()):
+        return ()
+    low, high = sorted(options[column][0].amount for options in request.options.values())
+    series = request.study.columns[column]
+    outside = series.column.beyond(low, -1) | series.column.beyond(high, 1)
+    return tuple(np.flatnonzero(~outside & series.present).tolist())
+
+
 def bind_remove(request: Request, parse: Parse) -> Reading:
+    if (rows := _between(request, parse)) and set(rows) != set(parse.rows):
+        return (Confirm((Remove(rows),)),)
     is_shared = any(len(rows) > 1 for place in request.options for rows in request.holders[place].values())
     if is_shared and len(request.options) == 1 and request.sentence.has("every_row") and not request.sentence.rows:
         return bind_remove_beyond(request)

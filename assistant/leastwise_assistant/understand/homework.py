@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from leastwise_assistant.commands import Context, FromSummary, Guess, Reading
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.equations import EQUATION, NUMBER, read_line, read_ratio
+from leastwise_assistant.understand.equations import EQUATION, NUMBER, in_x_and_y, read_line, read_ratio
 from leastwise_assistant.understand.words import compiled, pattern
 from leastwise_prompts import lookup
 
@@ -43,7 +43,7 @@ def read_homework(typed: str, study: Study, context: Context) -> Reading:
         return (FromSummary({**earlier, **given}, *_questions(rest)),)
     for place, letter in zip(study.chosen, "xy", strict=False) if len(study.chosen) == 2 else ():
         text = re.sub(rf"(?<![^\W\d]){re.escape(study.variable(place).label.lower())}(?!\w)", letter, text)
-    if found := EQUATION.search(text):
+    if found := EQUATION.search(text := in_x_and_y(text)):
         # In "y = 2x + 1 x = 6", the last x begins the question.
         runs_on = text[found.end() :].startswith("=")
         constant, slope = read_line(found["right"].strip().removesuffix("x" * runs_on))

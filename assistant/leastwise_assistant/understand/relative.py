@@ -7,6 +7,7 @@ from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
 from leastwise_assistant.commands import Ask, Choose, Confirm, Reading, Show, Tell
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.request import Request
+from leastwise_assistant.understand.sentence import Sentence, Token
 from leastwise_assistant.understand.words import pattern
 
 _NO_START = (Tell("relative"), Show("fit"))
@@ -63,6 +64,8 @@ def bind_relative(request: Request) -> Reading:
 def as_a_change(request: Request) -> Reading:
     """Where the words make a number a rise or fall: y's counts from the data, and an x's from the last question."""
     study, sentence = request.study, request.sentence
+    # "Hotter" may have been taken for the name of a variable.
+    sentence = Sentence([Token(t.text) if pattern("comparative").fullmatch(t.text) else t for t in sentence.tokens])
     place = next((place for place in sentence.numbers if sentence.has_at("a_difference", place)), None)
     if place is None or not (options := request.options[place]) or not study.has_roles:
         return ()
@@ -70,7 +73,7 @@ def as_a_change(request: Request) -> Reading:
     is_percent = quantity.unit == find_unit("%")
     subjects = [column for column in options if pattern("moved_by").search(sentence.around(place, column))]
     column = next(iter(subjects), study.chosen[-1] if is_percent else next(iter(options)))
-    if column not in options or (column != study.y and not subjects):
+    if column not in options or (column != study.y and not subjects and not sentence.has_at("compared", place)):
         return ()  # in "will it grow by 2030", the number is no change
     placed, known = options[column][0], study.columns[column].known
     is_share = is_percent and quantity.unit != study.variable(column).unit

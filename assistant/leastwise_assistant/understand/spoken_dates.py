@@ -39,6 +39,9 @@ def with_full_dates(text: str, study: Study) -> str:
     text = pattern("end_of_a_year").sub(
         lambda end: f"end of december {_stated_year(end, high.year) or high.year}", text
     )
+    if has_days:
+        text = pattern("numeric_day").sub(rf"\g<0>/{high.year}", text)
+        text = pattern("day_alone").sub(rf"\g<lead> \g<day> {MONTH_NAMES[high.month - 1].lower()} {high.year}", text)
     return pattern("spoken_date").sub(in_full, text)
 
 

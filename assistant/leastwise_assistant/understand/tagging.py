@@ -11,6 +11,7 @@ from leastwise_assistant.understand.mentions import Names
 from leastwise_assistant.understand.quantities import Quantity, read_quantity
 from leastwise_assistant.understand.row_references import read_labelled_row, read_rows
 from leastwise_assistant.understand.sentence import Sentence, Token
+from leastwise_assistant.understand.spoken_amounts import with_plain_amounts
 from leastwise_assistant.understand.spoken_dates import with_full_dates
 from leastwise_assistant.understand.words import pattern, plain, respelt, split
 from leastwise_prompts import lookup
@@ -28,7 +29,9 @@ MOMENT = re.compile(
 def tag(text: str, study: Study) -> Sentence:
     names = Names(study)
     dated = not study.size or any(series.variable.kind != "number" for series in study.columns)
-    words, moments = _words(with_full_dates(_with_decimal_points(plain(text)), study), dated, date_order(study))
+    words, moments = _words(
+        with_full_dates(_with_decimal_points(with_plain_amounts(plain(text), study)), study), dated, date_order(study)
+    )
     words = [word if names.knows(word) else respelt(word) for word in words]
     tokens: list[Token] = []
     place = 0

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from leastwise.data.column import Column, Integers
-from leastwise.data.dates import DateOrder, first_day, read_moment
+from leastwise.data.dates import DateOrder, first_day, month_of, read_moment
 from leastwise.data.numbers import Mark, read_number
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.data.text import one_line
@@ -141,7 +141,8 @@ def read_value(
     if moment and (moment.kind, variable.kind) == ("month_year", "date"):
         return first_day(moment.value("dmy")) - variable.origin
     written = None if moment else read_number(text)
-    if not written:
+    # A bare number counts days or months, but one that is a year near the data's was hardly meant so.
+    if not written or _is_its_year(text, variable, column):
         raise LeastwiseError("invalid_arguments", f"not_a_{variable.kind}", text=one_line(text), name=variable.label)
     value = written.value(mark or ".")
     near = [column and abs(written.value(either) - column.low) < 20 * column.span for either in written.marks]
@@ -161,6 +162,14 @@ def read_value(
     if unit and variable.unit and unit.dimension == "time" and (factor := conversion(unit, variable.unit)):
         return value * factor
     raise LeastwiseError("invalid_arguments", "other_unit", text=one_line(text), name=variable.name)
+
+
+def _is_its_year(text: str, variable: Variable, column: Column | None) -> bool:
+    if variable.kind not in ("date", "month_year") or not column or not re.fullmatch(r"\d{4}", text.strip()):
+        return False
+    end = column.high + variable.origin
+    year = (month_of(end) if variable.kind == "date" else end) // 12
+    return abs(int(text) - year) <= 30 and int(text) > 2 * column.high
 
 
 def holds_shares(variable: Variable, column: Column | None) -> bool:
