@@ -17,7 +17,7 @@ from leastwise_assistant.understand.words import general_words, pattern, vocabul
 
 # Chances. Showing the wrong thing costs little; an estimate or an edit must be surer.
 _ENOUGH_TO_SHOW, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_ACT = 0.3, 0.4, 0.87
-_CLEAR_LEAD = 6  # times the chance of the next best action
+_CLEAR_LEAD = 8  # times the chance of the next best action
 _WORTH_OFFERING, _WORTH_BINDING = 0.04, 0.002
 _TERSE_WORDS = 2  # besides numbers, rows and names
 _HARMLESS = (
