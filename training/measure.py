@@ -43,9 +43,10 @@ def judge(store, phrasing):
 
 def measure(phrasings):
     """Each phrasing whose outcome its label spells out, with its verdict."""
+    judged = [p for p in phrasings if p.label in MEASURED and (p.detail or p.label != "model")]
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):  # a sentence may be taken to ask for an export
         store = Store(Path(scratch))
-        return [(p, judge(store, p)) for p in phrasings if p.label in MEASURED and (p.detail or p.label != "model")]
+        return [(phrasing, judge(store, phrasing)) for phrasing in judged]
 
 
 if __name__ == "__main__":
