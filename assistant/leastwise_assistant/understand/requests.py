@@ -8,6 +8,7 @@ from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Confirm, Reading, Refuse, Show, Tell, Unsure
 from leastwise_assistant.understand import asking, editing, relative, settings
+from leastwise_assistant.understand.conditions import with_conditions
 from leastwise_assistant.understand.corrections import read_correction
 from leastwise_assistant.understand.parses import Parse
 from leastwise_assistant.understand.request import Request
@@ -56,7 +57,7 @@ BINDERS: dict[str, Binder] = {
     "adjust": _whole(editing.bind_adjust),
     "remove_beyond": _whole(editing.bind_remove_beyond),
     "keep_only": _whole(editing.bind_keep_only),
-    "swap": _whole(settings.bind_swap),
+    "swap": _always(commands.Swap()),
     "columns": _whole(settings.bind_columns),
     "model": _whole(settings.bind_model),
     "best_model": _whole(settings.bind_best_model),
@@ -88,10 +89,13 @@ class Option:
 
 
 def bind(request: Request, parse: Parse) -> Reading:
+    # Where the words say which goes on which, they may already be that way round.
+    if parse.intent in ("swap", "columns") and request.sentence.has("one_on_another"):
+        return with_conditions(request, (Show("fit"),))
     try:
         reading = BINDERS[parse.intent](request, parse)
         is_about_the_fit = parse.intent in ("ask", "fit", "statistics", "derive", "plot") and _is_action(reading)
-        return settings.with_conditions(request, reading) if is_about_the_fit else reading
+        return with_conditions(request, reading) if is_about_the_fit else reading
     except LeastwiseError as problem:
         return (Refuse(problem),)
 

@@ -59,18 +59,9 @@ def bind_best_model(request: Request) -> Reading:
     return (commands.UseModel(request.study.analysis().comparison.recommended.fit.model),)
 
 
-def bind_swap(request: Request) -> Reading:
-    """Where the words say which goes on which, they may already be that way round."""
-    if request.sentence.has("one_on_another"):
-        return with_conditions(request, (commands.Show("fit"),))
-    return (commands.Swap(),)
-
-
 def bind_columns(request: Request) -> Reading:
     """ "predict price from area and rooms", "also use rooms", "leave out age"."""
     sentence, study = request.sentence, request.study
-    if sentence.has("one_on_another"):
-        return bind_swap(request)
     named = sentence.columns
     mentions = [token for token in sentence.tokens if token.column is not None]
     for one, other in pairwise(mentions):
@@ -148,41 +139,6 @@ def bind_confidence(request: Request) -> Reading:
     if level and level[0].level > 100 and not sentence.numbers[places[0]].unit:
         return ()
     return (*level, commands.Show("statistics")) if level and sentence.has("coefficient") else level
-
-
-def with_conditions(request: Request, reading: Reading) -> Reading:
-    """After what is named in passing: "a 90% interval for …", "the regression of x on y"."""
-    sentence, study = request.sentence, request.study
-    levels = [q.amount for place, q in sentence.numbers.items() if sentence.has_at("at_a_level", place)]
-    first: Reading = tuple(
-        commands.SetConfidence(level)
-        for level in levels[:1]
-        if study.confidence not in (float(level), float(level / 100))
-    )
-    named = sentence.columns
-    if (
-        sentence.has("one_on_another")
-        and not sentence.numbers
-        and named[1:]
-        and (named[1:], named[0]) != ([*study.xs], study.y)
-    ):
-        first += (commands.UseColumns(tuple(named[1:]), named[0]),)
-        reading = tuple(command for command in reading if command != commands.Show("fit"))
-    if reading and isinstance(reading[-1], commands.Ask):
-        reading = _supposed(request, reading)
-    if first and reading and isinstance(last := reading[-1], commands.Confirm):
-        return (replace(last, reading=first + last.reading),)
-    return first + reading
-
-
-def _supposed(request: Request, reading: Reading) -> Reading:
-    """ "… using the quadratic" and "… without row 1" hold for the one question."""
-    sentence, current = request.sentence, request.study.model
-    words = Sentence([token for token in sentence.tokens if token.tag == token.text])
-    model = named_model(replace(request, sentence=words)) if words.has("supposed_model") else None
-    model = None if model and (model.name, model.degree) == (current.name, current.degree) else model
-    rows = tuple(sentence.rows) if sentence.has("supposed_gone") else ()
-    return (commands.Suppose(reading, model, rows),) if model or rows else reading
 
 
 def named_terms(sentence: Sentence) -> list[str]:
