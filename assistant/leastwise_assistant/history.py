@@ -50,6 +50,8 @@ def first_difference(one: Study, other: Study) -> int | None:
 
 def _in_step(one: Series, other: Series) -> tuple[Series, Series]:
     """With their integers counted in one step, so that they can be compared."""
+    if one.column.step == other.column.step:
+        return one, other
     both = one.splice(len(one), len(one), other).column
     return replace(one, column=both.take(slice(len(one)))), replace(other, column=both.take(slice(len(one), None)))
 

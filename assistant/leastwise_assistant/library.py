@@ -45,11 +45,10 @@ def manage_saved(store: Store, turn: Turn, command: commands.Saved) -> None:
 
 def by_title(store: Store, text: str) -> commands.Reading:
     """ "Open Diet" is a request only if a study has that title: "open rate" is a fine name for a variable."""
-    found = pattern("opening_by_title").fullmatch(text[:300].lower().strip(" .!"))
-    titled = (
-        [e for e in store.entries() if e.title and match_key(e.title) == match_key(found["title"])] if found else []
-    )
-    return (commands.Saved("open", titled[0].title),) if titled else ()
+    if not (found := pattern("opening_by_title").fullmatch(text[:300].lower().strip(" .!"))):
+        return ()
+    titles = [e.title for e in store.entries() if e.title and match_key(e.title) == match_key(found["title"])]
+    return (commands.Saved("open", titles[0]),) if titles else ()
 
 
 def entry_title(entry: Entry) -> str:

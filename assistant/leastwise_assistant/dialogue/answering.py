@@ -139,9 +139,8 @@ def suppose(turn: Turn, command: commands.Suppose) -> None:
     trial = Turn(study, turn.context)
     trial.do(*command.reading)
     actions = [turn.words("actions.model", model=model_name(command.model))] if command.model else []
-    actions += [turn.words("actions.leave_out", rows=[row + 1 for row in command.rows_left_out])] * bool(
-        command.rows_left_out
-    )
+    if command.rows_left_out:
+        actions.append(turn.words("actions.leave_out", rows=[row + 1 for row in command.rows_left_out]))
     turn.say("supposing", action=listing(actions))
     turn.blocks += trial.blocks
 
@@ -183,28 +182,28 @@ def show_residuals(turn: Turn, command: commands.ShowResiduals) -> None:
     for row in command.rows[:_MOST_LISTED_ROWS]:
         check_row(turn.study, row)
         index = min(analysis.data.index_of(row), analysis.data.n - 1)
-        figures = _figures(analysis, index)
+        figures = _row_figures(analysis, index)
         if figures["row"] == row + 1 and "residual" in figures:
             turn.show("text", voice_of(analysis.fit).say("glossary.residual.example", **figures))
         else:
             turn.say("no_residual", row=row + 1)
 
 
-def _figures(analysis: Analysis, index: int = 0) -> dict[str, object]:
-    fit, data = analysis.fit, analysis.data
+def _row_figures(analysis: Analysis, index: int) -> dict[str, object]:
+    data = analysis.data
     case, y = data.case(index), data.y[index]
-    fitted, (mean, single) = fit.at(case), analysis.bands(case)
-    figures: dict[str, object] = {"n": fit.n, "df": fit.df, "r": fit.r, "r_squared": fit.explained_share, "p": fit.p}
-    figures |= {
-        "f": fit.f,
-        "row": data.row_number(index),
-        "case": case,
-        "value": y,
-        "fitted": fitted,
-        "mean_y": fit.mean_y,
-    }
-    figures |= {"level": analysis.confidence, "leverage": fit.leverage(case), "fit": fit}
-    figures |= {"residual": None if fitted is None else y - fitted, "mean_range": mean, "single_range": single}
+    figures: dict[str, object] = {"row": data.row_number(index), "case": case, "value": y}
+    if (fitted := analysis.fit.at(case)) is not None:
+        figures |= {"fitted": fitted, "residual": y - fitted}
+    return figures
+
+
+def _figures(analysis: Analysis) -> dict[str, object]:
+    fit, data = analysis.fit, analysis.data
+    mean, single = analysis.bands(data.case(0))
+    figures = _row_figures(analysis, 0) | {"mean_range": mean, "single_range": single, "mean_y": fit.mean_y}
+    figures |= {"n": fit.n, "df": fit.df, "r": fit.r, "r_squared": fit.explained_share, "p": fit.p, "f": fit.f}
+    figures |= {"level": analysis.confidence, "leverage": fit.leverage(data.case(0)), "fit": fit}
     if not data.several:
         figures |= {"low": data.x.low, "high": data.x.high}
     if not fit.model.fits_log_y:

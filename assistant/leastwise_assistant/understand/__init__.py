@@ -11,10 +11,8 @@ from leastwise_assistant.understand.homework import read_homework
 from leastwise_assistant.understand.replies import could_be_a_name, read_names, read_reply
 from leastwise_assistant.understand.request import Request
 from leastwise_assistant.understand.requests import read_as, read_request
-from leastwise_assistant.understand.spoken_amounts import with_plain_amounts
-from leastwise_assistant.understand.spoken_dates import with_full_dates
 from leastwise_assistant.understand.stories import read_story
-from leastwise_assistant.understand.tagging import tag
+from leastwise_assistant.understand.tagging import tag, written_out
 from leastwise_assistant.understand.words import pattern
 from leastwise_prompts import lookup
 
@@ -58,7 +56,7 @@ def _read_data(request: Request) -> Reading:
     if slip := pattern("slip_in_a_pair").fullmatch(request.typed.lower()):
         return read_data(f"{slip['first']}, {slip['meant']}", request.study, 0)
     typed = request.typed
-    if "\n" not in typed and (plainer := _written_out(typed.lower(), request.study)) != typed.lower():
+    if "\n" not in typed and (plainer := written_out(typed.lower(), request.study)) != typed.lower():
         typed = plainer
     elif pattern("yearless_pair").fullmatch(typed.lower()) and len(request.study.chosen) == 2:
         return (Tell("which_year"),)
@@ -70,10 +68,6 @@ def _read_data(request: Request) -> Reading:
     reading = read_data(typed, request.study, _awaited(context))
     is_one_value = reading and isinstance(last := reading[-1], commands.AddValues) and len(last.values) == 1
     return (Tell("not_a_name"),) if is_one_value and request.study.unnamed else reading
-
-
-def _written_out(text: str, study: Study) -> str:
-    return with_full_dates(with_plain_amounts(text, study), study)
 
 
 def _awaited(context: Context) -> int:

@@ -56,11 +56,12 @@ def bind_ask(request: Request, parse: Parse) -> Reading:
 def _unmet(request: Request, answered: int) -> Reading:
     """What the question asks for that the answer will not give."""
     sentence, variable = request.sentence, request.study.variable(answered)
+    told = [Tell("not_a_rate", {"name": variable.label})] if sentence.has("a_rate") else []
     found = pattern("answer_in").search(sentence.text)
-    wanted = find_unit(found["unit"]) if found else None
-    in_own_unit = wanted and variable.unit and wanted != variable.unit and wanted.dimension == variable.unit.dimension
-    told = [Tell("not_a_rate", {"name": variable.label})] * sentence.has("a_rate")
-    return (*told, *[Tell("own_unit", {"unit": variable.unit_text})] * bool(in_own_unit and variable.kind == "number"))
+    wanted, own = find_unit(found["unit"]) if found else None, variable.unit
+    if wanted and own and wanted != own and wanted.dimension == own.dimension and variable.kind == "number":
+        told.append(Tell("own_unit", {"unit": variable.unit_text}))
+    return tuple(told)
 
 
 def bind_residuals(request: Request) -> Reading:

@@ -10,27 +10,32 @@ from leastwise_assistant.understand.settings import named_model
 
 
 def with_conditions(request: Request, reading: Reading) -> Reading:
-    sentence, study = request.sentence, request.study
-    levels = [q.amount for place, q in sentence.numbers.items() if sentence.has_at("at_a_level", place)]
-    first: Reading = tuple(
-        commands.SetConfidence(level)
-        for level in levels[:1]
-        if study.confidence not in (float(level), float(level / 100))
-    )
-    named = sentence.columns
-    if (
-        sentence.has("one_on_another")
-        and not sentence.numbers
-        and named[1:]
-        and (named[1:], named[0]) != ([*study.xs], study.y)
-    ):
-        first += (commands.UseColumns(tuple(named[1:]), named[0]),)
+    roles = _other_roles(request)
+    first = _other_level(request) + roles
+    if roles:  # changing them shows the fit already
         reading = tuple(command for command in reading if command != commands.Show("fit"))
-    if reading and isinstance(reading[-1], commands.Ask):
-        reading = _supposed(request, reading)
-    if first and reading and isinstance(last := reading[-1], commands.Confirm):
-        return (replace(last, reading=first + last.reading),)
+    match reading:
+        case (*_, commands.Ask()):
+            return first + _supposed(request, reading)
+        case (*_, commands.Confirm() as question) if first:
+            return (replace(question, reading=first + question.reading),)
     return first + reading
+
+
+def _other_level(request: Request) -> Reading:
+    sentence = request.sentence
+    level = next((q.amount for place, q in sentence.numbers.items() if sentence.has_at("at_a_level", place)), None)
+    if level is None or request.study.confidence in (float(level), float(level / 100)):
+        return ()
+    return (commands.SetConfidence(level),)
+
+
+def _other_roles(request: Request) -> Reading:
+    sentence, study = request.sentence, request.study
+    if not sentence.has("one_on_another") or sentence.numbers:
+        return ()
+    y, *xs = sentence.columns
+    return (commands.UseColumns(tuple(xs), y),) if xs and (tuple(xs), y) != (study.xs, study.y) else ()
 
 
 def _supposed(request: Request, reading: Reading) -> Reading:

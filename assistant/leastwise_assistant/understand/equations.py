@@ -11,6 +11,7 @@ from leastwise.problems import LeastwiseError
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?"
 _RATIO = rf"{NUMBER}(?:/{NUMBER})?"
 _TERM = re.compile(rf"([-+]*)(?:\((-?{_RATIO})\)|({_RATIO}))?\*?([xy]|\(x\))?(?(4)(?:\*({NUMBER})|/({NUMBER}))?)")
+_PLACE_OF = {None: 0, "x": 1, "(x)": 1, "y": 2}
 EQUATION = re.compile(
     r"(?:(?<![\wσ∑])(?:y ?(?:'|\^|-? ?hat)?|ŷ|f\(x\)) ?=|^guess) ?"
     r"(?P<right>(?:[-+*/().\dex^²³ ]|,\d{3})*x(?:[-+*/().\dex^²³ ]|,\d{3})*)(?!\w)"
@@ -68,6 +69,6 @@ def _totals(text: str) -> list[Fraction]:
             size = read_ratio(term[2] or term[3] or "1") * read_ratio(term[5] or "1") / read_ratio(term[6] or "1")
         except ZeroDivisionError:
             raise refusal from None
-        totals[bool(term[4]) + (term[4] == "y")] += size * (-1) ** term[1].count("-")
+        totals[_PLACE_OF[term[4]]] += size * (-1) ** term[1].count("-")
         place = term.end()
     return totals

@@ -14,9 +14,7 @@ _FREEZING_FAHRENHEIT = 32
 def with_plain_amounts(text: str, study: Study) -> str:
     """The text is in lower case."""
     variables = [study.variable(place) for place in study.chosen]
-    # Only where there can be gains too is a loss of 500 the number −500.
-    topic = variables[-1].label.lower() if variables and not study.unnamed else text
-    if pattern("can_be_a_loss").search(topic) and not pattern("counts_losses").search(topic * (not study.unnamed)):
+    if _has_gains_too(text, study):
         text = pattern("a_loss").sub(r"made -\g<amount>", text)
         text = re.sub(r"(?<=[\d,:])([ \t])\(([$€£]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)\)", r"\1-\2", text)
     freezing = _FREEZING_FAHRENHEIT * any(variable.unit == find_unit("°f") for variable in variables)
@@ -27,3 +25,11 @@ def with_plain_amounts(text: str, study: Study) -> str:
 
     text = pattern("degrees_below").sub(below, text)
     return pattern("coins_too").sub(r"\g<lead>\g<whole>.\g<coins> \g<currency>", text)
+
+
+def _has_gains_too(text: str, study: Study) -> bool:
+    """Only then is a loss of 500 the number −500. y's name tells; until it has one, the text does."""
+    if study.unnamed:
+        return bool(pattern("can_be_a_loss").search(text))
+    name = study.variable(study.chosen[-1]).label.lower()
+    return bool(pattern("can_be_a_loss").search(name)) and not pattern("counts_losses").search(name)

@@ -32,8 +32,10 @@ def with_full_dates(text: str, study: Study) -> str:
         number = int(day or lookup("language.parts_of_a_month").get(found["part"], 1))
         start = high.date() + timedelta(days=1) if found["next"] else earliest
         year = _stated_year(found, high.year) or _likely_year((month, number if has_days else 1), start, high.date())
-        number = number if day else min(number, monthrange(year, month)[1])
-        return f"{f'{number} ' * bool(has_days and (day or found['part']))}{MONTH_NAMES[month - 1].lower()} {year}"
+        month_and_year = f"{MONTH_NAMES[month - 1].lower()} {year}"
+        if not (has_days and (day or found["part"])):
+            return month_and_year
+        return f"{number if day else min(number, monthrange(year, month)[1])} {month_and_year}"
 
     text = pattern("spoken_quarter").sub(lambda found: MONTH_NAMES[int(found["quarter"]) * 3 - 3].lower(), text)
     text = pattern("end_of_a_year").sub(

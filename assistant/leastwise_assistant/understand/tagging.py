@@ -29,9 +29,7 @@ MOMENT = re.compile(
 def tag(text: str, study: Study) -> Sentence:
     names = Names(study)
     dated = not study.size or any(series.variable.kind != "number" for series in study.columns)
-    words, moments = _words(
-        with_full_dates(_with_decimal_points(with_plain_amounts(plain(text), study)), study), dated, date_order(study)
-    )
+    words, moments = _words(_with_decimal_points(written_out(plain(text), study)), dated, date_order(study))
     words = [word if names.knows(word) else respelt(word) for word in words]
     tokens: list[Token] = []
     place = 0
@@ -56,6 +54,11 @@ def tag(text: str, study: Study) -> Sentence:
             found = [Token(f"{tokens.pop().text} {found[0].text}", column=found[0].column)]
         tokens, place = tokens + found, after
     return Sentence([replace(token, implied=_implied(tokens[: place + 1][-3:])) for place, token in enumerate(tokens)])
+
+
+def written_out(text: str, study: Study) -> str:
+    """Lower-case text, with its spoken amounts and dates in the forms that the readers know."""
+    return with_full_dates(with_plain_amounts(text, study), study)
 
 
 def _implied(tokens: list[Token]) -> Quantity | None:
