@@ -20,6 +20,7 @@ from leastwise_assistant.understand.words import pattern
 
 _DATA_FILE = re.compile(r".*\.(?:csv|tsv|txt|dat|tab|md|xlsx|xlsm|xls|ods)", re.IGNORECASE)
 _LONGEST_TYPED = 200_000  # characters; more than this comes as a table, a row a line
+_PAIRED = re.compile(r"; ?[-\d]|\),? ?\(|\d,\d+ +[-\d]")  # "1, 2; 3, 4", "(1, 2) (3, 4)" or "1,2 3,4"
 _DIGITS = re.compile(r"[-+−]?[.,]*+\d[\d.,]*+(?:[eE][-+]?\d+)?")
 
 
@@ -146,6 +147,8 @@ def _read_lists(text: str, study: Study, awaited: int) -> Reading:
     column = study.chosen[min(bool(awaited), len(study.chosen) - 1)]
     pieces = _pieces(re.sub(r",(?!\d{3}\b)", " ", listed[2]).strip(" .")) or []
     is_unnamed = role in study.unnamed and not study.size
+    if is_unnamed and (pattern("a_word_for_data").search(name.lower()) or _PAIRED.search(listed[2])):
+        return () if listed[3] else read_typed_values(listed[2], study, awaited)
     if len(pieces) < 2 or not (is_unnamed or name.lower() in (study.variable(column).label.lower(), role)):
         return ()
     rest = _read_lists(listed[3], study, len(pieces)) if listed[3] and not awaited else ()
