@@ -15,9 +15,9 @@ import numpy as np
 from leastwise.data.column import Column
 from leastwise.data.dataset import Dataset
 from leastwise.data.variable import Variable
-from leastwise.stats.analysis import Analysis
-from leastwise.stats.checks import LEAST_POINTS
-from leastwise.stats.models import Model
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.checks import LEAST_POINTS
+from leastwise.model.choice import Model
 
 SIZES = (5, 6, 8, 10, 15, 20, 30)
 # Each true curve, on the scale where its noise is added, and the size of that noise.

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from leastwise.data.dataset import Dataset, usable
 from leastwise.data.reader import read_values
-from leastwise.stats.analysis import Analysis
-from leastwise.stats.models import Model
+from leastwise.infer.analysis import Analysis
+from leastwise.model.choice import Model
 from leastwise_prompts import lookup
 
 ROOT = Path(__file__).parent.parent

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from leastwise.fitting.linear import Fit
 from leastwise.render.scene import Scene
 from leastwise.render.sketch import sketch_text
 from leastwise.render.steps import Step, as_text
 from leastwise.render.tables import TextTable
-from leastwise.stats.fit import Fit
 from leastwise.toolbox.results import Finding
 from leastwise_prompts import say
 

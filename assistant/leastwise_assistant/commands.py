@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 
 from leastwise.data.dates import Kind
 from leastwise.data.reader import UNDECIDED, ReadOptions
+from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
-from leastwise.stats.models import Model
 from leastwise_assistant.study import Asked, Role
 
 View = Literal[

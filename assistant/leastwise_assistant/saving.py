@@ -23,9 +23,9 @@ from leastwise.data.dates import DateOrder, Kind
 from leastwise.data.table import Series
 from leastwise.data.text import one_line
 from leastwise.data.variable import Limits, Variable
+from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
-from leastwise.stats.models import Model
 from leastwise_assistant.study import Asked, Role, Study
 
 FORMAT = 1

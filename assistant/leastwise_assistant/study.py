@@ -12,11 +12,11 @@ import numpy as np
 from leastwise.data.dataset import Dataset
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
+from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.model.choice import LINE, Model
 from leastwise.problems import LeastwiseError
 from leastwise.render.amounts import Amounts
 from leastwise.render.lettering import Lettering
-from leastwise.stats.analysis import Analysis, Estimate
-from leastwise.stats.models import LINE, Model
 
 Role = Literal["x", "y"]
 

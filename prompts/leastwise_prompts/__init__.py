@@ -8,8 +8,23 @@ from typing import Any
 
 
 @cache
-def _file(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
+def _subject(name: str) -> dict[str, Any]:
+    """One file, or a folder with a file for each topic, whose tables are merged."""
+    home = Path(__file__).parent / name
+    merged: dict[str, Any] = {}
+    for path in sorted(home.glob("*.toml")) or [home.with_suffix(".toml")]:
+        _merge(merged, tomllib.loads(path.read_text(encoding="utf-8")))
+    return merged
+
+
+def _merge(merged: dict[str, Any], more: dict[str, Any]) -> None:
+    for key, entry in more.items():
+        if key not in merged:
+            merged[key] = entry
+        elif isinstance(entry, dict):
+            _merge(merged[key], entry)
+        else:
+            raise ValueError(f"two files define {key}")
 
 
 @cache
@@ -19,9 +34,9 @@ def learnt() -> dict[str, Any]:
 
 
 def lookup(key: str) -> Any:
-    """The entry at a dotted key, whose first part names the file."""
+    """The entry at a dotted key, whose first part names the file or folder."""
     name, *path = key.split(".")
-    entry: Any = _file(name)
+    entry: Any = _subject(name)
     for part in path:
         entry = entry[part]
     return entry

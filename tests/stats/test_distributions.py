@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special
 
-from leastwise.stats.distributions import SMALLEST_P, beta_below, chi_square_tail, f_tail, t_critical
+from leastwise.arithmetic.distributions import SMALLEST_P, beta_below, chi_square_tail, f_tail, t_critical
 
 DFS = st.one_of(st.integers(1, 40), st.integers(1, 20_000_000))
 SIZES = st.floats(-12, 12).map(lambda power: 10**power)

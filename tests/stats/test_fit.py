@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.optimize import curve_fit
 
 import leastwise
+from leastwise.arithmetic.exact import cross_products
 from leastwise.data.column import CHUNK_ROWS, pack
-from leastwise.stats.exact import cross_products
-from leastwise.stats.rows import fitted_and_errors, left_out_error
+from leastwise.fitting.rows import fitted_and_errors, left_out_error
 from support import MODELS, X, Y, analyse, codes
 
 SEEDS = st.integers(0, 10**6)

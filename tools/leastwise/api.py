@@ -7,10 +7,10 @@ from leastwise.data.dataset import usable
 from leastwise.data.numbers import spell
 from leastwise.data.reader import UNDECIDED, read_values
 from leastwise.data.table import Series
+from leastwise.infer.analysis import Analysis
+from leastwise.model.choice import Method, ModelName
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
-from leastwise.stats.analysis import Analysis
-from leastwise.stats.models import Method, ModelName
 from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.arguments import DeriveArguments, LimitArguments
 from leastwise.toolbox.dispatch import validate

@@ -21,7 +21,7 @@ Audience = Literal["tool", "shell", "chat"]
 
 
 class LeastwiseError(ValueError):
-    """Input that cannot be used. `code` is public; `reason` picks the sentence in errors.toml."""
+    """Input that cannot be used. `code` is public; `reason` picks the sentence under errors/."""
 
     def __init__(self, code: Code, reason: str, /, **facts: object) -> None:
         super().__init__(code, reason)

@@ -6,11 +6,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from leastwise.data.reader import read_bytes, read_file
+from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.limits import MOST
 from leastwise.render import steps, tables
 from leastwise.render.prose import describe_estimate, describe_fit
 from leastwise.render.voice import voice_of
-from leastwise.stats.analysis import Analysis, Estimate
 from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.arguments import LimitArguments
 from leastwise.toolbox.dispatch import validate

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from leastwise.infer.analysis import Analysis
 from leastwise.limits import MOST, enforce
 from leastwise.problems import LeastwiseError
 from leastwise.render import tables
@@ -12,7 +13,6 @@ from leastwise.render.prose import INDENT, describe_comparison, describe_estimat
 from leastwise.render.scene import comparison_scene, data_scene, fit_scene, residual_scene
 from leastwise.render.tables import TextTable
 from leastwise.render.voice import model_name, voice_of
-from leastwise.stats.analysis import Analysis
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
 from leastwise_assistant.blocks import Part

@@ -8,9 +8,9 @@ from leastwise.data.dates import first_day, month_of
 from leastwise.data.table import Series
 from leastwise.data.text import match_key, one_line
 from leastwise.limits import enforce
+from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
 from leastwise.render.tables import TextTable
-from leastwise.stats.models import LINE
 from leastwise.toolbox.inputs import confidence_of
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Value

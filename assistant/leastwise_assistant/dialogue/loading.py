@@ -9,9 +9,9 @@ from leastwise.data.dataset import choose
 from leastwise.data.reader import read_file, read_text
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
+from leastwise.infer.findings import rows_skipped
 from leastwise.problems import AmbiguityError, LeastwiseError
 from leastwise.render.voice import Voice
-from leastwise.stats.findings import rows_skipped
 from leastwise.toolbox.answers import describe_reading, reading_notes, worded
 from leastwise_assistant import commands
 from leastwise_assistant.blocks import Part

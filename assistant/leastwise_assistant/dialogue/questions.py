@@ -4,10 +4,10 @@ from dataclasses import replace
 from string import ascii_lowercase
 
 from leastwise.data.text import one_line
+from leastwise.figures.practice import QUIZ_ORDER
 from leastwise.render.amounts import Amounts
 from leastwise.render.tables import TextTable
 from leastwise.render.voice import model_name
-from leastwise.stats.practice import QUIZ_ORDER
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Reading, Tell, Value
 from leastwise_assistant.dialogue.turn import Turn, handler

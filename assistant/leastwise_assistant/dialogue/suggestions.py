@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
+from leastwise.fitting.linear import Fit
+from leastwise.infer.analysis import Analysis
 from leastwise.render.numbers import significant
 from leastwise.render.voice import model_name
-from leastwise.stats.analysis import Analysis
-from leastwise.stats.fit import Fit
 from leastwise_assistant.commands import Confirm
 from leastwise_assistant.dialogue.turn import Turn
 from leastwise_prompts import lookup

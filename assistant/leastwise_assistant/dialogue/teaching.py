@@ -3,16 +3,16 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from leastwise.figures.practice import quiz_items, squared_error
+from leastwise.figures.summary import line_from
+from leastwise.fitting.linear import Fit
+from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
 from leastwise.render.equation import line_text
 from leastwise.render.numbers import in_full, number
 from leastwise.render.prose import INDENT
 from leastwise.render.scene import guess_scene
 from leastwise.render.voice import voice_of
-from leastwise.stats.fit import Fit
-from leastwise.stats.models import LINE
-from leastwise.stats.practice import quiz_items, squared_error
-from leastwise.stats.summary import line_from
 from leastwise.toolbox import answers
 from leastwise.toolbox.results import DerivationResult
 from leastwise_assistant import commands

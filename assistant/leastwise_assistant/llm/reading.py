@@ -6,7 +6,7 @@ from typing import Literal, cast
 
 from pydantic import BaseModel, ConfigDict
 
-from leastwise.stats.models import Model, ModelName
+from leastwise.model.choice import Model, ModelName
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Confirm, Reading, Tell
 from leastwise_assistant.study import Asked, Study

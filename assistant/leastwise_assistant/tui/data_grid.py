@@ -12,9 +12,9 @@ from textual.widgets import DataTable, Input
 
 from leastwise.data.dataset import read_value
 from leastwise.data.numbers import local_mark
+from leastwise.infer.analysis import Analysis
 from leastwise.problems import LeastwiseError
 from leastwise.render.tables import FLAG, row_estimates
-from leastwise.stats.analysis import Analysis
 from leastwise_assistant.commands import Change, Command, Refuse, Remove, Value
 from leastwise_assistant.study import Study
 from leastwise_assistant.tui.wiring import Wanted, key

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.problems import LeastwiseError
 from leastwise.render.scene import Scene, data_scene, fit_scene, residual_scene
 from leastwise.render.tables import strength
 from leastwise.render.voice import voice_of
-from leastwise.stats.analysis import Analysis, Estimate
 from leastwise_assistant.conversation import Conversation, Reply
 from leastwise_assistant.saving import Entry
 from leastwise_prompts import listing, say

@@ -7,8 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
+from leastwise.model.choice import Model, ModelName
 from leastwise.render.lettering import Lettering
-from leastwise.stats.models import Model, ModelName
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Reading, Topic
 from leastwise_assistant.understand.request import Request, notes

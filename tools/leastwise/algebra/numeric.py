@@ -10,12 +10,12 @@ from leastwise.algebra.setup import Setup
 from leastwise.algebra.sums import Sigma, fraction, n, rational
 from leastwise.algebra.symbolic import e, tag
 from leastwise.algebra.typeset import Typesetter, step
+from leastwise.fitting.linear import Fit
 from leastwise.render.maths import Formula, Over, Raised, flat
 from leastwise.render.numbers import in_full, number
 from leastwise.render.steps import Line, Step
 from leastwise.render.tables import TextTable
 from leastwise.render.voice import FitVoice
-from leastwise.stats.fit import Fit
 from leastwise_prompts import listing, say
 
 _MOST_ROWS = 10

@@ -11,17 +11,17 @@ from leastwise.algebra.setup import Setup
 from leastwise.algebra.sums import Sigma, fraction, n, rational
 from leastwise.algebra.symbolic import line_formulas
 from leastwise.algebra.typeset import Typesetter, step
+from leastwise.arithmetic.distributions import t_critical
+from leastwise.arithmetic.exact import root
+from leastwise.figures.summary import SummaryLine
+from leastwise.infer.analysis import Analysis, Case
+from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
 from leastwise.render.numbers import number, p_value
 from leastwise.render.steps import Line, Step
 from leastwise.render.tables import TextTable
 from leastwise.render.voice import voice_of
-from leastwise.stats.analysis import Analysis, Case
-from leastwise.stats.distributions import t_critical
-from leastwise.stats.exact import root
-from leastwise.stats.models import LINE
-from leastwise.stats.summary import SummaryLine
 from leastwise_prompts import lookup
 
 r, s, h, t, SSE, SST, SE, sd_x, sd_y, t_star = sympy.symbols(["r", "s", "h", "t", "SSE", "SST", "SE", "sₓ", "sᵧ", "t*"])

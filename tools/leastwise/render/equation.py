@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from leastwise.arithmetic.exact import exp, ln
+from leastwise.arithmetic.polynomials import recentre
+from leastwise.fitting.linear import Fit
+from leastwise.infer.coefficients import x_origin
+from leastwise.model.choice import Model
 from leastwise.render.amounts import Amounts
 from leastwise.render.numbers import in_full, order_of, significant, superscript, written
-from leastwise.stats.coefficients import x_origin
-from leastwise.stats.exact import exp, ln
-from leastwise.stats.fit import Fit
-from leastwise.stats.models import Model
-from leastwise.stats.polynomials import recentre
 
 _COMFORTABLE_DIGITS = 7
 

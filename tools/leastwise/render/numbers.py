@@ -4,8 +4,8 @@ import math
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from leastwise.stats.distributions import SMALLEST_P
-from leastwise.stats.findings import WEAK_R
+from leastwise.arithmetic.distributions import SMALLEST_P
+from leastwise.infer.findings import WEAK_R
 
 Real = Fraction | float | int
 

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from leastwise.arithmetic.exact import exp, root
+from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.infer.findings import WEAK_R
+from leastwise.infer.inversion import turning_points
 from leastwise.render.numbers import number, order_of, significant, written
 from leastwise.render.tables import strength
 from leastwise.render.voice import FitVoice, model_name, voice_of
-from leastwise.stats.analysis import Analysis, Estimate
-from leastwise.stats.exact import exp, root
-from leastwise.stats.findings import WEAK_R
-from leastwise.stats.inversion import turning_points
 from leastwise_prompts import listing, say
 
 INDENT = "    "

@@ -7,16 +7,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from leastwise.arithmetic.exact import to_float
 from leastwise.data.column import Floats, chunks
 from leastwise.data.dataset import Dataset
+from leastwise.fitting.linear import Fit
+from leastwise.fitting.rows import fitted_and_errors
+from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.infer.inversion import Interval
 from leastwise.render.amounts import Amounts
 from leastwise.render.numbers import order_of, written
 from leastwise.render.voice import model_name, voice_of
-from leastwise.stats.analysis import Analysis, Estimate
-from leastwise.stats.exact import to_float
-from leastwise.stats.fit import Fit
-from leastwise.stats.inversion import Interval
-from leastwise.stats.rows import fitted_and_errors
 from leastwise_prompts import say
 
 Point = tuple[float, float]

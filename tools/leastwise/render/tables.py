@@ -5,13 +5,13 @@ from fractions import Fraction
 
 from rich.cells import cell_len
 
+from leastwise.fitting.basis import mean_of
+from leastwise.fitting.linear import Fit
+from leastwise.fitting.rows import fitted_and_errors
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.coefficients import x_origin
 from leastwise.render.numbers import Real, number, p_value, percent, superscript
 from leastwise.render.voice import model_name, voice_of
-from leastwise.stats.analysis import Analysis
-from leastwise.stats.basis import mean_of
-from leastwise.stats.coefficients import x_origin
-from leastwise.stats.fit import Fit
-from leastwise.stats.rows import fitted_and_errors
 from leastwise_prompts import lookup, say
 
 NOTHING = "–"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.limits import MOST
 from leastwise.render import tables
 from leastwise.render.equation import exact_equation
@@ -12,7 +13,6 @@ from leastwise.render.scene import Scene, fit_scene, residual_scene
 from leastwise.render.steps import Step
 from leastwise.render.tables import TextTable
 from leastwise.render.voice import voice_of
-from leastwise.stats.analysis import Analysis, Estimate
 from leastwise.toolbox.answers import derivation_result, worded
 from leastwise.toolbox.results import Finding
 from leastwise_prompts import listing

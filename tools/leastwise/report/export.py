@@ -9,6 +9,8 @@ from urllib.parse import quote
 
 from leastwise.data.column import chunks
 from leastwise.data.text import one_line
+from leastwise.fitting.rows import fitted_and_errors
+from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
 from leastwise.render.markup import markdown_table, markdown_text, spreadsheet_text
@@ -17,8 +19,6 @@ from leastwise.render.steps import as_latex, as_markdown
 from leastwise.render.tables import TextTable
 from leastwise.render.voice import voice_of
 from leastwise.report.contents import Figure, Item, Report, build_report
-from leastwise.stats.analysis import Analysis, Estimate
-from leastwise.stats.rows import fitted_and_errors
 from leastwise.toolbox.answers import derivation_result
 from leastwise.toolbox.results import Finding
 from leastwise_prompts import listing, lookup, say

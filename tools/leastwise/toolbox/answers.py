@@ -4,8 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from leastwise.arithmetic.exact import to_float
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.data.variable import Variable
+from leastwise.figures.summary import SummaryLine
+from leastwise.fitting.linear import least_squares
+from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.infer.coefficients import x_origin
+from leastwise.infer.findings import Finding, strongest_first
+from leastwise.model.choice import LINE, Model
 from leastwise.render.amounts import Amounts
 from leastwise.render.equation import line_text
 from leastwise.render.lettering import Lettering
@@ -14,13 +21,6 @@ from leastwise.render.prose import describe_comparison, describe_estimate, descr
 from leastwise.render.steps import Step
 from leastwise.render.tables import term_names
 from leastwise.render.voice import FitVoice, Voice, model_name, voice_of
-from leastwise.stats.analysis import Analysis, Estimate
-from leastwise.stats.coefficients import x_origin
-from leastwise.stats.exact import to_float
-from leastwise.stats.findings import Finding, strongest_first
-from leastwise.stats.fit import least_squares
-from leastwise.stats.models import LINE, Model
-from leastwise.stats.summary import SummaryLine
 from leastwise.toolbox import results
 from leastwise_prompts import say
 

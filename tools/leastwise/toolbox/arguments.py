@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, Wit
 
 from leastwise.data.dates import DateOrder
 from leastwise.data.numbers import spell
+from leastwise.model.choice import Method, ModelName
 from leastwise.render.lettering import Lettering
-from leastwise.stats.models import Method, ModelName
 
 
 def parse_json(text: str | bytes) -> Any:

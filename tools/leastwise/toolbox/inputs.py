@@ -9,10 +9,10 @@ from leastwise.data.dataset import Dataset, choose, read_value, usable
 from leastwise.data.reader import ReadOptions, read_file, read_text, read_values
 from leastwise.data.table import Series, Table
 from leastwise.data.variable import Limits, Variable
+from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.limits import enforce
+from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
-from leastwise.stats.analysis import Analysis, Estimate
-from leastwise.stats.models import Model
 from leastwise.toolbox.arguments import FitArguments, LimitArguments, TableArguments
 from leastwise_prompts import listing
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from leastwise.stats.checks import Status
-from leastwise.stats.exact import to_float
-from leastwise.stats.findings import Severity
-from leastwise.stats.models import ModelName
+from leastwise.arithmetic.exact import to_float
+from leastwise.infer.checks import Status
+from leastwise.infer.findings import Severity
+from leastwise.model.choice import ModelName
 
 Float = Annotated[float | None, BeforeValidator(to_float)]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 from leastwise.data.table import Table
+from leastwise.figures.summary import line_from
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
 from leastwise.render.voice import voice_of
-from leastwise.stats.summary import line_from
 from leastwise.toolbox import answers, inputs, results
 from leastwise.toolbox import arguments as takes
 from leastwise.toolbox.inputs import analyse, load_table

@@ -1,0 +1,1 @@
+"""Exact arithmetic, polynomial roots and tail areas."""

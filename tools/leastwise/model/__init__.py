@@ -1,0 +1,1 @@
+"""What to fit, as a value."""

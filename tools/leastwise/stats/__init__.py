@@ -1,1 +1,0 @@
-"""Fits, intervals and checks. Results hold numbers and coded findings, and no words."""
