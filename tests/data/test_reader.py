@@ -8,8 +8,9 @@ import pandas
 import pytest
 import xlwt
 
-from leastwise.data.dataset import Dataset, choose, read_value
+from leastwise.data.dataset import Dataset, choose
 from leastwise.data.reader import ReadOptions, read_bytes, read_text, read_values
+from leastwise.data.values import read_value
 from leastwise.problems import LeastwiseError
 
 ROWS = [(1200, "1480.5"), (1350, "1622.25"), (1900, "2310"), (2400, "2975.75")]

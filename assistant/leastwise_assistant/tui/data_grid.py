@@ -10,8 +10,8 @@ from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.widgets import DataTable, Input
 
-from leastwise.data.dataset import read_value
 from leastwise.data.numbers import local_mark
+from leastwise.data.values import read_value
 from leastwise.infer.analysis import Analysis
 from leastwise.problems import LeastwiseError
 from leastwise.render.tables import FLAG, row_estimates

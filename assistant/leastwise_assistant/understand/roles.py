@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from leastwise.data.column import Column
-from leastwise.data.dataset import holds_shares, next_month
 from leastwise.data.dates import first_day, month_of
 from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
+from leastwise.data.values import holds_shares, next_month
 from leastwise.data.variable import Variable
 from leastwise.render.numbers import in_full
 from leastwise_assistant.commands import Tell, Value

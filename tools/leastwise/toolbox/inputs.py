@@ -5,9 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from leastwise.data.dataset import Dataset, choose, read_value, usable
+from leastwise.data.dataset import Dataset, choose, usable
 from leastwise.data.reader import ReadOptions, read_file, read_text, read_values
 from leastwise.data.table import Series, Table
+from leastwise.data.values import read_value
 from leastwise.data.variable import Limits, Variable
 from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.limits import enforce
