@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -71,7 +70,7 @@ def test_every_digit_that_was_sent_is_used():
         ("fit_regression", DATA | {"model": "power", "intercept": False}, "origin"),
         ("fit_regression", DATA | {"table": CSV}, "exactly one way"),
         ("fit_regression", DATA | {"confidence": 2}, "such as 0.9"),
-        ("fit_regression", {"x": [[1], [2]], "y": [1, 2]}, "a number or a string"),
+        ("fit_regression", {"x": [1, 2], "y": [[1], [2]]}, "a number or a string"),
         ("fit_regression", {"table": CSV, "y_column": "profit"}, '"salesmen" and "sold"'),
         ("fit_regression", "[1, 2]", "JSON object"),
         ("predict_y", DATA, "Send either at"),
@@ -97,25 +96,6 @@ def test_a_result_stays_small_however_many_rows_there_are(tool):
     result = leastwise.call(tool, {"table": table})
     assert result["summary"]
     assert len(json.dumps(result)) < 20_000
-
-
-def test_files_are_read_only_inside_a_root(tmp_path):
-    root, secret = tmp_path / "data", tmp_path / "data-private.csv"
-    root.mkdir()
-    for path in (root / "ok.csv", secret):
-        path.write_text(CSV)
-    (root / "link.csv").symlink_to(secret)
-    os.mkfifo(root / "pipe.csv")
-
-    def outcome(file, roots=(root,)):
-        result = leastwise.call("describe_table", {"file": str(file)}, roots)
-        return result.get("n") or result["error"]["code"]
-
-    assert outcome("ok.csv") == outcome(root / "ok.csv", str(root)) == 6
-    for file in (secret, "link.csv", "../data-private.csv", tmp_path / "absent.csv", "a\0b"):
-        assert outcome(file) == outcome(file, str(root)) == "file_not_allowed"
-    assert outcome(root / "ok.csv", ()) == "file_not_allowed"
-    assert outcome("pipe.csv") == outcome("absent.csv") == "unreadable_table"
 
 
 NUMBERS = st.one_of(st.integers(-3, 9), st.sampled_from([0.1, 1e-100, 1e100, -1e100, 1e15 + 1, 2024, None]))

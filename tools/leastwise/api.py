@@ -1,20 +1,23 @@
 """Fit, predict, solve and derive on lists, arrays or data-frame columns."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 from leastwise.data.dataset import usable
+from leastwise.data.dates import DateOrder
 from leastwise.data.numbers import spell
-from leastwise.data.reader import UNDECIDED, read_values
+from leastwise.data.reader import ReadOptions, read_values
 from leastwise.data.table import Series
+from leastwise.data.text import match_key
 from leastwise.infer.analysis import Analysis
 from leastwise.model.choice import Method, ModelName
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
-from leastwise.toolbox import answers, inputs
+from leastwise.toolbox import answers, frames, inputs
 from leastwise.toolbox.arguments import DeriveArguments, LimitArguments
 from leastwise.toolbox.dispatch import validate
 from leastwise.toolbox.results import DerivationResult, EstimatesResult, FitResult
+from leastwise_prompts import listing
 
 Values = Iterable[Any]
 Predictors = Values | Mapping[str, Values]  # one column; or several, as a mapping or a data frame
@@ -30,6 +33,8 @@ class Options(TypedDict, total=False):
     confidence: float
     y_min: float
     y_max: float
+    date_order: DateOrder
+    decimal: Literal["point", "comma"]
 
 
 def fit(x: Predictors, y: Values, **options: Unpack[Options]) -> FitResult:
@@ -38,16 +43,20 @@ def fit(x: Predictors, y: Values, **options: Unpack[Options]) -> FitResult:
 
 
 def predict(x: Predictors, y: Values, at: Values | float | str, **options: Unpack[Options]) -> EstimatesResult:
-    """y at each value in `at`; with several predictors, at each sequence of values."""
+    """y at each value in `at`; with several predictors, at each row of a frame, mapping or list of lists."""
     analysis = _analysis(x, y, options)
-    cases = [[spell(value) for value in _each(case)] for case in _each(at)]
-    return answers.estimates_result(analysis, inputs.predictions(analysis, cases, UNDECIDED))
+    names = [variable.name for variable in analysis.data.x_variables]
+    are_named = names not in (["x"], _numbered(len(names)))
+    cases = [list(map(spell, case)) for case in frames.cases_of(at, names, are_named)]
+    return answers.estimates_result(analysis, inputs.predictions(analysis, cases, _reading(options)))
 
 
 def solve(x: Values, y: Values, targets: Values | float | str, **options: Unpack[Options]) -> EstimatesResult:
     """Every x at which the fit reaches each target."""
     analysis = _analysis(x, y, options)
-    return answers.estimates_result(analysis, inputs.solutions(analysis, list(map(spell, _each(targets))), UNDECIDED))
+    name = analysis.data.y_variable.name
+    values = [spell(value) for case in frames.cases_of(targets, [name], name != "y") for value in case]
+    return answers.estimates_result(analysis, inputs.solutions(analysis, values, _reading(options)))
 
 
 def derive(
@@ -61,23 +70,40 @@ def derive(
     return answers.derivation_result(model, analysis, validate(DeriveArguments, {"lettering": lettering}).lettering)[0]
 
 
-def _each(values: object) -> list[object]:
-    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+def _reading(options: Options) -> ReadOptions:
+    return inputs.read_options(validate(LimitArguments, options))
 
 
-def _series(values: Any, given_name: str | None, letter: str) -> Series:
-    return usable(read_values(given_name or str(getattr(values, "name", None) or letter), values))
+def _numbered(count: int) -> list[str]:
+    return [f"x{place}" for place in range(1, count + 1)]
+
+
+def _predictors(x: Any, name: str | None) -> dict[str, Any]:
+    """Each predictor's values, by its name. A name that is one of a frame's columns selects it."""
+    columns = frames.named_columns(x)
+    if not columns and getattr(x, "ndim", 1) == 2:
+        columns = dict(zip(_numbered(x.shape[1]), x.T, strict=True))
+    if len(columns) < 2:
+        values, own_name = frames.one_column(columns or x, "x")
+        return {name or own_name or "x": values}
+    if name is None:
+        return columns
+    for heading, values in columns.items():
+        if match_key(heading) == match_key(name):
+            return {heading: values}
+    raise LeastwiseError("invalid_arguments", "no_such_column", name=name, columns=listing(list(columns)))
+
+
+def _series(name: str, values: Values, options: Options) -> Series:
+    return usable(read_values(name, values, _reading(options)))
 
 
 def _analysis(x: Any, y: Values, options: Options) -> Analysis:
     arguments = validate(LimitArguments, options)
-    if names := list(x if isinstance(x, Mapping) else getattr(x, "columns", ())):
-        xs = [_series(x[name], str(name), "x") for name in names]
-    elif getattr(x, "ndim", 1) == 2:
-        xs = [_series(column, None, f"x{place}") for place, column in enumerate(x.T, 1)]
-    else:
-        xs = [_series(x, arguments.x_name, "x")]
-    response = _series(y, arguments.y_name, "y")
+    predictors = _predictors(x, arguments.x_name)
+    xs = [_series(name, frames.one_column(values, name)[0], options) for name, values in predictors.items()]
+    values, own_name = frames.one_column(y, "y")
+    response = _series(arguments.y_name or own_name or "y", values, options)
     for series in xs:
         if len(series) != len(response):
             raise LeastwiseError("length_mismatch", "length_mismatch", x=len(series), y=len(response))

@@ -13,8 +13,10 @@ from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from leastwise.data.text import one_line
 from leastwise.toolbox.dispatch import call
 from leastwise.toolbox.schemas import tool_schemas
+from leastwise.toolbox.tools import TOOLS
 from leastwise_prompts import listing, lookup, say
 
 
@@ -25,6 +27,9 @@ def build_server(roots: Sequence[Path]) -> Server[Any]:
         return types.ListToolsResult(tools=[types.Tool.model_validate(schema) for schema in tool_schemas()])
 
     async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in TOOLS:
+            unknown = say("errors.cause.unknown_tool", name=one_line(params.name), tools=listing(list(TOOLS)))
+            raise MCPError(types.INVALID_PARAMS, unknown)
         try:
             # In a thread, so that a slow call leaves the server free to answer others.
             result = await anyio.to_thread.run_sync(

@@ -33,9 +33,8 @@ def run(options: Namespace) -> tuple[str, str]:
     voice = voice_of(analysis.fit)
     remarks = " ".join([*answers.describe_reading(table), voice.say("sentences.reading.used", n=analysis.data.n)])
     cases = [text.split(";" if ";" in text else ",") if analysis.data.several else [text] for text in options.at or ()]
-    estimates = inputs.predictions(analysis, cases, reading) + inputs.solutions(
-        analysis, options.targets or (), reading
-    )
+    asking = inputs.asking_options(arguments, table)
+    estimates = inputs.predictions(analysis, cases, asking) + inputs.solutions(analysis, options.targets or (), asking)
     if options.command == "fit":
         return remarks, (_as_json if options.json else _as_prose)(analysis, estimates)
     remarks = "\n".join([remarks, *map(plain_text, answers.worded(analysis.findings, voice))])

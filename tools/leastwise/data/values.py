@@ -1,23 +1,74 @@
-"""One value that is asked about, read on a variable's own scale."""
+"""Values that are asked about, read on a variable's own scale."""
 
 import math
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 
 from leastwise.data.column import Column
-from leastwise.data.dates import DateOrder, first_day, month_of, read_moment
+from leastwise.data.dates import DateOrder, Moment, first_day, month_of, read_moment
 from leastwise.data.numbers import Mark, read_number
 from leastwise.data.text import one_line
 from leastwise.data.units import conversion, find_unit, scale_word
 from leastwise.data.variable import Variable
+from leastwise.limits import enforce
 from leastwise.problems import AmbiguityError, LeastwiseError
+
+_NEAR_SPANS = 20  # a value within this many of the data's widths could well be meant
+_MONTHS_AHEAD = 6  # in a list, a month that is sooner than this after the one before follows it
+
+
+def read_asked(
+    texts: Sequence[str],
+    variable: Variable,
+    column: Column | None,
+    order: DateOrder | None = None,
+    mark: Mark | None = None,
+    may_be_lists: bool = True,
+) -> list[Fraction]:
+    """The values in a list of them. Month names run on past December, and one text may hold several values."""
+    enforce("estimates", len(texts))
+    if may_be_lists:
+        texts = [part for text in texts for part in _listed_in(text, variable, column, mark)]
+        enforce("estimates", len(texts))
+    values: list[Fraction] = []
+    for text in texts:
+        value = read_value(text, variable, column, order, mark)
+        moment = read_moment(text)
+        if values and moment and moment.kind == "month" and (ahead := (value - values[-1]) % 12) < _MONTHS_AHEAD:
+            value = values[-1] + ahead
+        values.append(value)
+    return values
+
+
+def _listed_in(text: str, variable: Variable, column: Column | None, mark: Mark | None) -> list[str]:
+    """ "7, 8" is two values and "1,500" is one, but "7,8" could be either."""
+    if read_moment(text):
+        return [text]
+    written = read_number(text)
+    parts = [part.strip() for part in text.split(";" if ";" in text else ",") if part.strip()] or [text]
+    if written is None or (written.marks == (",",) and mark == "."):
+        return parts
+    if written.marks == (",",):
+        is_in_doubt = mark is None and "." not in written.digits
+    else:
+        groups = [read_number(group) for group in re.split("[, ]", text) if not group.startswith("0")]
+        groups_are_near = len(groups) > 1 and all(group and _is_near(group.value(), column) for group in groups)
+        is_in_doubt = groups_are_near and not any(_is_near(written.value(m), column) for m in written.marks)
+    if is_in_doubt:
+        raise LeastwiseError("invalid_arguments", "one_or_several", text=one_line(text), name=variable.label)
+    return [text]
+
+
+def _is_near(value: Fraction, column: Column | None) -> bool:
+    return bool(column and abs(value - column.low) < _NEAR_SPANS * column.span)
 
 
 def read_value(
     text: str, variable: Variable, column: Column | None, order: DateOrder | None = None, mark: Mark | None = None
 ) -> Fraction:
     """One value to predict at or solve for, on the variable's own scale."""
-    if moment := read_moment(text):
+    if moment := read_moment(text) or _packed_moment(text, variable):
         moment = moment.settled(order or variable.date_order)
     if moment and moment.kind == "month" and variable.kind in ("month", "month_year") and column:
         return next_month(int(moment.value("dmy")), column)
@@ -27,12 +78,12 @@ def read_value(
         return moment.value(order or "dmy") - variable.origin
     if moment and (moment.kind, variable.kind) == ("month_year", "date"):
         return first_day(moment.value("dmy")) - variable.origin
-    written = None if moment else read_number(text)
+    written = None if moment else read_number(_unit_last(text, variable))
     # A bare number counts days or months, but one that is a year near the data's was hardly meant so.
     if not written or _is_its_year(text, variable, column):
         raise LeastwiseError("invalid_arguments", f"not_a_{variable.kind}", text=one_line(text), name=variable.label)
     value = written.value(mark or ".")
-    near = [column and abs(written.value(either) - column.low) < 20 * column.span for either in written.marks]
+    near = [_is_near(written.value(either), column) for either in written.marks]
     if not mark and near == [False, True]:
         raise AmbiguityError("which_mark", "decimal", ["point", "comma"], column=variable.label, text=text)
     if scale := scale_word(written.suffix):
@@ -49,6 +100,24 @@ def read_value(
     if unit and variable.unit and unit.dimension == "time" and (factor := conversion(unit, variable.unit)):
         return value * factor
     raise LeastwiseError("invalid_arguments", "other_unit", text=one_line(text), name=variable.name)
+
+
+def _packed_moment(text: str, variable: Variable) -> Moment | None:
+    """Among dates, 202409 and 20240930 are no counts of months or days."""
+    packed = re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)?", text.strip())
+    if not packed or variable.kind not in ("date", "month_year"):
+        return None
+    if moment := read_moment("-".join(filter(None, packed.groups()))):
+        return moment
+    raise LeastwiseError("invalid_arguments", f"not_a_{variable.kind}", text=one_line(text), name=variable.label)
+
+
+def _unit_last(text: str, variable: Variable) -> str:
+    """ "Week 9" as "9 week", where that is what the variable counts."""
+    counted = re.fullmatch(r"([^\W\d_]+) ?(\d+)", text.strip())
+    if counted and variable.kind == "number" and (unit := find_unit(counted[1])) and unit == variable.unit:
+        return f"{counted[2]} {counted[1]}"
+    return text
 
 
 def _is_its_year(text: str, variable: Variable, column: Column | None) -> bool:

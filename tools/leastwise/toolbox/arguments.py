@@ -31,6 +31,18 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str | int | float) else value
 
 
+def _word(value: object) -> object:
+    """One of a list of words, whatever its case and spacing."""
+    return "".join(value.lower().split()) if isinstance(value, str) else value
+
+
+def _is_blank(value: object) -> bool:
+    if isinstance(value, list):
+        return all(item in (None, "", []) for item in value)
+    return value is None or (isinstance(value, str) and value.strip() in ("", "[]"))
+
+
+AnyCase = BeforeValidator(_word)
 Number = Annotated[str, PlainValidator(_cell), WithJsonSchema({"type": "number"})]
 Name = Annotated[str, PlainValidator(_cell), WithJsonSchema({"type": "string"})]
 Value = Annotated[str, PlainValidator(_cell), WithJsonSchema({"anyOf": [{"type": "number"}, {"type": "string"}]})]
@@ -42,10 +54,13 @@ class Arguments(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _null_means_default(cls, sent: Any) -> Any:
+    def _blank_means_default(cls, sent: Any) -> Any:
+        """Models fill the arguments that they do not need with null, "" or []."""
         if not isinstance(sent, dict):
             return sent
-        return {name: value for name, value in sent.items() if value is not None or name not in cls.model_fields}
+        # Arrays of data stay as they are, since one with no values is a fault of its own.
+        kept = [name for name in ("x", "y") if isinstance(sent.get(name), list)]
+        return {name: value for name, value in sent.items() if name in kept or not _is_blank(value)}
 
 
 class TableArguments(Arguments):
@@ -58,15 +73,15 @@ class TableArguments(Arguments):
     x_columns: Annotated[list[Name], BeforeValidator(_listed)] | None = None
     y_column: Name | None = None
     sheet: Name | None = None
-    date_order: DateOrder | None = None
-    decimal: Literal["point", "comma"] | None = None
+    date_order: Annotated[DateOrder, AnyCase] | None = None
+    decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
 
 
 class FitArguments(TableArguments):
-    model: ModelName | None = None
+    model: Annotated[ModelName, AnyCase] | None = None
     degree: int | None = None
     intercept: bool = True
-    method: Method = "log"
+    method: Annotated[Method, AnyCase] = "log"
     confidence: Number = "0.95"
 
 
@@ -85,11 +100,11 @@ class SolveArguments(LimitArguments):
 
 
 class DeriveArguments(FitArguments):
-    lettering: Lettering = "a+bx"
+    lettering: Annotated[Lettering, AnyCase] = "a+bx"
 
 
 class PlotArguments(FitArguments):
-    kind: Literal["fit", "residuals"] = "fit"
+    kind: Annotated[Literal["fit", "residuals"], AnyCase] = "fit"
 
 
 class SummaryArguments(Arguments):

@@ -1,6 +1,5 @@
 """Calling a tool by name, with arguments as a model sends them."""
 
-import difflib
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,21 +10,21 @@ from pydantic import ValidationError
 from leastwise.data.text import one_line
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
+from leastwise.toolbox import mistakes
 from leastwise.toolbox.arguments import Arguments, parse_json
+from leastwise.toolbox.roots import as_roots
 from leastwise.toolbox.tools import TOOLS
-from leastwise_prompts import listing, lookup
+from leastwise_prompts import listing
 
 AnyArguments = TypeVar("AnyArguments", bound=Arguments)
 
 
 def call(name: str, arguments: Mapping[str, Any] | str | bytes, roots: Sequence[str | Path] = ()) -> dict[str, Any]:
     """A tool's result, or `{"error": {"code", "message"}}`. Files are read only inside `roots`."""
-    # One string would otherwise be taken letter by letter, and its "/" would open the whole disk.
-    folders = [Path(roots)] if isinstance(roots, str | Path) else [Path(root) for root in roots]
     try:
         if name not in TOOLS:
             raise LeastwiseError("invalid_arguments", "unknown_tool", name=one_line(name), tools=listing(list(TOOLS)))
-        return TOOLS[name].run(validate(TOOLS[name].takes, _parsed(arguments)), folders).model_dump()
+        return TOOLS[name].run(validate(TOOLS[name].takes, _parsed(arguments)), as_roots(roots)).model_dump()
     except LeastwiseError as problem:
         return failure(problem)
 
@@ -52,13 +51,8 @@ def _parsed(arguments: Mapping[str, Any] | str | bytes) -> dict[str, Any]:
 def validate(kind: type[AnyArguments], sent: Mapping[str, Any]) -> AnyArguments:
     for name in sent:
         if name not in kind.model_fields:
-            nearest = difflib.get_close_matches(name[:80].lower(), kind.model_fields, 1, cutoff=0.75)
-            facts = {"name": one_line(name), "nearest": "".join(nearest), "known": listing(list(kind.model_fields))}
-            raise LeastwiseError("invalid_arguments", "misspelt_argument" if nearest else "unknown_argument", **facts)
+            raise mistakes.unknown_argument(name, kind.model_fields)
     try:
         return kind.model_validate(sent)
     except ValidationError as invalid:
-        first = invalid.errors()[0]
-        name, why = str(first["loc"][0]), first["msg"].removeprefix("Value error, ")
-        facts = {"name": name, "why": why[:1].lower() + why[1:], "description": lookup(f"tools.arguments.{name}")}
-        raise LeastwiseError("invalid_arguments", "bad_argument", **facts) from None
+        raise mistakes.bad_argument(invalid, kind.model_fields) from None

@@ -3,51 +3,50 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
+from itertools import chain
 
-from leastwise.data.dataset import Dataset, choose, usable
+from leastwise.data.dataset import Dataset, usable
+from leastwise.data.numbers import local_mark, read_number
 from leastwise.data.reader import ReadOptions, read_file, read_text, read_values
 from leastwise.data.table import Series, Table
-from leastwise.data.values import read_value
+from leastwise.data.values import read_asked, read_value
 from leastwise.data.variable import Limits, Variable
 from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.limits import enforce
 from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.arguments import FitArguments, LimitArguments, TableArguments
+from leastwise.toolbox.headings import chosen_columns
+from leastwise.toolbox.roots import Roots, allowed_path
 from leastwise_prompts import listing
 
-
-def allowed_path(file: str, roots: Sequence[Path]) -> Path:
-    """The file with its links resolved, if that lies inside a root. A relative path starts from a root."""
-    if not roots:
-        raise LeastwiseError("file_not_allowed", "no_root")
-    try:
-        folders = [root.resolve() for root in roots]
-        paths = [(folder / file).resolve() for folder in [*folders, Path.cwd()]]
-        inside = [path for path in paths if any(path.is_relative_to(folder) for folder in folders)]
-        found = next((path for path in inside if path.exists()), inside[0] if inside else None)
-    except (OSError, ValueError, RuntimeError):
-        found = None
-    if found is None:
-        raise LeastwiseError("file_not_allowed", "outside_roots", roots=listing([str(root) for root in roots]))
-    return found
+_CELLS_SEEN = 50
 
 
 def has_data(arguments: TableArguments) -> bool:
-    return any(source is not None for source in (arguments.x, arguments.y, arguments.table, arguments.file))
+    return any((arguments.x, arguments.y, arguments.table, arguments.file))
 
 
 def read_options(arguments: TableArguments) -> ReadOptions:
     return ReadOptions(arguments.decimal, arguments.date_order, arguments.sheet)
 
 
-def load_table(arguments: TableArguments, roots: Sequence[Path]) -> Table:
+def asking_options(arguments: TableArguments, table: Table) -> ReadOptions:
+    """How to read the values that are asked about: with a decimal comma, if the data is written with one."""
+    options = read_options(arguments)
+    cells = chain(*table.preview, (arguments.x or [])[:_CELLS_SEEN], (arguments.y or [])[:_CELLS_SEEN])
+    has_commas = any((number := read_number(cell)) and number.marks == (",",) for cell in cells)
+    if options.decimal is None and (has_commas or local_mark() == ","):
+        return replace(options, decimal="comma")
+    return options
+
+
+def load_table(arguments: TableArguments, roots: Roots) -> Table:
     options = read_options(arguments)
     match arguments.x, arguments.y, arguments.table, arguments.file:
-        case None, None, str(text), None:
+        case None | [], None | [], str(text), None:
             return read_text(text, options)
-        case None, None, None, str(file):
+        case None | [], None | [], None, str(file):
             return read_file(allowed_path(file, roots), options)
         case list(x), list(y), None, None:
             if arguments.x_columns or arguments.y_column or arguments.sheet:
@@ -61,6 +60,9 @@ def load_table(arguments: TableArguments, roots: Sequence[Path]) -> Table:
                 read_values(arguments.y_name or "y", y, options),
             )
             return Table(columns, len(x))
+    names_columns = any(read_number(cell) is None for cell in [*(arguments.x or [])[:1], *(arguments.y or [])[:1]])
+    if names_columns and len(arguments.y or []) < 2 and (arguments.table or arguments.file):
+        raise LeastwiseError("invalid_arguments", "names_in_arrays")
     raise LeastwiseError("invalid_arguments", "one_source")
 
 
@@ -68,8 +70,19 @@ def model_of(arguments: FitArguments) -> Model:
     return Model.of(arguments.model, arguments.degree, arguments.intercept, arguments.method)
 
 
+def numbers_of(name: str, texts: Sequence[str]) -> list[Fraction]:
+    """Plain numbers, which may be percentages or come as a list in one string."""
+    numbers = []
+    enforce("estimates", len(texts))
+    for text in texts:
+        numbers += [number_of(name, text)] if text.endswith("%") else read_asked([text], Variable(name), None)
+    return numbers
+
+
 def number_of(name: str, text: str) -> Fraction:
-    return read_value(text.removesuffix("%"), Variable(name), None) / (100 if text.endswith("%") else 1)
+    if text.endswith("%"):
+        return read_value(text.removesuffix("%"), Variable(name), None) / 100
+    return read_value(text, Variable(name), None)
 
 
 def confidence_of(level: Fraction) -> float:
@@ -81,10 +94,9 @@ def confidence_of(level: Fraction) -> float:
 
 
 def analyse(arguments: FitArguments, table: Table) -> Analysis:
-    if arguments.x is not None:
+    if arguments.x:
         return analyse_series(arguments, [usable(table.columns[0])], usable(table.columns[1]))
-    (x, *others), y = choose(table, arguments.x_columns or (), arguments.y_column)
-    return analyse_series(arguments, [_renamed(x, arguments.x_name), *others], _renamed(y, arguments.y_name))
+    return analyse_series(arguments, *chosen_columns(arguments, table))
 
 
 def analyse_series(arguments: FitArguments, xs: Sequence[Series], y: Series) -> Analysis:
@@ -97,28 +109,19 @@ def analyse_series(arguments: FitArguments, xs: Sequence[Series], y: Series) -> 
     return Analysis(Dataset.of(xs, y), model, confidence)
 
 
-def _renamed(series: Series, name: str | None) -> Series:
-    return series.named(name) if name else series
-
-
 def predictions(analysis: Analysis, cases: Sequence[Sequence[str]], options: ReadOptions) -> list[Estimate]:
     enforce("estimates", len(cases))
     data = analysis.data
     if any(len(case) != len(data.xs) for case in cases):
         raise LeastwiseError("invalid_arguments", "case_size", names=listing([v.label for v in data.x_variables]))
-    readers = list(zip(data.x_variables, data.xs, strict=True))
-    return [
-        analysis.predict(
-            tuple(
-                read_value(t, v, x, options.date_order, options.mark) for t, (v, x) in zip(case, readers, strict=True)
-            )
-        )
-        for case in cases
+    columns = [
+        read_asked([case[place] for case in cases], variable, x, options.date_order, options.mark, not data.several)
+        for place, (variable, x) in enumerate(zip(data.x_variables, data.xs, strict=True))
     ]
+    return [analysis.predict(case) for case in zip(*columns, strict=True)]
 
 
 def solutions(analysis: Analysis, targets: Sequence[str], options: ReadOptions) -> list[Estimate]:
-    enforce("estimates", len(targets))
     data = analysis.data
-    values = [read_value(text, data.y_variable, data.y, options.date_order, options.mark) for text in targets]
+    values = read_asked(targets, data.y_variable, data.y, options.date_order, options.mark)
     return [estimate for value in values for estimate in analysis.solve(value)]

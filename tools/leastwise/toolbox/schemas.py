@@ -1,9 +1,11 @@
 """The tools' schemas, flat enough for every client, in each provider's form."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
+from leastwise.data.text import one_line
+from leastwise.problems import LeastwiseError
 from leastwise.toolbox.tools import TOOLS
-from leastwise_prompts import lookup
+from leastwise_prompts import listing, lookup
 
 Schema = dict[str, Any]
 Format = Literal["mcp", "openai", "anthropic", "gemini"]
@@ -12,9 +14,14 @@ _NULL = {"type": "null"}
 _READ_ONLY = {"readOnlyHint": True, "destructiveHint": False, "idempotentHint": True, "openWorldHint": False}
 
 
-def tool_schemas(form: Format = "mcp") -> list[Schema]:
+def tool_schemas(form: Format | str = "mcp") -> list[Schema]:
     """Every tool's definition, ready to hand to that provider."""
-    return [_definition(name, form) for name in TOOLS]
+    for known in get_args(Format):
+        if known == form.strip().lower():
+            return [_definition(name, known) for name in TOOLS]
+    raise LeastwiseError(
+        "invalid_arguments", "unknown_form", name=one_line(form), forms=listing(list(get_args(Format)))
+    )
 
 
 def _definition(name: str, form: Format) -> Schema:

@@ -1,21 +1,19 @@
 """The eight tools. Each is one typed function, from which its schemas and its validation follow."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 from leastwise.data.table import Table
 from leastwise.figures.summary import line_from
-from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, inputs, results
 from leastwise.toolbox import arguments as takes
 from leastwise.toolbox.inputs import analyse, load_table
+from leastwise.toolbox.roots import Roots
 
-Roots = Sequence[Path]
 AnyResult = TypeVar("AnyResult", bound=results.Result)
 AnyFunction = TypeVar("AnyFunction", bound=Callable[..., results.Result])
 
@@ -53,16 +51,14 @@ def predict_y(arguments: takes.PredictArguments, roots: Roots) -> results.Estima
         raise LeastwiseError("invalid_arguments", "nothing_asked")
     analysis = analyse(arguments, table := load_table(arguments, roots))
     cases = arguments.cases or [[value] for value in arguments.at or ()]
-    estimates = inputs.predictions(analysis, cases, inputs.read_options(arguments))
+    estimates = inputs.predictions(analysis, cases, inputs.asking_options(arguments, table))
     return _with_reading(answers.estimates_result(analysis, estimates), table)
 
 
 @tool
 def solve_for_x(arguments: takes.SolveArguments, roots: Roots) -> results.EstimatesResult:
-    if not arguments.targets:
-        raise LeastwiseError("invalid_arguments", "no_targets")
     analysis = analyse(arguments, table := load_table(arguments, roots))
-    estimates = inputs.solutions(analysis, arguments.targets, inputs.read_options(arguments))
+    estimates = inputs.solutions(analysis, arguments.targets, inputs.asking_options(arguments, table))
     return _with_reading(answers.estimates_result(analysis, estimates), table)
 
 
@@ -80,9 +76,8 @@ def derive_least_squares(arguments: takes.DeriveArguments, roots: Roots) -> resu
 
 @tool
 def line_from_summary(arguments: takes.SummaryArguments, roots: Roots) -> results.SummaryResult:
-    enforce("estimates", len(arguments.at or ()))
     given = {name: inputs.number_of(name, text) for name, text in arguments if isinstance(text, str)}
-    return answers.summary_result(line_from(given), [inputs.number_of("x", text) for text in arguments.at or ()])[0]
+    return answers.summary_result(line_from(given), inputs.numbers_of("x", arguments.at or ()))[0]
 
 
 @tool

@@ -1,0 +1,67 @@
+"""Choosing a table's columns. x_name and y_name select a column that they name, and otherwise label the one chosen."""
+
+import re
+
+from leastwise.data.dataset import choose
+from leastwise.data.table import Series, Table
+from leastwise.data.text import match_key, one_line
+from leastwise.data.variable import Variable
+from leastwise.problems import LeastwiseError
+from leastwise.toolbox.arguments import TableArguments
+
+
+def chosen_columns(arguments: TableArguments, table: Table) -> tuple[list[Series], Series]:
+    x_heading, y_heading = (_heading_named(name, table) for name in (arguments.x_name, arguments.y_name))
+    x_columns = arguments.x_columns or ([x_heading] if x_heading else [])
+    (x, *others), y = choose(table, x_columns, arguments.y_column or y_heading)
+    if not arguments.x_columns and not x_heading:
+        _refuse_crossed(arguments.x_name, x, y)
+    if not arguments.y_column and not y_heading:
+        _refuse_crossed(arguments.y_name, y, x)
+    return [_labelled(x, arguments.x_name, x_heading), *others], _labelled(y, arguments.y_name, y_heading)
+
+
+def _heading_named(name: str | None, table: Table) -> str | None:
+    """The heading that is this name, but for case, spacing and a unit."""
+    if not name or not table.has_header:
+        return None
+    for key in (str, match_key, _label_key):
+        found = [column.name for column in table.columns if key(column.name) == key(name)]
+        if len(found) == 1:
+            return found[0]
+    return None
+
+
+def _label_key(name: str) -> str:
+    return match_key(Variable(one_line(name)).label)
+
+
+def _refuse_crossed(name: str | None, own: Series, other: Series) -> None:
+    """With "weight_kg,height_cm", calling the first column "height" is hardly meant."""
+    words = _words(name or "")
+    if len(words & _words(other.name)) > len(words & _words(own.name)):
+        raise _crossed(name or "", own, other.name)
+
+
+def _words(name: str) -> set[str]:
+    words = re.findall(r"[^\W\d_]{3,}", Variable(one_line(name)).label.casefold())
+    return {word.removesuffix("s") for word in words}
+
+
+def _labelled(series: Series, name: str | None, heading: str | None) -> Series:
+    if not name:
+        return series
+    if heading is None:
+        return series.named(name)
+    if heading != series.name:
+        raise _crossed(name, series, heading)
+    given, own = Variable(one_line(name)), series.variable
+    if given.label == given.name:
+        return series
+    if own.label != own.name and (given.unit, given.measure.scale) != (own.unit, own.measure.scale):
+        raise LeastwiseError("invalid_arguments", "other_heading_unit", name=given.name, column=own.name)
+    return series.named(name)
+
+
+def _crossed(name: str, chosen: Series, heading: str) -> LeastwiseError:
+    return LeastwiseError("invalid_arguments", "crossed_name", name=one_line(name), chosen=chosen.name, heading=heading)
