@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import leastwise
+from leastwise.document.steps import as_text
 from leastwise.model.choice import LINE
-from leastwise.render.steps import as_text
 from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.arguments import FitArguments
 from leastwise_prompts import lookup

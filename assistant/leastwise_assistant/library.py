@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from leastwise.data.text import match_key, one_line
+from leastwise.document.table import TextTable
 from leastwise.problems import LeastwiseError
-from leastwise.render.tables import TextTable
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Context, Tell
 from leastwise_assistant.dialogue.turn import Turn

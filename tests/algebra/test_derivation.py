@@ -12,8 +12,8 @@ from leastwise.algebra.derivation import derive
 from leastwise.algebra.setup import Setup
 from leastwise.algebra.sums import Sigma, n
 from leastwise.algebra.working import Working
+from leastwise.document.steps import Line, as_latex, as_text
 from leastwise.model.choice import LINE
-from leastwise.render.steps import Line, as_latex, as_text
 from support import MODELS, X, Y, analyse
 
 LETTERINGS = ["a+bx", "ax+b", "mx+b", "b0+b1x"]

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import leastwise
+from leastwise.document.numbers import number, p_value, percent
+from leastwise.document.sketch import sketch_text
 from leastwise.render.equation import exact_equation
-from leastwise.render.numbers import number, p_value, percent
-from leastwise.render.scene import fit_scene
-from leastwise.render.sketch import sketch_text
+from leastwise.render.plots import fit_scene
 from leastwise.render.voice import voice_of
 from leastwise_prompts import lookup
 from support import MODELS, ROOT, X, Y, analyse

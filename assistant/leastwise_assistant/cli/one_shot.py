@@ -6,15 +6,16 @@ from argparse import Namespace
 from pathlib import Path
 
 from leastwise.data.reader import read_bytes, read_file
+from leastwise.document import steps
+from leastwise.document.parts import Part, plain_text
 from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.limits import MOST
-from leastwise.render import steps, tables
+from leastwise.render import tables
 from leastwise.render.prose import describe_estimate, describe_fit
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.arguments import LimitArguments
 from leastwise.toolbox.dispatch import validate
-from leastwise_assistant.blocks import Part, plain_text
 from leastwise_assistant.cli.streams import text_width
 
 
@@ -58,7 +59,7 @@ def _as_json(analysis: Analysis, estimates: list[Estimate]) -> str:
     if estimates:
         asked = answers.estimates_result(analysis, estimates)
         result |= asked.model_dump(include={"estimates", "findings"})
-        result["summary"] = "\n".join([*map(str.strip, describe_fit(analysis)), asked.summary])
+        result["summary"] = answers.summary_of([*describe_fit(analysis), asked.summary], [])
     return json.dumps(result, allow_nan=False, indent=2)
 
 

@@ -4,18 +4,18 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from leastwise.document.parts import Equation, Part
+from leastwise.document.table import TextTable
 from leastwise.infer.analysis import Analysis
 from leastwise.limits import MOST, enforce
 from leastwise.problems import LeastwiseError
 from leastwise.render import tables
 from leastwise.render.equation import exact_equation
-from leastwise.render.prose import INDENT, describe_comparison, describe_estimate, describe_fit, describe_strength
-from leastwise.render.scene import comparison_scene, data_scene, fit_scene, residual_scene
-from leastwise.render.tables import TextTable
+from leastwise.render.plots import comparison_scene, data_scene, fit_scene, residual_scene
+from leastwise.render.prose import describe_comparison, describe_estimate, describe_fit, describe_strength
 from leastwise.render.voice import model_name, voice_of
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
-from leastwise_assistant.blocks import Part
 from leastwise_assistant.dialogue.editing import check_row, rows_table
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Asked
@@ -39,7 +39,7 @@ def show_refit(turn: Turn) -> None:
     except LeastwiseError as problem:
         turn.say("no_fit_now", cause=problem.message("chat"))
     else:
-        show_fit(turn, turn.words("refit", figures=tables.strength(fit)), INDENT + voice_of(fit).equation)
+        show_fit(turn, turn.words("refit", figures=tables.strength(fit)), Equation(voice_of(fit).equation))
 
 
 @handler
@@ -75,7 +75,7 @@ def _show_analysis(turn: Turn, view: commands.View, analysis: Analysis) -> None:
             show_fit(turn, " ".join([verdict, describe_strength(analysis)]).strip(), tables.report_card(analysis))
         case "statistics":
             show_fit(
-                turn, INDENT + voice.equation, tables.coefficient_table(analysis), tables.statistics_table(analysis)
+                turn, Equation(voice.equation), tables.coefficient_table(analysis), tables.statistics_table(analysis)
             )
         case "plot" | "residuals":
             turn.cues.pane = "plot" if view == "plot" else "residuals"
@@ -83,7 +83,7 @@ def _show_analysis(turn: Turn, view: commands.View, analysis: Analysis) -> None:
             turn.show("plot", turn.words(f"caption.{view}"), scene)
         case "formula":
             formula = exact_equation(analysis.fit, shifted=any(voice.printed.shifts)).formula()
-            turn.show("text", turn.words("formula", inputs=listing([x.symbol for x in voice.xs])), INDENT + formula)
+            turn.show("text", turn.words("formula", inputs=listing([x.symbol for x in voice.xs])), Equation(formula))
         case _:
             result, turn.cues.pane = answers.comparison_result(analysis), "plot"
             *advice, notes = describe_comparison(analysis)
@@ -113,7 +113,7 @@ def show_without(turn: Turn, command: commands.ShowWithout) -> None:
     trial = turn.study.without_rows([command.row]).analysis().fit
     opening = turn.words("without.fit", row=command.row + 1, figures=tables.strength(trial))
     closing = turn.words("without.unchanged", row=command.row + 1, figures=tables.strength(turn.study.analysis().fit))
-    turn.show("text", opening, INDENT + voice_of(trial).equation, closing)
+    turn.show("text", opening, Equation(voice_of(trial).equation), closing)
     turn.note(last_row=command.row)
 
 

@@ -7,10 +7,10 @@ from fractions import Fraction
 from leastwise.data.dates import first_day, month_of
 from leastwise.data.table import Series
 from leastwise.data.text import match_key, one_line
+from leastwise.document.table import TextTable
 from leastwise.limits import enforce
 from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
-from leastwise.render.tables import TextTable
 from leastwise.toolbox.inputs import confidence_of
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Value

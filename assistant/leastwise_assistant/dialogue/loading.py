@@ -9,12 +9,12 @@ from leastwise.data.dataset import choose
 from leastwise.data.reader import read_file, read_text
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
+from leastwise.document.parts import Part
 from leastwise.infer.findings import rows_skipped
 from leastwise.problems import AmbiguityError, LeastwiseError
 from leastwise.render.voice import Voice
 from leastwise.toolbox.answers import describe_reading, reading_notes, worded
 from leastwise_assistant import commands
-from leastwise_assistant.blocks import Part
 from leastwise_assistant.commands import Context, Tell, Value
 from leastwise_assistant.dialogue.editing import append, continued, rows_table
 from leastwise_assistant.dialogue.turn import Turn, handler

@@ -4,9 +4,9 @@ from dataclasses import replace
 from string import ascii_lowercase
 
 from leastwise.data.text import one_line
+from leastwise.document.table import TextTable
 from leastwise.figures.practice import QUIZ_ORDER
 from leastwise.render.amounts import Amounts
-from leastwise.render.tables import TextTable
 from leastwise.render.voice import model_name
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Reading, Tell, Value

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
+from leastwise.document.numbers import significant
 from leastwise.fitting.linear import Fit
 from leastwise.infer.analysis import Analysis
-from leastwise.render.numbers import significant
 from leastwise.render.voice import model_name
 from leastwise_assistant.commands import Confirm
 from leastwise_assistant.dialogue.turn import Turn

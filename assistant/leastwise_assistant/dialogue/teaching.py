@@ -3,20 +3,19 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from leastwise.document.numbers import in_full, number
+from leastwise.document.parts import Equation, Walkthrough
 from leastwise.figures.practice import quiz_items, squared_error
 from leastwise.figures.summary import line_from
 from leastwise.fitting.linear import Fit
 from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
 from leastwise.render.equation import line_text
-from leastwise.render.numbers import in_full, number
-from leastwise.render.prose import INDENT
-from leastwise.render.scene import guess_scene
+from leastwise.render.plots import guess_scene
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers
 from leastwise.toolbox.results import DerivationResult
 from leastwise_assistant import commands
-from leastwise_assistant.blocks import Walkthrough
 from leastwise_assistant.dialogue.editing import rows_table
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Study
@@ -87,14 +86,14 @@ def guess(turn: Turn, command: commands.Guess) -> None:
     if command.line:
         error = squared_error(fit, *command.line)
         trend = "first" if last is None else "better" if error < last else "worse" if error > last else "same"
-        equation = f"{INDENT}{voice.y.symbol} = {line_text(*command.line, voice.x.symbol)}"
+        equation = Equation(f"{voice.y.symbol} = {line_text(*command.line, voice.x.symbol)}")
         verdict = turn.words(f"guess.{trend}", error=error, last=last)
         turn.show("plot", equation, guess_scene(fit.data, *command.line), verdict)
         turn.note(guess_error=(last := error), guessing=True, entering=False)
     if command.reveal or (command.line and last == fit.squared_error):
         key = "only_best" if last is None else "perfect" if last == fit.squared_error else "compared"
         extra = (last or 0) - fit.squared_error
-        turn.show("text", turn.words(f"guess.{key}", best=fit.squared_error, extra=extra), INDENT + voice.equation)
+        turn.show("text", turn.words(f"guess.{key}", best=fit.squared_error, extra=extra), Equation(voice.equation))
         turn.note(guess_error=None, guessing=False)
     elif command.line:
         turn.say("guess.again")
@@ -134,4 +133,4 @@ def quiz(turn: Turn, command: commands.Quiz) -> None:
     turn.say("quiz.right" if verdict == "right" else "quiz.told", value=shown)
     turn.note(quiz_item=place + 1 if place + 1 < len(items) else None, quiz_tries=0)
     if turn.context.quiz_item is None:
-        turn.show("text", turn.words("quiz.end"), INDENT + voice_of(fit).equation)
+        turn.show("text", turn.words("quiz.end"), Equation(voice_of(fit).equation))

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, get_type_hints
 
+from leastwise.document.numbers import Rounding
+from leastwise.document.parts import Part
 from leastwise.render.voice import Voice
-from leastwise_assistant.blocks import Block, Cues, Kind, Part
+from leastwise_assistant.blocks import Block, Cues, Kind
 from leastwise_assistant.commands import Command, Context
 from leastwise_assistant.study import Study
 from leastwise_prompts import listing
@@ -28,6 +30,7 @@ class Turn:
     blocks: list[Block] = field(default_factory=list)
     cues: Cues = field(default_factory=Cues)
     is_last: bool = False
+    rounding: Rounding | None = None  # for the answer in hand
 
     def do(self, *commands: Command) -> None:
         for command in commands:

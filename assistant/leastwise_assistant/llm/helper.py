@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from leastwise.data.text import one_line
+from leastwise.document.parts import plain_text
 from leastwise.problems import LeastwiseError
 from leastwise.render.prose import describe_estimate, describe_fit
 from leastwise.render.tables import coefficient_table, report_card
@@ -141,7 +142,7 @@ def _results(study: Study) -> str:
     if not (analysis := study.analysis_if_any()):
         return ""
     # A finding that names rows quotes their cells, which may lie beyond the rows that the person agreed to send.
-    told = [*describe_fit(analysis), coefficient_table(analysis).text(), report_card(analysis).text()]
+    told = [*map(plain_text, describe_fit(analysis)), coefficient_table(analysis).text(), report_card(analysis).text()]
     estimates = []
     with suppress(LeastwiseError):
         estimates = [estimate for asked in study.asked[-1:] for estimate in study.estimates(asked)]

@@ -10,10 +10,10 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from leastwise.render.scene import Scene
-from leastwise.render.tables import TextTable
-from leastwise.toolbox.results import Finding
-from leastwise_assistant.blocks import Block, Part, Walkthrough
+from leastwise.document.parts import Equation, Notice, Part, Walkthrough
+from leastwise.document.scene import Scene
+from leastwise.document.table import TextTable
+from leastwise_assistant.blocks import Block
 from leastwise_assistant.tui.guessing import GuessScreen
 from leastwise_assistant.tui.plot import Plot
 from leastwise_assistant.tui.studies import StudiesScreen
@@ -52,9 +52,11 @@ def _rich_table(table: TextTable) -> Table:
 
 def _widget(part: Part, block: Block) -> Widget:
     match part:
-        case Finding():
+        case Notice():
             sign = Static(say(f"sentences.signs.{part.severity}"), classes="sign")
             return Horizontal(sign, Static(part.message, markup=False), classes=f"finding {part.severity}")
+        case Equation():
+            return Static(part.text, classes="equation", markup=False)
         case TextTable():
             return Grid(part)
         case Scene():
@@ -62,8 +64,8 @@ def _widget(part: Part, block: Block) -> Widget:
         case Walkthrough():
             return Static(say("screen.walkthrough", count=len(part.steps)), classes="aside")
     leads = block.kind in ("fit", "estimates", "comparison") and part is block.parts[0]
-    style = "equation" if part.startswith(" ") else "question" if block.kind == "question" else "lead" * leads
-    return Static(part.strip(), classes=style, markup=False)
+    style = "question" if block.kind == "question" else "lead" * leads
+    return Static(part, classes=style, markup=False)
 
 
 def widgets_for(blocks: Sequence[Block], shown_in_pane: bool) -> list[Widget]:

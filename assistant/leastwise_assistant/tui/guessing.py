@@ -9,11 +9,11 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Footer, Static
 
+from leastwise.document.numbers import number, significant
 from leastwise.figures.practice import squared_error
 from leastwise.fitting.linear import Fit
 from leastwise.render.equation import line_text
-from leastwise.render.numbers import number, significant
-from leastwise.render.scene import guess_scene
+from leastwise.render.plots import guess_scene
 from leastwise.render.voice import voice_of
 from leastwise_assistant.commands import Guess
 from leastwise_assistant.tui.plot import Plot

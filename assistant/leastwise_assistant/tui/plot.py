@@ -5,8 +5,8 @@ from itertools import groupby
 from textual.content import Content
 from textual.widget import Widget
 
-from leastwise.render.scene import Scene
-from leastwise.render.sketch import sketch
+from leastwise.document.scene import Scene
+from leastwise.document.sketch import sketch
 
 _STYLES = {
     "blank": "",

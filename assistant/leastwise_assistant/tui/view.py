@@ -3,9 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from leastwise.document.scene import Scene
 from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.problems import LeastwiseError
-from leastwise.render.scene import Scene, data_scene, fit_scene, residual_scene
+from leastwise.render.plots import data_scene, fit_scene, residual_scene
 from leastwise.render.tables import strength
 from leastwise.render.voice import voice_of
 from leastwise_assistant.conversation import Conversation, Reply

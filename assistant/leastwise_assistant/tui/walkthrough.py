@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Footer, Static
 
-from leastwise.render.steps import Step
+from leastwise.document.steps import Step
 from leastwise_assistant.tui.wiring import key
 from leastwise_prompts import say
 

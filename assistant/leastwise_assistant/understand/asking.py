@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import islice
 
 from leastwise.data.units import find_unit
-from leastwise.render.numbers import number
+from leastwise.document.numbers import number
 from leastwise_assistant.commands import Ask, AskCase, Choose, Confirm, Reading, Show, ShowResiduals, Tell
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.parses import Parse

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from leastwise.data.cells import read_cell
 from leastwise.data.dates import DateOrder, read_moment
 from leastwise.data.numbers import Mark, Written, local_mark, read_number
+from leastwise.document.numbers import in_full
 from leastwise.problems import LeastwiseError
-from leastwise.render.numbers import in_full
 from leastwise_assistant.commands import AddRows, AddValues, Choose, Load, Name, Reading, Tell, Value
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.tagging import MOMENT, date_order

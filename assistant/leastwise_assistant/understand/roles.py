@@ -11,7 +11,7 @@ from leastwise.data.dates import first_day, month_of
 from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
 from leastwise.data.values import holds_shares, next_month
 from leastwise.data.variable import Variable
-from leastwise.render.numbers import in_full
+from leastwise.document.numbers import in_full
 from leastwise_assistant.commands import Tell, Value
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.quantities import Quantity

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from leastwise.data.units import find_unit
-from leastwise.render.numbers import in_full
+from leastwise.document.numbers import in_full
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.words import pattern
 

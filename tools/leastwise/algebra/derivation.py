@@ -6,11 +6,11 @@ from fractions import Fraction
 from leastwise.algebra.numeric import Worked
 from leastwise.algebra.setup import Setup
 from leastwise.algebra.symbolic import symbolic_steps
+from leastwise.document.steps import Step
 from leastwise.fitting.linear import Fit
 from leastwise.limits import enforce
 from leastwise.model.choice import Model
 from leastwise.render.lettering import Lettering
-from leastwise.render.steps import Step
 
 
 @dataclass(frozen=True)

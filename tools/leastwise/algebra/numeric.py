@@ -10,11 +10,11 @@ from leastwise.algebra.setup import Setup
 from leastwise.algebra.sums import Sigma, fraction, n, rational
 from leastwise.algebra.symbolic import e, tag
 from leastwise.algebra.typeset import Typesetter, step
+from leastwise.document.maths import Formula, Over, Raised, flat
+from leastwise.document.numbers import in_full, number
+from leastwise.document.steps import Line, Step
+from leastwise.document.table import TextTable
 from leastwise.fitting.linear import Fit
-from leastwise.render.maths import Formula, Over, Raised, flat
-from leastwise.render.numbers import in_full, number
-from leastwise.render.steps import Line, Step
-from leastwise.render.tables import TextTable
 from leastwise.render.voice import FitVoice
 from leastwise_prompts import listing, say
 

@@ -7,9 +7,9 @@ from sympy import Expr, Symbol
 
 from leastwise.algebra.sums import Sigma, split_sums
 from leastwise.algebra.typeset import Typesetter
+from leastwise.document.maths import subscript
 from leastwise.model.choice import Model
 from leastwise.render.lettering import Lettering, letters
-from leastwise.render.maths import subscript
 
 
 class Setup:

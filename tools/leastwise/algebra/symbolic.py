@@ -8,8 +8,8 @@ from sympy import Expr, Symbol
 from leastwise.algebra.setup import Setup
 from leastwise.algebra.sums import Sigma, n
 from leastwise.algebra.typeset import step
-from leastwise.render.maths import Formula, Over
-from leastwise.render.steps import Line, Step
+from leastwise.document.maths import Formula, Over
+from leastwise.document.steps import Line, Step
 from leastwise_prompts import listing
 
 E, e = Symbol("E"), Symbol("e")

@@ -7,10 +7,10 @@ import sympy
 from sympy import Expr, Symbol
 
 from leastwise.algebra.sums import Sigma, fraction, n
-from leastwise.render.maths import Formula, Group, Over, Raised, Root
-from leastwise.render.numbers import is_short, number, written
-from leastwise.render.steps import Line, Step
-from leastwise.render.tables import TextTable
+from leastwise.document.maths import Formula, Group, Over, Raised, Root
+from leastwise.document.numbers import is_short, number, written
+from leastwise.document.steps import Line, Step
+from leastwise.document.table import TextTable
 from leastwise_prompts import lookup
 
 _LONGEST_FRACTION = 30  # digits above or below the bar

@@ -13,14 +13,14 @@ from leastwise.algebra.symbolic import line_formulas
 from leastwise.algebra.typeset import Typesetter, step
 from leastwise.arithmetic.distributions import t_critical
 from leastwise.arithmetic.exact import root
+from leastwise.document.numbers import number, p_value
+from leastwise.document.steps import Line, Step
+from leastwise.document.table import TextTable
 from leastwise.figures.summary import SummaryLine
 from leastwise.infer.analysis import Analysis, Case
 from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
-from leastwise.render.numbers import number, p_value
-from leastwise.render.steps import Line, Step
-from leastwise.render.tables import TextTable
 from leastwise.render.voice import voice_of
 from leastwise_prompts import lookup
 

@@ -11,6 +11,7 @@ from itertools import islice
 import numpy as np
 
 from leastwise.data.calendar_columns import respell
+from leastwise.data.categories import category
 from leastwise.data.cell_units import read_suffixes
 from leastwise.data.column import SAFE_INTEGER, Column, Integers, Mask, magnitude, multiply, pack
 from leastwise.data.dates import DateOrder, Kind, Moment, read_moment, run_on
@@ -109,7 +110,11 @@ class Cells:
                 raise LeastwiseError("unreadable_table", "text_column", column=self.name, text=one_line(word, 30))
             return self._numbers(options) if self.kind == "number" else self._moments(self.kind, options.date_order)
         except LeastwiseError as problem:
-            return Unusable(self.name, problem, blanks)
+            return Unusable(self.name, problem, blanks, self._category() if self.kind is None else None)
+
+    def _category(self) -> Series | None:
+        words = {text for text in set(self.texts.values()) if not is_missing(text)}
+        return category(self.name, self.size, {row: text for row, text in self.texts.items() if text in words})
 
     def _respelt(self, order: DateOrder | None) -> "Cells | None":
         def forms_of(texts: Iterable[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from leastwise.data.text import plain_signs
 from leastwise_prompts import lookup
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
-Kind = Literal["number", "month", "month_year", "date"]
+Kind = Literal["number", "month", "month_year", "date", "category"]
 
 DAY_SECONDS = 86_400
 MONTH_NAMES: list[str] = lookup("words.months")

@@ -73,6 +73,7 @@ class Unusable:
     name: str
     problem: LeastwiseError
     blanks: int = 0
+    cells: Series | None = None  # its words, as a category
 
     @property
     def is_text(self) -> bool:

@@ -27,6 +27,11 @@ def plain_signs(cell: str) -> str:
     return cell if cell.isascii() else cell.translate(_PLAIN_SIGNS)
 
 
+def level_key(word: str) -> str:
+    """What two spellings of a category's level share."""
+    return one_line(word).casefold()
+
+
 def match_key(name: str) -> str:
     """What two spellings of a name share, whatever their case and spacing."""
     return re.sub(r"[\s_]+", "", name).casefold()

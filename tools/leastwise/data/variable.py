@@ -34,6 +34,7 @@ class Variable:
     limits: Limits = field(default_factory=Limits)
     origin: Fraction = Fraction(0)  # the day or month that counts as 0
     date_order: DateOrder | None = None  # how its dates were written, where that is known
+    levels: tuple[str, ...] = ()  # of a category, whose values are places in this list
 
     @cached_property
     def _parts(self) -> tuple[str, str]:
@@ -57,6 +58,8 @@ class Variable:
     @cached_property
     def unit(self) -> Unit | None:
         """The unit in the brackets, or else the one in the name itself, as in "hours studied"."""
+        if self.kind == "category":
+            return None
         if self.kind != "number":
             return find_unit("day" if self.kind == "date" else "month")
         if self.measure.text:

@@ -12,7 +12,7 @@ from leastwise.data.column import Column
 from leastwise.data.dates import MONTH_NAMES, to_datetime
 from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
-from leastwise.render.numbers import in_full, is_short, number, order_of, round_to, written
+from leastwise.document.numbers import in_full, is_short, number, order_of, round_to, written
 from leastwise_prompts import lookup, say
 
 

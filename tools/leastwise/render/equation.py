@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from leastwise.arithmetic.exact import exp, ln
 from leastwise.arithmetic.polynomials import recentre
+from leastwise.document.numbers import in_full, order_of, significant, superscript, written
 from leastwise.fitting.linear import Fit
 from leastwise.infer.coefficients import x_origin
 from leastwise.model.choice import Model
 from leastwise.render.amounts import Amounts
-from leastwise.render.numbers import in_full, order_of, significant, superscript, written
 
 _COMFORTABLE_DIGITS = 7
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from leastwise.render.maths import subscript
+from leastwise.document.maths import subscript
 
 Lettering = Literal["a+bx", "ax+b", "mx+b", "b0+b1x"]
 

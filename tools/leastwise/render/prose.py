@@ -5,22 +5,26 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from leastwise.arithmetic.exact import exp, root
+from leastwise.document.numbers import number, order_of, significant, written
+from leastwise.document.parts import Equation, Part
 from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.infer.findings import WEAK_R
 from leastwise.infer.inversion import turning_points
-from leastwise.render.numbers import number, order_of, significant, written
 from leastwise.render.tables import strength
 from leastwise.render.voice import FitVoice, model_name, voice_of
 from leastwise_prompts import listing, say
 
-INDENT = "    "
 _LN_2 = Fraction(math.log(2))
 
 
-def describe_fit(analysis: Analysis) -> list[str]:
+def describe_fit(analysis: Analysis) -> list[Part]:
     """Paragraphs: what the fit means, its equation, and how well it holds."""
     voice = voice_of(analysis.fit)
-    paragraphs = [" ".join(_meaning(analysis, voice)), INDENT + voice.equation, " ".join(_notes(analysis, voice))]
+    paragraphs: list[Part] = [
+        " ".join(_meaning(analysis, voice)),
+        Equation(voice.equation),
+        " ".join(_notes(analysis, voice)),
+    ]
     return [paragraph for paragraph in [*paragraphs, describe_strength(analysis)] if paragraph]
 
 
@@ -165,7 +169,7 @@ def _ranges(analysis: Analysis, estimate: Estimate, voice: FitVoice) -> Iterator
             yield voice.say(f"sentences.{topic}.{key}", range=interval, level=analysis.confidence)
 
 
-def describe_comparison(analysis: Analysis) -> list[str]:
+def describe_comparison(analysis: Analysis) -> list[Part]:
     """Paragraphs: the recommendation and its reason, then what the table shows."""
     comparison, voice = analysis.comparison, voice_of(analysis.fit)
     best, chosen = comparison.candidates[0], comparison.recommended
@@ -180,9 +184,9 @@ def describe_comparison(analysis: Analysis) -> list[str]:
     else:
         key = "no_better_curve" if curved.finding else "line" if best is line else "line_is_enough"
     errors = {"error": Fraction(min(best.error, 1e300)), "line_error": Fraction(min(line.error, 1e300))}
-    paragraphs = [
+    paragraphs: list[Part] = [
         voice.say(f"sentences.compare.{key}", best=best.fit, **errors),
-        INDENT + FitVoice(chosen.fit).equation,
+        Equation(FitVoice(chosen.fit).equation),
     ]
     notes = [voice.say("sentences.compare.method")]
     far = [] if comparison.far_x is None else [c.fit.at((comparison.far_x,)) for c in comparison.candidates]

@@ -11,12 +11,12 @@ from string import Formatter
 from typing import Any
 
 from leastwise.data.dataset import Skipped
+from leastwise.document.numbers import in_full, number, p_value, percent
 from leastwise.fitting.linear import Fit
 from leastwise.infer.findings import Finding
 from leastwise.model.choice import Model
 from leastwise.render.amounts import Amounts
 from leastwise.render.equation import Equation, printed_equation
-from leastwise.render.numbers import in_full, number, p_value, percent
 from leastwise_prompts import listing, lookup, say
 
 

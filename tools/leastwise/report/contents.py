@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from leastwise.document.parts import Equation, Part, Walkthrough
+from leastwise.document.scene import Scene
 from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.limits import MOST
 from leastwise.render import tables
 from leastwise.render.equation import exact_equation
 from leastwise.render.lettering import Lettering
-from leastwise.render.prose import INDENT, describe_estimate, describe_fit
-from leastwise.render.scene import Scene, fit_scene, residual_scene
-from leastwise.render.steps import Step
-from leastwise.render.tables import TextTable
+from leastwise.render.plots import fit_scene, residual_scene
+from leastwise.render.prose import describe_estimate, describe_fit
 from leastwise.render.voice import voice_of
 from leastwise.toolbox.answers import derivation_result, worded
-from leastwise.toolbox.results import Finding
 from leastwise_prompts import listing
 
 _MOST_ROWS = 500
@@ -27,8 +26,7 @@ class Figure:
     scene: Scene
 
 
-# A string is a paragraph, or an equation if it is indented.
-Item = str | Finding | TextTable | Figure | list[Step]
+Item = Part | Figure
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, 
             tables.coefficient_table(analysis),
             tables.statistics_table(analysis),
             words("formula", inputs=listing([x.symbol for x in voice.xs])),
-            INDENT + formula,
+            Equation(formula),
         ],
         "data": [
             *[words("first_rows", shown=_MOST_ROWS)] * (data.n > _MOST_ROWS),
@@ -72,7 +70,7 @@ def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, 
     }
     if len(data.xs) <= MOST["derived_predictors"]:
         steps = derivation_result(analysis.model, analysis, lettering)[1]
-        sections["derivation"] = [*[voice.say("derivation.not_direct")] * analysis.model.direct, steps]
+        sections["derivation"] = [*[voice.say("derivation.not_direct")] * analysis.model.direct, Walkthrough(steps)]
     return Report(
         title or words("title"), {words(f"headings.{key}"): items for key, items in sections.items() if items}
     )

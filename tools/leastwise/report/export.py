@@ -9,18 +9,18 @@ from urllib.parse import quote
 
 from leastwise.data.column import chunks
 from leastwise.data.text import one_line
+from leastwise.document.markup import markdown_table, markdown_text, spreadsheet_text
+from leastwise.document.parts import Equation, Notice, Walkthrough
+from leastwise.document.steps import as_latex, as_markdown
+from leastwise.document.table import TextTable
 from leastwise.fitting.rows import fitted_and_errors
 from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
-from leastwise.render.markup import markdown_table, markdown_text, spreadsheet_text
-from leastwise.render.scene import fit_scene
-from leastwise.render.steps import as_latex, as_markdown
-from leastwise.render.tables import TextTable
+from leastwise.render.plots import fit_scene
 from leastwise.render.voice import voice_of
 from leastwise.report.contents import Figure, Item, Report, build_report
 from leastwise.toolbox.answers import derivation_result
-from leastwise.toolbox.results import Finding
 from leastwise_prompts import listing, lookup, say
 
 
@@ -33,7 +33,7 @@ def export(
     lettering: Lettering = "a+bx",
 ) -> list[Path]:
     """Writes what the path's ending calls for, and returns every file written."""
-    from leastwise.render.picture import picture
+    from leastwise.document.picture import picture
     from leastwise.report.page import as_html
 
     match path.suffix.lower():
@@ -85,14 +85,16 @@ def _markdown(report: Report, path: Path) -> str:
     def block(item: Item) -> str:
         match item:
             case str():
-                return f"> **{markdown_text(item)}**" if item.startswith(" ") else markdown_text(item)
-            case Finding():
+                return markdown_text(item)
+            case Equation():
+                return f"> **{markdown_text(item.text)}**"
+            case Notice():
                 return "> " + markdown_text(say(f"sentences.labels.{item.severity}", message=item.message))
             case TextTable():
                 return markdown_table(item)
             case Figure():
                 return f"![{item.name}]({quote(_beside(path, item).name)})\n\n{markdown_text(item.caption)}"
-        return as_markdown(item, level=3)
+        return as_markdown(item.steps, level=3) if isinstance(item, Walkthrough) else ""
 
     sections = (text for heading, items in report.sections.items() for text in (f"## {heading}", *map(block, items)))
     return "\n\n".join([f"# {markdown_text(report.title)}", *sections]) + "\n"

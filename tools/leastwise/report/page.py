@@ -6,9 +6,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from leastwise.render.maths import broken, mathml
-from leastwise.render.picture import picture
-from leastwise.render.steps import WIDTH, Line
+from leastwise.document.maths import broken, mathml
+from leastwise.document.picture import picture
+from leastwise.document.steps import WIDTH, Line
 from leastwise.report.contents import Figure, Report
 from leastwise_prompts import lookup
 

@@ -7,6 +7,9 @@ from fractions import Fraction
 from leastwise.arithmetic.exact import to_float
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.data.variable import Variable
+from leastwise.document.numbers import number
+from leastwise.document.parts import Equation, Notice, Part, plain_text
+from leastwise.document.steps import Step
 from leastwise.figures.summary import SummaryLine
 from leastwise.fitting.linear import least_squares
 from leastwise.infer.analysis import Analysis, Estimate
@@ -16,9 +19,7 @@ from leastwise.model.choice import LINE, Model
 from leastwise.render.amounts import Amounts
 from leastwise.render.equation import line_text
 from leastwise.render.lettering import Lettering
-from leastwise.render.numbers import number
 from leastwise.render.prose import describe_comparison, describe_estimate, describe_fit
-from leastwise.render.steps import Step
 from leastwise.render.tables import term_names
 from leastwise.render.voice import FitVoice, Voice, model_name, voice_of
 from leastwise.toolbox import results
@@ -27,17 +28,15 @@ from leastwise_prompts import say
 _LONGEST_EXACT_BITS = 4000  # a longer fraction helps nobody, and Python refuses to print one three times that
 
 
-def worded(findings: Iterable[Finding], voice: Voice) -> list[results.Finding]:
+def worded(findings: Iterable[Finding], voice: Voice) -> list[Notice]:
     """Strongest first, and each said once."""
     messages = {voice.message(finding): finding for finding in strongest_first(findings)}
-    return [
-        results.Finding(code=f.code, severity=f.severity, message=text, rows=f.rows) for text, f in messages.items()
-    ]
+    return [Notice(code=f.code, severity=f.severity, message=text, rows=list(f.rows)) for text, f in messages.items()]
 
 
-def _summary(paragraphs: Iterable[str], findings: Iterable[results.Finding]) -> str:
+def summary_of(parts: Iterable[Part], findings: Iterable[Notice]) -> str:
     labelled = (say(f"sentences.labels.{finding.severity}", message=finding.message) for finding in findings)
-    return "\n".join([*(paragraph.strip() for paragraph in paragraphs), *labelled])
+    return "\n".join([*(part.text if isinstance(part, Equation) else plain_text(part) for part in parts), *labelled])
 
 
 def _exact(value: Fraction) -> str | None:
@@ -48,7 +47,7 @@ def fit_result(analysis: Analysis) -> results.FitResult:
     fit, voice = analysis.fit, voice_of(analysis.fit)
     findings = worded(analysis.findings, voice)
     return results.FitResult(
-        summary=_summary(describe_fit(analysis), findings),
+        summary=summary_of(describe_fit(analysis), findings),
         findings=findings,
         model=fit.model.name,
         n=fit.n,
@@ -90,7 +89,7 @@ def estimates_result(analysis: Analysis, estimates: Sequence[Estimate]) -> resul
         )
         for e in estimates
     ]
-    summary = _summary(paragraphs, findings)
+    summary = summary_of(paragraphs, findings)
     return results.EstimatesResult(summary=summary, findings=findings, equation=voice.equation, estimates=records)
 
 
@@ -110,7 +109,7 @@ def comparison_result(analysis: Analysis) -> results.ComparisonResult:
         for candidate in comparison.candidates
     ]
     return results.ComparisonResult(
-        summary=_summary(describe_comparison(analysis), findings),
+        summary=summary_of(describe_comparison(analysis), findings),
         findings=findings,
         recommended=chosen.model.name,
         candidates=candidates,
@@ -142,7 +141,7 @@ def derivation_result(
         return [(model.is_rational and _exact(v)) or number(v, 15, group=False).replace("−", "-") for v in values]
 
     result = results.DerivationResult(
-        summary=_summary([told, *[say("derivation.not_direct")] * model.direct], findings),
+        summary=summary_of([told, *[say("derivation.not_direct")] * model.direct], findings),
         findings=findings,
         steps=step_records(derivation.steps),
         matrix=[strings(row) for row in fit.matrix],
@@ -171,7 +170,7 @@ def summary_result(
     findings, steps = worded(line.findings, voice), summary_steps(line, at, lettering)
     terms = {say("sentences.terms.constant"): line.constant, "x": line.slope}
     result = results.SummaryResult(
-        summary=_summary(paragraphs, findings),
+        summary=summary_of(paragraphs, findings),
         findings=findings,
         equation=equation,
         coefficients=[results.Coefficient(term=t, estimate=value, exact=_exact(value)) for t, value in terms.items()],
@@ -205,12 +204,12 @@ def _column_description(column: Series | Unusable) -> results.ColumnDescription:
 
 def table_result(table: Table) -> results.TableResult:
     findings = [
-        results.Finding(code=column.problem.code, severity="warning", message=column.problem.message(), rows=[])
+        Notice(code=column.problem.code, severity="warning", message=column.problem.message(), rows=[])
         for column in table.candidates
         if isinstance(column, Unusable)
     ]
     return results.TableResult(
-        summary=_summary(describe_reading(table), findings),
+        summary=summary_of(describe_reading(table), findings),
         findings=findings,
         columns=[_column_description(column) for column in table.columns],
         n=table.size,

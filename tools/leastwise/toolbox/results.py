@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from leastwise.arithmetic.exact import to_float
+from leastwise.document.parts import Notice
 from leastwise.infer.checks import Status
-from leastwise.infer.findings import Severity
 from leastwise.model.choice import ModelName
 
 Float = Annotated[float | None, BeforeValidator(to_float)]
@@ -16,16 +16,9 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Finding(Record):
-    code: str
-    severity: Severity
-    message: str
-    rows: list[int]
-
-
 class Result(Record):
     summary: str
-    findings: list[Finding]
+    findings: list[Notice]
 
 
 class Coefficient(Record):
@@ -67,7 +60,7 @@ class Estimate(Record):
     case: list[float] | None = None
     mean_interval: list[float] | None = None
     single_interval: list[float] | None = None
-    findings: list[Finding]
+    findings: list[Notice]
 
 
 class EstimatesResult(Result):

@@ -87,8 +87,8 @@ def describe_table(arguments: takes.TableArguments, roots: Roots) -> results.Tab
 
 @tool
 def plot_fit(arguments: takes.PlotArguments, roots: Roots) -> results.PlotResult:
-    from leastwise.render.picture import picture
-    from leastwise.render.scene import fit_scene, residual_scene
+    from leastwise.document.picture import picture
+    from leastwise.render.plots import fit_scene, residual_scene
 
     analysis = analyse(arguments, table := load_table(arguments, roots))
     voice, fit = voice_of(analysis.fit), answers.fit_result(analysis)

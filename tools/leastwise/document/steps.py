@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from leastwise.render.markup import latex_table, latex_text, markdown_table, markdown_text
-from leastwise.render.maths import Formula, broken, latex, stacked
-from leastwise.render.tables import TextTable
+from leastwise.document.markup import latex_table, latex_text, markdown_table, markdown_text
+from leastwise.document.maths import Formula, broken, latex, stacked
+from leastwise.document.table import TextTable
 from leastwise_prompts import say
 
 WIDTH = 72

@@ -1,7 +1,7 @@
-"""What a plot shows, before it is drawn in characters or in pixels."""
+"""The scenes that show a fit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -10,70 +10,24 @@ import numpy as np
 from leastwise.arithmetic.exact import to_float
 from leastwise.data.column import Floats, chunks
 from leastwise.data.dataset import Dataset
+from leastwise.document.scene import LARGEST, Curve, Ruler, Scene
 from leastwise.fitting.linear import Fit
 from leastwise.fitting.rows import fitted_and_errors
 from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.infer.inversion import Interval
 from leastwise.render.amounts import Amounts
-from leastwise.render.numbers import order_of, written
 from leastwise.render.voice import model_name, voice_of
 from leastwise_prompts import say
 
-Point = tuple[float, float]
-Range = tuple[float, float]
-
 _SAMPLES = 60
 _GRID = 400  # points that share a cell of this grid look like one
-_LARGEST = 1e150
 
 
-@dataclass(frozen=True)
-class Ruler:
-    title: str
-    low: float
-    high: float
-    amounts: Amounts | None = None
-
-    @classmethod
-    def around(cls, title: str, values: Sequence[float], amounts: Amounts | None = None) -> "Ruler":
-        low, high = max(min(values), -_LARGEST), min(max(values), _LARGEST)
-        margin = max((high - low) * 0.05, abs(high) * 1e-12) if high > low else abs(high) * 0.1 or 1
-        return cls(title, low - margin, high + margin, amounts)
-
-    def ticks(self, most: int) -> list[tuple[float, str]]:
-        low, high = Fraction(self.low), Fraction(self.high)
-        rough = (high - low) / max(most, 1)
-        step = next(size for k in (1, 2, 5, 10) if (size := k * Fraction(10) ** order_of(rough)) >= rough)
-        if self.amounts and self.amounts.is_whole and high - low > 2:
-            step = max(step, Fraction(1))
-        return [(float(k * step), self._label(k * step)) for k in range(-(-low // step), high // step + 1)]
-
-    def _label(self, value: Fraction) -> str:
-        if self.amounts and (label := self.amounts.iso(value)):
-            month, _, year = label.partition(" ")
-            return label if self.amounts.variable.kind == "date" else f"{month[:3]} {year}".strip()
-        return written(value, group=not (self.amounts and self.amounts.is_year))
-
-
-@dataclass(frozen=True)
-class Curve:
-    name: str
-    x: Floats
-    y: Floats
-
-
-@dataclass(frozen=True)
-class Scene:
-    x: Ruler
-    y: Ruler
-    points: tuple[Floats, Floats]
-    curves: list[Curve] = field(default_factory=list)
-    band: tuple[Floats, Floats] | None = None  # for a single value, along the first curve
-    mean_band: tuple[Floats, Floats] | None = None
-    flagged: list[Point] = field(default_factory=list)
-    marks: list[Point] = field(default_factory=list)
-    covered: Range | None = None  # beyond this, the curves are extrapolations
-    show_errors: bool = False
+def _ruler(amounts: Amounts) -> Ruler:
+    variable = amounts.variable
+    if variable.kind != "number":
+        return Ruler(variable.name, kind=variable.kind, origin=variable.origin, levels=variable.levels)
+    return Ruler(variable.name, kind="year" if amounts.is_year else "count" if amounts.is_whole else "number")
 
 
 def _thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -93,14 +47,14 @@ def _thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 def data_scene(data: Dataset) -> Scene:
     x, y = _thinned(data.x.floats(), data.y.floats())
     rulers = [
-        Ruler.around(variable.name, [float(column.low), float(column.high)], Amounts(variable, column))
+        _ruler(Amounts(variable, column)).around([float(column.low), float(column.high)])
         for variable, column in ((data.x_variable, data.x), (data.y_variable, data.y))
     ]
     return Scene(rulers[0], rulers[1], (x, y), covered=(float(data.x.low), float(data.x.high)))
 
 
 def _floats(values: Sequence[Fraction | None]) -> Floats:
-    return np.array([np.nan if (v := to_float(value)) is None or abs(v) > _LARGEST else v for value in values])
+    return np.array([np.nan if (v := to_float(value)) is None or abs(v) > LARGEST else v for value in values])
 
 
 def _samples(ruler: Ruler, positive: bool) -> list[Fraction]:
@@ -123,11 +77,7 @@ def _flagged(analysis: Analysis) -> list[int]:
 def _widened(ruler: Ruler, values: Sequence[float]) -> Ruler:
     outside = [value for value in values if value < ruler.low or value > ruler.high]
     margin = (ruler.high - ruler.low) / 22
-    return (
-        Ruler.around(ruler.title, [ruler.low + margin, ruler.high - margin, *outside], ruler.amounts)
-        if outside
-        else ruler
-    )
+    return ruler.around([ruler.low + margin, ruler.high - margin, *outside]) if outside else ruler
 
 
 def fit_scene(analysis: Analysis, estimates: Sequence[Estimate] = ()) -> Scene:
@@ -165,14 +115,14 @@ def _against_fitted(analysis: Analysis, residuals: bool) -> Scene:
     fitted, errors = np.concatenate([fitted_and_errors(analysis.fit, rows) for rows in chunks(data.n)], axis=1)
     across, up = fitted if data.several else data.x.floats(), errors if residuals else data.y.floats()
     x = (
-        Ruler.around(voice.say("sentences.plot.fitted"), [across.min(), across.max()])
+        Ruler(voice.say("sentences.plot.fitted")).around([across.min(), across.max()])
         if data.several
         else data_scene(data).x
     )
     if residuals:
-        y = Ruler.around(voice.say("sentences.plot.residual"), [-np.abs(up).max(), np.abs(up).max()])
+        y = Ruler(voice.say("sentences.plot.residual")).around([-np.abs(up).max(), np.abs(up).max()])
     else:
-        y = Ruler.around(voice.say("sentences.plot.observed"), [up.min(), up.max()])
+        y = Ruler(voice.say("sentences.plot.observed")).around([up.min(), up.max()])
     ends = np.array([x.low, x.high])
     guide = Curve(say("sentences.plot.perfect"), ends, np.zeros(2) if residuals else ends)
     flagged = [(float(across[row]), float(up[row])) for row in _flagged(analysis)]

@@ -8,7 +8,7 @@ from typing import Literal
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from leastwise.render.scene import Scene
+from leastwise.document.scene import Scene
 from leastwise_prompts import say
 
 _INK, _CURVE, _ALERT, _MARK = "#1f2937", "#2563eb", "#dc2626", "#b45309"

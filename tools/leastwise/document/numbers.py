@@ -1,11 +1,11 @@
 """Exact numbers, rounded once for reading."""
 
 import math
+from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
 
 from leastwise.arithmetic.distributions import SMALLEST_P
-from leastwise.infer.findings import WEAK_R
 
 Real = Fraction | float | int
 
@@ -52,6 +52,25 @@ def number(value: Real, digits: int = 4, group: bool = True) -> str:
     return written(round_to(value, min(order - digits + 1, 0) if order < 7 else order - max(digits, 7) + 1), group)
 
 
+@dataclass(frozen=True)
+class Rounding:
+    """As someone asked for it: decimal places (negative for tens and hundreds), or significant figures."""
+
+    digits: int
+    significant: bool = False
+
+    def place(self, value: Real) -> int:
+        return order_of(significant(value, self.digits)) - self.digits + 1 if self.significant else -self.digits
+
+    def text(self, value: Real, group: bool = True) -> str:
+        """With its trailing zeros, which show how finely it was rounded."""
+        place = self.place(value)
+        rounded = round_to(value, place)
+        digits = Decimal(f"{abs(rounded) / Fraction(10) ** place}e{place}")
+        text = f"{digits:,f}" if group else f"{digits:f}"
+        return "−" + text if rounded < 0 else text
+
+
 def is_short(value: Fraction, digits: int = 12) -> bool:
     return significant(value, digits) == value
 
@@ -64,7 +83,7 @@ def in_full(value: Fraction, group: bool = True) -> str:
 def percent(share: Real) -> str:
     """Whole, unless that would pass off a value as 0%, 70% or 100% when it is not."""
     value = Fraction(share) * 100
-    landmarks = (0, WEAK_R * 100, 100)
+    landmarks = (0, 70, 100)
     for place in range(0, -13, -1):
         shown = round_to(value, place)
         if shown == value or abs(shown) not in landmarks:
@@ -75,5 +94,5 @@ def percent(share: Real) -> str:
 def p_value(p: float) -> str:
     if p <= SMALLEST_P:
         return "p < 1e-300"
-    digits = next(d for d in range(2, 18) if significant(p, d) not in (Fraction(1, 20), Fraction(1, 100)) or d == 17)
-    return f"p = {written(significant(p, digits))}" if p >= 1e-4 else f"p = {p:.1e}".replace("e-0", "e-")
+    digits = next(d for d in range(3, 18) if significant(p, d) not in (Fraction(1, 20), Fraction(1, 100)) or d == 17)
+    return f"p = {written(significant(p, digits))}" if p >= 1e-4 else f"p = {p:.2e}".replace("e-0", "e-")

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from rich.cells import cell_len
 
-from leastwise.render.numbers import superscript
+from leastwise.document.numbers import superscript
 
 _TEX = {
     "Σ": r"{\textstyle\sum} ", "∂": r"\partial ", "−": "-", "×": r"\times ", "·": r"\cdot ", "≈": r"\approx ",

@@ -6,7 +6,7 @@ import numpy as np
 
 from leastwise.data.column import Floats
 from leastwise.data.text import one_line
-from leastwise.render.scene import Curve, Point, Ruler, Scene
+from leastwise.document.scene import Curve, Point, Ruler, Scene
 
 _DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 _BRAILLE = 0x2800

@@ -2,7 +2,7 @@
 
 import re
 
-from leastwise.render.tables import TextTable
+from leastwise.document.table import TextTable
 
 _TEX_TEXT = {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "<": r"\textless{}",
