@@ -1,0 +1,61 @@
+"""Asking for figures, tests, their working and practice."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from leastwise.figures.request import Known, Request
+from leastwise_assistant.commands import Command
+
+
+@dataclass(frozen=True)
+class FindFigures(Command):
+    """Answers each request. `known` replaces the figures that stand in for data; an empty one goes back to the data."""
+
+    requests: tuple[Request, ...] = ()
+    known: Known | None = None
+    label: str = ""  # the part of an exercise that this answers, such as "(b)"
+
+
+@dataclass(frozen=True)
+class ShowWorking(Command):
+    """How these figures are found; with no requests, the last ones given."""
+
+    requests: tuple[Request, ...] = ()
+    in_full: bool = False  # back to the data, or to the known figures
+
+
+@dataclass(frozen=True)
+class DefineFigure(Command):
+    """What a figure is: its value where there is one, and then its definition."""
+
+    figure: str
+
+
+@dataclass(frozen=True)
+class PlotResiduals(Command):
+    kind: Literal["histogram", "normal"]
+
+
+@dataclass(frozen=True)
+class QuizOn(Command):
+    """Starts the quiz on these figures. `Quiz` carries the answers."""
+
+    requests: tuple[Request, ...]
+
+
+@dataclass(frozen=True)
+class SetProblem(Command):
+    """A fresh problem as a new study, with a quiz on it."""
+
+    requests: tuple[Request, ...] = ()
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class ExportWorksheets(Command):
+    count: int
+    path: Path | None = None
+    seed: int | None = None
+    requests: tuple[Request, ...] = ()
+    replace: bool = False

@@ -1,0 +1,40 @@
+"""What a conversation remembers of figures: those given in place of data, the last ones asked for, and the quiz."""
+
+from dataclasses import dataclass, field
+
+from leastwise.figures.request import Known, Request
+from leastwise_assistant.study import Study
+
+
+@dataclass(frozen=True)
+class Asking:
+    """Requests, with what they were answered from."""
+
+    requests: tuple[Request, ...]
+    study: Study
+    known: Known
+
+
+@dataclass(frozen=True)
+class QuizState:
+    requests: tuple[Request, ...]
+    place: int = 0
+    tries: int = 0
+
+
+@dataclass(frozen=True)
+class Homework:
+    known: Known = field(default_factory=Known)
+    beside: Study | None = None  # the study as it was when the figures were given
+    last: Asking | None = None
+    explained: bool = False  # whether "how?" has been asked of the last figures
+    quiz: QuizState | None = None
+
+    def known_in(self, study: Study) -> Known:
+        """Known figures answer the questions until the data changes."""
+        return self.known if self.beside and same_data(self.beside, study) else Known()
+
+
+def same_data(first: Study, second: Study) -> bool:
+    columns = [[series.column for series in study.columns] for study in (first, second)]
+    return not (first.size or second.size) or columns[0] == columns[1]
