@@ -31,8 +31,6 @@ def respell(name: str, cells: Collection[str], order: DateOrder | None) -> Respe
     seasons = _all(r"(\d{4})[-/–](?:\d\d)?(\d\d)", cells)
     if len(seasons) > 1 and all((int(found[1]) + 1) % 100 == int(found[2]) for found in seasons):
         return {found[0]: found[1] for found in seasons}
-    if quarters := _all(r"(\d{4})?[- ]?Q([1-4])[- /]?(?(1)|(\d{4}))", cells):
-        return {found[0]: f"{found[1] or found[3]}-{int(found[2]) * 3 - 2:02}" for found in quarters}
     counted = _all(r"([a-z]{3,}) ?(\d{1,9})", cells)
     if (
         len(units := {find_unit(found[1]) for found in counted}) == 1

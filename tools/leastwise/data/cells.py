@@ -192,7 +192,9 @@ class Cells:
         known = Column.of(values)
         integers, present = np.zeros(self.size, dtype=known.integers.dtype), np.zeros(self.size, dtype=bool)
         integers[list(moments)], present[list(moments)] = known.integers, True
-        return self._series(Variable(self.name, kind, date_order=order), Column(integers, known.step), present)
+        in_quarters = all(moment.is_quarter for moment in moments.values())
+        variable = Variable(self.name, kind, date_order=order, in_quarters=in_quarters)
+        return self._series(variable, Column(integers, known.step), present)
 
     def _order(self, moments: dict[int, Moment]) -> DateOrder | None:
         insisted = {next(iter(moment.readings)) for moment in moments.values() if len(moment.readings) == 1}

@@ -24,7 +24,15 @@ _CLOCK = re.compile(
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
 _NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})")
-_NUMERIC_MONTH = re.compile(r"([12]\d{3})[-/m](\d\d)|(\d\d?)[-/]([12]\d{3})")
+_NUMERIC_MONTH = re.compile(r"([12]\d{3})(?:[-/](?=\d\d)|[- :]?m)(\d\d?)|(\d\d?)[-/]([12]\d{3})")
+_PART = r"(?:(?P<letter>[qhs])(?:tr|uarter)?\.? ?(?P<count>\d)|(?P<ordinal>\d)(?:st|nd|rd|th)? ?q(?:tr|uarter)?)"
+_PARTS_OF_YEARS = (
+    re.compile(rf"(?:fy ?)?(?P<year>[12]\d{{3}})[-/:._ ]?{_PART}"),
+    re.compile(rf"{_PART}(?:[-/ ]|, | of )(?:fy ?)?(?P<year>[12]\d{{3}})"),
+    re.compile(rf"(?![hs]){_PART}(?:[-/ ]| ?'| ?fy ?|(?<=q))(?P<year>\d\d|(?<=q)[12]\d{{3}})"),
+)
+_WEEK_OF_YEAR = re.compile(r"([12]\d{3})[- ]?w(?:eek|k)? ?(\d\d?)|w(?:eek|k)? ?(\d\d?),?[-/ ]([12]\d{3})")
+_RUN_OF_MONTHS = re.compile(r"([a-z]{3,9})(?: ?- ?| to )([a-z]{3,9}) ([12]\d{3})")
 
 
 class Moment(NamedTuple):
@@ -32,6 +40,7 @@ class Moment(NamedTuple):
 
     kind: Kind
     readings: dict[DateOrder, Fraction | int]  # by each order of day and month that makes sense of it
+    is_quarter: bool = False  # written as a quarter, and counted as its first month
 
     @property
     def in_doubt(self) -> bool:
@@ -68,7 +77,28 @@ def read_moment(cell: str) -> Moment | None:
     if found := _NUMERIC_MONTH.fullmatch(text):
         year, month = int(found[1] or found[4]), int(found[2] or found[3])
         return _certain("month_year", year * 12 + month) if 1 <= month <= 12 else None
-    return _with_month_name(text, seconds)
+    return _part_of_year(text) or _with_month_name(text, seconds)
+
+
+def _part_of_year(text: str) -> Moment | None:
+    """A quarter, a half, a run of months or a week of a named year, by its start."""
+    if found := next(filter(None, (form.fullmatch(text) for form in _PARTS_OF_YEARS)), None):
+        months = 6 if found["letter"] in ("h", "s") else 3
+        first = (int(found["count"] or found["ordinal"]) - 1) * months + 1
+        if not 1 <= first <= 12:
+            return None
+        return _certain("month_year", _year(found["year"]) * 12 + first)._replace(is_quarter=months == 3)
+    if found := _WEEK_OF_YEAR.fullmatch(text):
+        try:
+            monday = date.fromisocalendar(int(found[1] or found[4]), int(found[2] or found[3]), 1)
+        except ValueError:
+            return None
+        return _certain("date", (monday.toordinal() - _EPOCH.toordinal()) * DAY_SECONDS)
+    if (found := _RUN_OF_MONTHS.fullmatch(text)) and found[1] in MONTHS and found[2] in MONTHS:
+        first, last = MONTHS[found[1]], MONTHS[found[2]]
+        start = int(found[3]) * 12 + last - (last - first) % 12
+        return _certain("month_year", start)._replace(is_quarter=last - first == 2 and last % 3 == 0)
+    return None
 
 
 def _with_month_name(text: str, seconds: Fraction | int) -> Moment | None:

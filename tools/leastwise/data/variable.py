@@ -35,6 +35,7 @@ class Variable:
     origin: Fraction = Fraction(0)  # the day or month that counts as 0
     date_order: DateOrder | None = None  # how its dates were written, where that is known
     levels: tuple[str, ...] = ()  # of a category, whose values are places in this list
+    in_quarters: bool = False  # months with years that were written as quarters; each is its quarter's first month
 
     @cached_property
     def _parts(self) -> tuple[str, str]:
