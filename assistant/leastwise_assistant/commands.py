@@ -7,24 +7,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from leastwise.data.dates import Kind
 from leastwise.data.reader import UNDECIDED, ReadOptions
 from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
-from leastwise_assistant.study import Asked, Role
+from leastwise_assistant.study import Asked, BegunRows, Role
+from leastwise_assistant.study import Value as Value
 
 View = Literal[
     "fit", "trust", "statistics", "data", "plot", "residuals", "comparison", "formula", "help", "examples", "glossary"
 ]
 Topic = Literal["fit", "r", "r_squared", "standard_error", "t", "prediction"]
-
-
-class Value(NamedTuple):
-    amount: Fraction
-    kind: Kind = "number"
 
 
 @dataclass(frozen=True)
@@ -185,7 +180,7 @@ class Undo(Command):
 class Saved(Command):
     """About the saved studies. `which` is a place in their list, a title or a folder; empty means the latest."""
 
-    action: Literal["list", "open", "delete", "delete_confirmed"]
+    action: Literal["list", "open", "delete", "delete_confirmed", "erase_confirmed"]
     which: str = ""
 
 
@@ -267,10 +262,11 @@ class Unsure(Command):
 @dataclass(frozen=True)
 class Context:
     pending: Choose | Confirm | AskCase | None = None
-    begun_rows: tuple[tuple[Value, ...], ...] = ()  # the columns given so far, of rows that are not complete
+    begun_rows: BegunRows = ()
+    just_deleted: tuple[str, ...] = ()  # the folders of studies deleted since the last change, for undo
     last_asked: tuple[Asked, ...] = ()
     last_row: int | None = None
-    last_was: Role | Literal["edit", "removal", "deletion", None] = None
+    last_was: Role | Literal["edit", "removal", None] = None
     entering: bool = True  # whether pairs are still being collected, before the first look at the fit
     summary: Mapping[str, Fraction] = field(default_factory=dict)  # homework figures, perhaps not yet all
     guess_error: Fraction | None = None  # of the last guessed line, while that game is on

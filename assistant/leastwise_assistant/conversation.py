@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from leastwise.data.text import harmless, one_line
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
+from leastwise.progress import Stopped, advance
 from leastwise_assistant import commands
 from leastwise_assistant.blocks import Block, Cues
 from leastwise_assistant.commands import Command, Context, Tell
@@ -15,10 +17,10 @@ from leastwise_assistant.dialogue.questions import ask_next
 from leastwise_assistant.dialogue.suggestions import suggestions
 from leastwise_assistant.dialogue.turn import Turn
 from leastwise_assistant.history import History, first_difference
-from leastwise_assistant.library import by_title, manage_saved
+from leastwise_assistant.library import by_title, context_of, manage_saved, undo_deletion
 from leastwise_assistant.llm.helper import Helper
 from leastwise_assistant.saving import Store
-from leastwise_assistant.study import Study
+from leastwise_assistant.study import BegunRows, Study
 from leastwise_assistant.understand import understand
 from leastwise_prompts import say
 
@@ -38,7 +40,7 @@ class Conversation:
         self.store, self.helper = store or Store(), helper
         self._history = History(study or Study())
         self.context = Context(entering=not self.study.analysis_if_any())
-        self._unsaved: dict[str, Study] = {}  # by key: those that could not be saved yet
+        self._unsaved: dict[str, tuple[Study, BegunRows]] = {}  # by key: those that could not be saved yet
 
     @property
     def study(self) -> Study:
@@ -63,7 +65,7 @@ class Conversation:
         return wanted
 
     def _take_turn(self, request: str | Sequence[Command]) -> Reply:
-        before = self.study
+        before, history = self.study, self._history.copy()
         # A removal can be corrected on the next turn only, while it is still the change that undo takes back.
         last_was = None if self.context.last_was == "removal" else self.context.last_was
         turn = Turn(before, replace(self.context, pending=None, last_was=last_was))
@@ -72,14 +74,20 @@ class Conversation:
                 turn, self._understand(request, turn.study, self.context) if isinstance(request, str) else request
             )
             self._follow_change(turn, before)
-        except Exception as fault:
-            # A request that fails changes nothing.
+            # The last moment to stop, unless the study has just been deleted.
+            if turn.study != before and not turn.study.is_blank:
+                advance("writing", 0)
+        except (Exception, Stopped) as fault:
+            # A request that fails or is stopped changes nothing.
+            self._history = history
             turn = Turn(self.study, replace(self.context, pending=None))
             turn.show("text", _apology(fault))
         self._history.record(turn.study)
-        self._save(turn, has_changed=turn.study != before)
+        has_changed = turn.study != before or turn.context.begun_rows != self.context.begun_rows
+        if has_changed:
+            turn.note(just_deleted=())
+        self._save(turn, has_changed)
         if turn.is_last:
-            turn.do(*[Tell("unfinished")] * bool(turn.context.begun_rows))
             turn.say("goodbye_saved" if self.store.folder_name(turn.study) and not self._unsaved else "goodbye")
         else:
             ask_next(turn)
@@ -97,6 +105,8 @@ class Conversation:
                     self._undo(turn, forwards)
                 case commands.Saved():
                     manage_saved(self.store, turn, command)
+                case commands.Load(source=Path() as path):
+                    _load_file(turn, command, path)
                 case commands.Quit():
                     turn.is_last = True
                 case _:
@@ -117,15 +127,15 @@ class Conversation:
     def _undo(self, turn: Turn, forwards: bool) -> None:
         verb = "redo" if forwards else "undo"
         self._history.record(turn.study)
-        if turn.context.last_was == "deletion" and not forwards:
-            turn.note(last_was=None)
-            turn.say("undo.deletion")
+        if turn.context.just_deleted and not forwards:
+            undo_deletion(self.store, turn)
         elif turn.context.begun_rows and not forwards:
             turn.note(begun_rows=())
             turn.say("undo.begun")
         elif restored := self._history.step(forwards):
-            entering = turn.context.entering if restored.key == turn.study.key else not restored.analysis_if_any()
-            left, turn.study, turn.context = turn.study, restored, Context(entering=entering)
+            is_same = restored.key == turn.study.key
+            context = Context(entering=turn.context.entering) if is_same else context_of(self.store, restored)
+            left, turn.study, turn.context = turn.study, restored, context
             turn.show("text", f"{turn.words(f'{verb}.done')} {_what_changed(turn, left)}".strip())
         else:
             turn.say(f"{verb}.nothing")
@@ -133,11 +143,11 @@ class Conversation:
     def _save(self, turn: Turn, has_changed: bool) -> None:
         """Before the reply is shown, so that whatever was acknowledged is on disk."""
         was_failing = bool(self._unsaved)
-        if not turn.study.is_blank or self.store.folder_name(turn.study):
-            self._unsaved[turn.study.key] = turn.study
+        if not turn.study.is_blank or turn.context.begun_rows or self.store.folder_name(turn.study):
+            self._unsaved[turn.study.key] = turn.study, turn.context.begun_rows
         try:
-            for study in list(self._unsaved.values()):
-                if self.store.save(study):
+            for study, begun_rows in list(self._unsaved.values()):
+                if self.store.save(study, begun_rows):
                     turn.say("saving.forked")
                 del self._unsaved[study.key]
         except OSError as error:
@@ -145,6 +155,13 @@ class Conversation:
                 turn.say("saving.failed", why=error.strerror or type(error).__name__, folder=self.store.folder)
         else:
             turn.do(*[Tell("saving.recovered")] * was_failing)
+
+
+def _load_file(turn: Turn, command: commands.Load, path: Path) -> None:
+    before = turn.study
+    turn.do(command)
+    if turn.study is not before:
+        turn.study = replace(turn.study, sources=(*turn.study.sources, path.resolve()))
 
 
 def _what_changed(turn: Turn, left: Study) -> str:
@@ -160,7 +177,9 @@ def _what_changed(turn: Turn, left: Study) -> str:
     return turn.words("undo.rows", before=left.size, n=study.size)
 
 
-def _apology(fault: Exception) -> str:
+def _apology(fault: BaseException) -> str:
+    if isinstance(fault, Stopped):
+        return say("dialogue.progress.stopped")
     if isinstance(fault, LeastwiseError):
         return fault.message("chat")
     if isinstance(fault, OSError):

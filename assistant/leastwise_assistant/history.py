@@ -78,6 +78,11 @@ class History:
         self.present = present
         self._past, self._future = _Stack(), _Stack()
 
+    def copy(self) -> "History":
+        other = History(self.present)
+        other._past.entries, other._future.entries = [*self._past.entries], [*self._future.entries]
+        return other
+
     def record(self, study: Study) -> None:
         """Everything since the last record is one step to undo."""
         if study != self.present:

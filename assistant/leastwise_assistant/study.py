@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from leastwise.data.dataset import Dataset
+from leastwise.data.dates import Kind
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
 from leastwise.infer.analysis import Analysis, Estimate
@@ -19,6 +21,14 @@ from leastwise.render.amounts import Amounts
 from leastwise.render.lettering import Lettering
 
 Role = Literal["x", "y"]
+
+
+class Value(NamedTuple):
+    amount: Fraction
+    kind: Kind = "number"
+
+
+BegunRows = tuple[tuple[Value, ...], ...]  # the columns given so far, of rows that are not complete
 
 
 class Asked(NamedTuple):
@@ -40,6 +50,7 @@ class Study:
     confidence: float = 0.95
     lettering: Lettering = "a+bx"
     title: str = ""
+    sources: tuple[Path, ...] = ()  # the files that its rows came from, which no export may replace
     asked: tuple[Asked, ...] = field(default=(), compare=False)  # asking is no change to undo
     key: str = field(default_factory=lambda: secrets.token_hex(6))
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from support import CSV, LEASTWISE, run
+from leastwise_assistant.cli import line_mode
+from support import CSV, LEASTWISE, rows_of, run
 
 
 def test_fit_answers_on_standard_output_and_says_what_it_read_on_standard_error():
@@ -162,3 +163,30 @@ def test_line_mode_at_a_terminal_takes_a_paste_with_tabs_as_one_table():
         assert "I read 3 rows" in chat.communicate(timeout=60)[0]
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.parametrize("source", ["link.csv", "-"])
+def test_not_even_force_writes_over_the_source(source):
+    Path("own.csv").write_text(CSV)
+    Path("link.csv").symlink_to("own.csv")
+    with Path("own.csv").open() as piped:
+        words = [LEASTWISE, "report", source, "-o", "own.csv", "--force"]
+        done = subprocess.run(words, stdin=piped, capture_output=True, text=True)
+    assert (done.returncode, "came from" in done.stderr, Path("own.csv").read_text()) == (1, True, CSV)
+
+
+def test_an_interrupt_in_line_mode_stops_the_request_and_no_more(conversation, monkeypatch, capsys):
+    typed = iter(["/examples diet", "add 4, 181", "add 5, 170", None])
+    monkeypatch.setattr(line_mode, "_typed", lambda: next(typed))
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    hear = conversation._understand
+
+    def interrupted(text, *state):
+        if text == "add 4, 181":
+            signal.raise_signal(signal.SIGINT)
+        return hear(text, *state)
+
+    monkeypatch.setattr(conversation, "_understand", interrupted)
+    line_mode.run_plain(conversation, [])
+    assert "I stopped" in capsys.readouterr().out
+    assert rows_of(conversation.study)[4:] == [[5, 170]]

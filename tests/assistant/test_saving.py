@@ -3,12 +3,14 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
-from leastwise_assistant.commands import Saved
+from leastwise.progress import Stopped, watching
+from leastwise_assistant.commands import Export, Load, Saved
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.saving import Store
 from support import LEASTWISE, rows_of, run, said, talk
@@ -84,8 +86,10 @@ def test_a_home_that_cannot_be_made_is_reported(tmp_path):
     [
         ("study.json", lambda text: text[:40], "damaged"),
         ("study.json", lambda text: text.replace('"y": 1', '"y": 7'), "damaged"),
-        ("study.json", lambda text: text.replace('"format": 1', '"format": 2'), "newer leastwise"),
+        ("study.json", lambda text: text.replace('"format": 2', '"format": 3'), "newer leastwise"),
+        ("study.json", lambda text: text.replace('"rows": 4', '"rows": 5'), "damaged"),
         ("rows-*.json", lambda text: text.replace("195,", ""), "damaged"),
+        ("rows-*.json", lambda text: text.replace("195", "196"), "damaged"),
         ("rows-*.json", lambda text: text.replace("195", '"195"'), "damaged"),
     ],
 )
@@ -97,6 +101,7 @@ def test_a_damaged_or_newer_study_is_reported_and_left_untouched(conversation, f
     before = everything(folder)
     other, reply = resumed()
     assert words in reply
+    assert words.split()[0] in talk(other, "my studies")
     talk(other, "a", "b", "1, 2")
     assert before.items() <= everything(folder).items()
 
@@ -160,4 +165,105 @@ def test_a_study_that_was_left_unsaved_is_saved_once_the_disk_allows(tmp_path):
 
 def test_undo_after_a_deletion_takes_nothing_else(conversation):
     reply = talk(conversation, "/examples town", "/examples diet", "add 4, 181", "delete study 2", "yes", "undo")
-    assert ("cannot be brought back" in reply, conversation.study.size) == (True, 5)
+    assert ('brought back "A growing town"' in reply, conversation.study.size) == (True, 5)
+    assert (len(conversation.store.entries()), conversation.store.deleted_entries()) == (2, [])
+
+
+def test_undo_after_a_deletion_and_a_change_takes_the_change(conversation):
+    talk(conversation, "/examples town", "/examples diet", "delete study 2", "yes", "/model quadratic", "undo")
+    assert (conversation.study.model.name, len(conversation.store.deleted_entries())) == ("linear", 1)
+
+
+def test_undo_brings_back_the_open_study_as_itself(conversation):
+    talk(conversation, "/examples diet", "delete this study", "yes")
+    assert conversation.store.entries() == []
+    talk(conversation, "undo")
+    assert ([entry.rows for entry in Store().entries()], Store().deleted_entries()) == ([4], [])
+
+
+def test_a_deleted_study_is_listed_and_can_be_opened_later(conversation):
+    assert "within 30 days" in talk(conversation, "/examples diet", "delete study 1", "yes")
+    later, reply = resumed()
+    assert ("(deleted; kept until" in reply, later.study.size) == (True, 0)
+    assert "weight = 200" in talk(later, "open study 1")
+    assert (len(Store().entries()), Store().deleted_entries()) == (1, [])
+
+
+@pytest.mark.parametrize(("days", "kept"), [(29, 1), (31, 0)])
+def test_a_deleted_study_is_erased_after_thirty_days(conversation, days, kept):
+    talk(conversation, "/examples diet", "delete study 1", "yes")
+    (folder,) = conversation.store.folder.glob("deleted/*")
+    os.utime(folder, (time.time() - days * 86_400,) * 2)
+    talk(conversation, "/examples town")
+    assert len(list(folder.parent.iterdir())) == kept
+
+
+def test_deleting_a_deleted_study_erases_it(conversation):
+    assert "for good?" in talk(conversation, "/examples diet", "delete study 1", "yes", "delete study 1")
+    talk(conversation, "yes")
+    assert everything(conversation.store.folder) == {}
+    assert "cannot be brought back" in talk(conversation, "undo")
+
+
+@pytest.mark.parametrize("opening", [[], ["hours", "score"]])
+def test_half_entered_rows_come_back_and_can_be_finished(conversation, opening):
+    assert "is saved" in talk(conversation, *opening, "x = 1, 2, 3.5", "quit")
+    later, _ = resumed()
+    talk(later, "y = 2, 4, 7")
+    assert rows_of(later.study) == [[1, 2], [2, 4], [3.5, 7]]
+    assert resumed()[0].context.begun_rows == ()
+
+
+def test_a_study_in_the_first_format_is_saved_in_the_present_one():
+    shutil.copytree(Path(__file__).parent / "format-1", Store().folder / "old")
+    before = resumed()[0].study
+    talk(resumed()[0], "call this study Lake")
+    assert json.loads((Store().folder / "old/study.json").read_text())["format"] == 2
+    after = resumed()[0].study
+    assert (rows_of(after), after.model, after.asked) == (rows_of(before), before.model, before.asked)
+
+
+def test_a_long_study_whose_rows_are_damaged_is_listed_so(conversation):
+    talk(conversation, "a,b\n" + "".join(f"{i},{i % 7}\n" for i in range(10_001)))
+    (path,) = conversation.store.folder.glob("*/rows-*")
+    path.write_bytes(path.read_bytes()[:-9])
+    assert "b from a (damaged)" in talk(Conversation(), "my studies")
+
+
+def test_an_old_rows_file_that_cannot_be_removed_is_no_failed_save(conversation, monkeypatch):
+    talk(conversation, "/examples diet")
+    unlink = Path.unlink
+
+    def held_open(path, missing_ok=False):
+        if path.name.startswith("rows-"):
+            raise PermissionError(errno.EACCES, "in use by another process")
+        unlink(path, missing_ok)
+
+    monkeypatch.setattr(Path, "unlink", held_open)
+    assert "could not save" not in talk(conversation, "add 4, 181")
+    assert resumed()[0].study.size == 5
+
+
+@pytest.mark.parametrize("name", ["d.csv", os.fsdecode(b"caf\xe9 100%41.csv")])
+def test_a_study_remembers_its_source_and_never_exports_over_it(conversation, name):
+    Path(name).write_text(original := "a,b,note\n1,2,new\n2,5,old\n3,7,worn\n")
+    Path("soft.csv").symlink_to(name)
+    Path("hard.csv").hardlink_to(name)
+    conversation.perform([Load(Path("soft.csv"))])
+    later, _ = resumed()
+    for target in (name, "soft.csv", "hard.csv"):
+        assert "will not write over it" in said(later.perform([Export(Path(target), replace=True)]))
+    assert Path(name).read_text() == Path("soft.csv").read_text() == original
+
+
+def test_a_request_that_is_stopped_changes_nothing(conversation):
+    def stop(stage, share):
+        raise Stopped
+
+    talk(conversation, "/examples town", "/examples diet")
+    with watching(stop):
+        assert "nothing was changed" in talk(conversation, "add 4, 181")
+        assert "nothing was changed" in talk(conversation, "undo")
+        assert "nothing was changed" in talk(conversation, "/export d.csv")
+    assert rows_of(conversation.study)[-1] == rows_of(resumed()[0].study)[-1] == [3, 185]
+    assert not Path("d.csv").exists()

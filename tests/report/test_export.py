@@ -80,3 +80,9 @@ def test_the_steps_are_written_as_a_latex_document():
     document = Path("steps.tex").read_text(encoding="utf-8")
     assert document.startswith("\\documentclass")
     assert "The normal equations" in document
+
+
+def test_the_csv_keeps_fractions_of_a_second():
+    times = ["1969-12-31 23:59:59.75", "2024-03-01 09:00:00", "2024-03-01 09:00:00.000125", "2024-03-01 09:00:59.9"]
+    export(analyse(times, [1, 2, 4, 8]), [], Path("d.csv"))
+    assert [row[0] for row in csv.reader(Path("d.csv").read_text(encoding="utf-8-sig").splitlines())][1:] == times

@@ -3,15 +3,17 @@
 import json
 import os
 import select
+import signal
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from functools import lru_cache
 from typing import Any
 
 from leastwise.data.dataset import Dataset
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
+from leastwise.progress import Stopped
 from leastwise_assistant.cli.streams import progress, read_line, text_width
 from leastwise_assistant.commands import Command, Quit, Refuse
 from leastwise_assistant.conversation import Conversation, Reply
@@ -23,15 +25,32 @@ _PASTE_GAP = 0.03  # seconds; lines that come faster than this were pasted
 
 def run_plain(conversation: Conversation, opening: Sequence[Command]) -> None:
     at_terminal = sys.stdin.isatty()
-    with progress():
+    stoppable = _stopped_by_interrupt if at_terminal else nullcontext
+    with progress(), stoppable():
         reply = conversation.start(opening)
     while True:
         print("\n".join(block.text(text_width()) for block in reply.blocks), flush=True)
         if reply.finished:
             return
         text = _typed() if at_terminal else read_line().decode(sys.stdin.encoding, "replace") or None
-        with progress():
+        with progress(), stoppable():
             reply = conversation.perform([Quit()]) if text is None else conversation.hear(text)
+
+
+@contextmanager
+def _stopped_by_interrupt() -> Iterator[None]:
+    """Ctrl+C stops the request at once. If the request is past stopping, it ends the program."""
+
+    def stop(number: int, frame: object) -> None:
+        raise Stopped
+
+    usual = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    except Stopped:
+        raise KeyboardInterrupt from None
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _typed() -> str | None:

@@ -43,7 +43,8 @@ def run(options: Namespace) -> tuple[str, str]:
         return remarks, _derivation(options, arguments, analysis)
     from leastwise.report.export import export
 
-    written = export(analysis, estimates, options.output, options.force, lettering=options.lettering)
+    source = Path("/dev/stdin" if options.file == "-" else options.file)
+    written = export(analysis, estimates, options.output, options.force, lettering=options.lettering, sources=[source])
     return remarks, "\n".join(map(str, written))
 
 

@@ -38,7 +38,7 @@ def _study_options(parser: ArgumentParser, estimates: bool) -> None:
     _add(data, "--date-order", "date_order", choices=["dmy", "mdy", "ymd"])
     _add(data, "--decimal", "decimal", choices=["point", "comma"])
     model = parser.add_argument_group(say("usage.groups.model"))
-    _add(model, "--model", "model", choices=_MODELS, metavar="M")
+    _add(model, "--model", "model", type=str.lower, choices=_MODELS, metavar="M")
     _add(model, "--degree", "degree", type=int, metavar="N")
     _add(model, "--no-intercept", "intercept", action="store_false")
     if estimates:
@@ -73,7 +73,7 @@ def build_parser() -> ArgumentParser:
         _add(command, "--lettering", "lettering", choices=["a+bx", "ax+b", "mx+b", "b0+b1x"], default="a+bx")
     for command in (fit, derive, report):
         _study_options(command, estimates=command is not derive)
-    _add(tools, "--format", "provider", choices=["mcp", "openai", "anthropic", "gemini"], default="mcp")
+    _add(tools, "--format", "provider", type=str.lower, choices=["mcp", "openai", "anthropic", "gemini"], default="mcp")
     call.add_argument("tool", metavar="TOOL", help=say("usage.options.tool"))
     for command in (call, mcp):
         _add(command, "--root", "roots", action="append", type=_folder, default=[], metavar="DIR")

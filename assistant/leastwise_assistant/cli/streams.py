@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from leastwise.limits import MOST
-from leastwise_prompts import say
+from leastwise.progress import watching
+from leastwise_assistant.pace import Pace
 
 _ASCII = {
     "−": "-", "–": "-", "×": "*", "·": ".", "Σ": "Sum ", "∂": "d", "≈": "~", "√": "sqrt", "±": "+/-", "…": "...",
@@ -53,20 +54,22 @@ def read_line() -> bytes:
 
 @contextmanager
 def progress() -> Iterator[None]:
-    """On a terminal, says that work is going on once it has taken half a second."""
-    finished = threading.Event()
+    """On a terminal, says how far the work has got once it has taken half a second."""
+    finished, pace = threading.Event(), Pace()
 
     def tick() -> None:
-        ticks = 0
-        while not finished.wait(0.5):
-            ticks += 1
-            print("\r" + say("dialogue.working_for", seconds=ticks / 2), end="", file=sys.stderr, flush=True)
-        print("\r\x1b[K" * bool(ticks), end="", file=sys.stderr, flush=True)
+        has_shown = False
+        while not finished.wait(0.2 if has_shown else 0.5):
+            has_shown = True
+            print(f"\r{pace.text()}\x1b[K", end="", file=sys.stderr, flush=True)
+        if has_shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
     ticker = threading.Thread(target=tick if sys.stderr.isatty() else None)
     ticker.start()
     try:
-        yield
+        with watching(pace.hear):
+            yield
     finally:
         finished.set()
         ticker.join()

@@ -18,7 +18,9 @@ def export_study(turn: Turn, command: commands.Export) -> None:
         with suppress(LeastwiseError):
             estimates += study.estimates(asked)
     try:
-        written = export(analysis, estimates, command.path, command.replace, study.title, study.lettering)
+        written = export(
+            analysis, estimates, command.path, command.replace, study.title, study.lettering, study.sources
+        )
     except LeastwiseError as problem:
         if problem.reason != "file_exists":
             raise

@@ -42,7 +42,7 @@ class NextSteps(Widget):
 
     def render(self) -> Content:
         if self._since is not None and (seconds := time.monotonic() - self._since) > _PATIENCE:
-            text = say("screen.waiting" if self._cancellable else "dialogue.working_for", seconds=seconds)
+            text = say("screen.waiting" if self._cancellable else "dialogue.progress.working", seconds=seconds)
             return Content.styled(f"{_SPINNER[int(seconds * 10) % len(_SPINNER)]} {text}", "$text-accent")
         line = Content.styled(say("screen.next") if self._phrases else "", "$text-muted")
         for place, phrase in enumerate(self._phrases):

@@ -10,6 +10,7 @@ from leastwise.render.plots import data_scene, fit_scene, residual_scene
 from leastwise.render.tables import strength
 from leastwise.render.voice import voice_of
 from leastwise_assistant.conversation import Conversation, Reply
+from leastwise_assistant.library import all_entries
 from leastwise_assistant.saving import Entry
 from leastwise_prompts import listing, say
 
@@ -31,7 +32,7 @@ def view_of(reply: Reply, conversation: Conversation) -> View:
     *xs, y = (study.variable(place).label for place in study.chosen)
     named = study.has_roles and not study.unnamed
     title = study.title or (say("dialogue.studies.untitled", x=listing(xs), y=y) if named else "")
-    entries = conversation.store.entries() if reply.cues.list_studies else []
+    entries = all_entries(conversation.store) if reply.cues.list_studies else []
     if not (analysis := study.analysis_if_any()):
         has_points = len(study.xs) == 1 and study.has_roles and study.dataset().n
         return View(reply, title, entries, plot=data_scene(study.dataset()) if has_points else None)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from leastwise.data.column import Column
-from leastwise.data.dates import MONTH_NAMES, to_datetime
+from leastwise.data.dates import DAY_SECONDS, MONTH_NAMES, to_datetime
 from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
 from leastwise.document.numbers import in_full, is_short, number, order_of, round_to, written
@@ -87,7 +87,15 @@ class Amounts:
         place = order_of(column.step)
         if self.variable.kind == "number" and column.step == Fraction(10) ** place:
             return [f"{Decimal(f'{integer}e{place}'):f}" for integer in column.integers.tolist()]
-        return [self.iso(value) or in_full(value, group=False).replace("−", "-") for value in column]
+        return [self._exact_iso(value) or in_full(value, group=False).replace("−", "-") for value in column]
+
+    def _exact_iso(self, value: Fraction) -> str | None:
+        """With any fraction of a second."""
+        if self.variable.kind != "date" or not self._has_times:
+            return self.iso(value)
+        part = (value + self.variable.origin) * DAY_SECONDS % 1
+        whole = self.iso(value - part / DAY_SECONDS)
+        return whole + in_full(part, group=False).removeprefix("0") if whole and part else whole
 
     def amount(self, value: Fraction, exact: bool = False) -> str:
         return self._calendar(value) or self.with_unit(self.digits(value, exact))

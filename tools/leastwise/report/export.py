@@ -16,6 +16,7 @@ from leastwise.document.table import TextTable
 from leastwise.fitting.rows import fitted_and_errors
 from leastwise.infer.analysis import Analysis, Estimate
 from leastwise.problems import LeastwiseError
+from leastwise.progress import advance
 from leastwise.render.lettering import Lettering
 from leastwise.render.plots import fit_scene
 from leastwise.render.voice import voice_of
@@ -31,8 +32,9 @@ def export(
     replace: bool = False,
     title: str = "",
     lettering: Lettering = "a+bx",
+    sources: Sequence[Path] = (),
 ) -> list[Path]:
-    """Writes what the path's ending calls for, and returns every file written."""
+    """Writes what the path's ending calls for, and returns every file written. No source is ever replaced."""
     from leastwise.document.picture import picture
     from leastwise.report.page import as_html
 
@@ -54,8 +56,19 @@ def export(
             files = {path: _csv(analysis).encode("utf-8-sig")}
         case _:
             raise LeastwiseError("invalid_arguments", "unknown_format", path=one_line(str(path), 200))
+    for target in files:
+        if any(_is_same_file(target, source) for source in sources):
+            raise LeastwiseError("invalid_arguments", "own_source", path=one_line(str(target), 200))
+    advance("writing", 1)
     _write_all(files, replace)
     return list(files)
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
 
 
 def _write_all(files: dict[Path, bytes], replace: bool) -> None:
@@ -108,6 +121,7 @@ def _csv(analysis: Analysis) -> str:
     names = [spreadsheet_text(amounts.variable.name) for amounts, _ in columns]
     csv.writer(output, quoting=csv.QUOTE_ALL).writerow([*names, *lookup("sentences.tables.estimates")])
     for rows in chunks(data.n):
+        advance("writing", rows.start / data.n)
         cells = [amounts.plain_cells(column.take(rows)) for amounts, column in columns]
         estimates = [[f"{value:.15g}" for value in part.tolist()] for part in fitted_and_errors(analysis.fit, rows)]
         csv.writer(output).writerows(zip(*cells, *estimates, strict=True))
