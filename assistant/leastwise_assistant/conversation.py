@@ -8,7 +8,7 @@ from pathlib import Path
 from leastwise.data.text import harmless, one_line
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
-from leastwise.progress import Stopped, advance
+from leastwise.progress import Stopped, advance, watching
 from leastwise_assistant import commands
 from leastwise_assistant.blocks import Block, Cues
 from leastwise_assistant.commands import Command, Context, Tell
@@ -82,6 +82,11 @@ class Conversation:
             self._history = history
             turn = Turn(self.study, replace(self.context, pending=None))
             turn.show("text", _apology(fault))
+        # From here on the turn stands, so nothing may stop it.
+        with watching(lambda stage, share: None):
+            return self._conclude(turn, before)
+
+    def _conclude(self, turn: Turn, before: Study) -> Reply:
         self._history.record(turn.study)
         has_changed = turn.study != before or turn.context.begun_rows != self.context.begun_rows
         if has_changed:

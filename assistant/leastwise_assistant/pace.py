@@ -19,6 +19,9 @@ class Pace:
             raise Stopped
         self.stage, self.share = stage, share
 
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
+
     def text(self) -> str:
-        seconds = time.monotonic() - self.started
-        return say(f"dialogue.progress.{self.stage or 'working'}", share=self.share, seconds=seconds)
+        return say(f"dialogue.progress.{self.stage or 'working'}", share=self.share, seconds=self.seconds)

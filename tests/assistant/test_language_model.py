@@ -118,3 +118,97 @@ def test_a_key_in_the_environment_turns_nothing_on_and_goes_to_no_other_server()
 def test_an_unknown_provider_is_a_clear_error():
     done = run("--llm", "nobody:nothing")
     assert (done.returncode, "PROVIDER:MODEL" in done.stderr) == (1, True)
+
+
+def ask(name, url=None):
+    return talk(Conversation(helper=Helper(name, url)), "/examples diet", ODD)
+
+
+@pytest.mark.parametrize("by_option", [True, False])
+def test_nothing_of_an_openai_account_reaches_another_server(monkeypatch, by_option):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "hush")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: hush\nAuthorization: Bearer hush")
+    with scripted(reading("nothing")) as server:
+        monkeypatch.setenv("OLLAMA_BASE_URL", server.url)
+        ask("ollama:tiny", server.url if by_option else None)
+    assert (len(server.requests), "hush" in json.dumps(server.requests)) == (1, False)
+    assert os.environ["OPENAI_ORG_ID"] == "hush"
+
+
+@pytest.mark.parametrize(
+    ("name", "variable", "host"),
+    [
+        ("tiny", None, "127.0.0.1"),
+        ("tiny", None, "localhost"),
+        ("ollama:tiny", "OLLAMA_BASE_URL", "127.0.0.1"),
+        ("openai:tiny", "OPENAI_BASE_URL", "127.0.0.1"),
+        ("anthropic:tiny", "ANTHROPIC_BASE_URL", "127.0.0.1"),
+    ],
+)
+def test_rows_for_this_machine_never_go_to_a_proxy(monkeypatch, name, variable, host):
+    with scripted(400) as server, scripted(400) as proxy:
+        for setting in ("http_proxy", "all_proxy", "no_proxy"):
+            for spelling in (setting, setting.upper()):
+                monkeypatch.setenv(spelling, "" if setting == "no_proxy" else proxy.url.removesuffix("/v1"))
+        for key in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+            monkeypatch.setenv(key, "none")
+        url = server.url.replace("127.0.0.1", host)
+        if variable:
+            monkeypatch.setenv(variable, url)
+        ask(name, None if variable else url)
+    assert (len(server.requests), proxy.requests) == (1, [])
+
+
+def test_rows_follow_no_redirection():
+    with scripted(307) as server, scripted(400) as other:
+        server.redirect = other.url
+        assert "did not help" in ask("tiny", server.url)
+    assert (len(server.requests), other.requests) == (1, [])
+
+
+def test_openai_is_told_to_keep_nothing(monkeypatch):
+    with scripted(400) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("OPENAI_API_KEY", "none")
+        ask("openai:tiny")
+    assert [request["store"] for request in server.requests] == [False]
+
+
+@pytest.mark.parametrize(
+    ("name", "sent"),
+    [("llama3.2:3b", "llama3.2:3b"), ("ollama:llama3.2:3b", "llama3.2:3b"), ("mistral:7b", "mistral:7b")],
+)
+def test_a_local_server_gets_the_whole_name_and_a_limit_that_it_reads(name, sent):
+    with scripted(reading("nothing")) as server:
+        ask(name, server.url)
+    assert [(request["model"], request["max_tokens"]) for request in server.requests] == [(sent, 2000)]
+
+
+@pytest.mark.parametrize("answer", [{"content": "It is safe, unless", "finish_reason": "length"}, "It is safe. " * 200])
+def test_an_answer_that_was_cut_off_is_not_shown(answer):
+    with scripted(reading("answer"), answer) as server:
+        reply = talk(dieting(server), ODD)
+    assert ("cut off" in reply, "safe" in reply) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("prose", "is_shown"),
+    [
+        ("It rises 17% a year and will double in 12 years.", False),
+        ("It rises by 17 a year.", False),
+        ("It rises by seventeen a year.", False),
+        ("It will double soon.", False),
+        ("It rises 20% a year.", False),
+        ("It will last for 20 years.", False),
+        ("Row 45 is odd.", False),
+        ("With 20 points, one more year adds 30.", True),
+        ("In year 17 it was 610. Row 17 is on the line.", True),
+        ("After 17 years it was 610.", True),
+    ],
+)
+def test_row_numbers_and_stray_cells_vouch_for_no_figure(prose, is_shown):
+    table = "year,sales\n" + "".join(f"{year},{100 + 30 * year}\n" for year in range(1, 21))
+    with scripted(reading("answer"), prose) as server:
+        reply = talk(Conversation(helper=Helper("tiny", server.url)), table, ODD)
+    assert (prose in reply, "neither your words" in reply) == (is_shown, not is_shown)

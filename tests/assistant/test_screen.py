@@ -1,10 +1,17 @@
 import asyncio
+import os
+import select
+import subprocess
+import sys
+import termios
+import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
 from textual.events import Paste
 
+from leastwise.progress import advance
 from leastwise_assistant.opening import Opening
 from leastwise_assistant.tui.app import LeastwiseApp
 from support import CSV, rows_of
@@ -184,3 +191,70 @@ async def test_leaving_says_how_to_come_back():
             while person.app.return_value is None:
                 await asyncio.sleep(0.02)
     assert "--resume" in person.app.return_value
+
+
+async def test_ctrl_c_copies_what_is_selected_in_the_prompt():
+    async with screen() as person:
+        await person.press(*"abc", "shift+left", "shift+left", "ctrl+c")
+        assert (person.app.clipboard, person.app.prompt.value) == ("bc", "abc")
+
+
+@pytest.mark.parametrize("key", ["escape", "ctrl+c"])
+async def test_long_work_shows_its_progress_and_can_be_stopped(key, monkeypatch):
+    def endless(*_):
+        for _ in range(3000):
+            advance("reading", 0.25)
+            time.sleep(0.01)
+
+    async with screen() as person:
+        await person.say("/examples diet")
+        monkeypatch.setattr(person.app.conversation, "_follow_change", endless)
+        person.app.action_say("add 4, 181")
+        await person.until(lambda: "Reading… 25%" in person.sees)
+        await person.press(key)
+        assert ("I stopped" in person.sees, len(person.rows)) == (True, 4)
+
+
+STUCK_SCREEN = """
+import os, re, time
+from leastwise_assistant.opening import Opening
+from leastwise_assistant.tui import app, lifeline
+
+def stuck(*_):
+    time.sleep(0.3)
+    os.write(2, b"stuck now")
+    {work}
+
+app._LEAVING_SECONDS = lifeline._SILENT_SECONDS = 1
+app.LeastwiseApp._begin = stuck
+print(app.LeastwiseApp(Opening()).run())
+"""
+
+
+@pytest.mark.parametrize(
+    ("work", "keys"),
+    [("time.sleep(600)", b"\x11"), ("re.match('(a+)+b', 'a' * 99)", b"\x03"), ("9**9**9", b"\x1b[113;5u")],
+)
+def test_the_screen_is_left_and_the_terminal_restored_whatever_a_worker_does(work, keys):
+    ours, theirs = os.openpty()
+    settings, shown = termios.tcgetattr(theirs), bytearray()
+
+    def wait_for(words):
+        deadline = time.monotonic() + 40
+        while words not in shown:
+            assert select.select([ours], [], [], max(deadline - time.monotonic(), 0))[0], words
+            shown.extend(os.read(ours, 2**16))
+
+    words = [sys.executable, "-c", STUCK_SCREEN.format(work=work)]
+    with subprocess.Popen(words, stdin=theirs, stdout=theirs, stderr=theirs) as program:
+        try:
+            wait_for(b"stuck now")
+            time.sleep(0.2)
+            os.write(ours, keys)
+            wait_for(b"--resume")
+            program.wait(20)
+        finally:
+            program.kill()
+    assert (termios.tcgetattr(theirs), b"\x1b[?1049l" in shown) == (settings, True)
+    os.close(ours)
+    os.close(theirs)

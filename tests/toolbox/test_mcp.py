@@ -1,12 +1,17 @@
 import asyncio
 import base64
+import threading
+import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import jsonschema
-from mcp import ClientSession, StdioServerParameters
+import pytest
+from mcp import Client, ClientSession, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
+from leastwise import mcp_server
+from leastwise.progress import Stopped, advance
 from support import CSV, LEASTWISE, X, Y
 
 EXTRAS = {"predict_y": {"at": [2, 1e99]}, "solve_for_x": {"targets": [4, -50]}}
@@ -52,6 +57,9 @@ async def test_pictures_prompts_and_errors_arrive_as_such():
         failure = await session.call_tool("fit_regression", {"x": [1, 2, 3], "y": [1]})
         assert (failure.is_error, failure.structured_content) == (True, None)
         assert "length_mismatch" in failure.content[0].text
+        with pytest.raises(MCPError, match="fit_regression") as unknown:
+            await session.call_tool("regress", {})
+        assert unknown.value.code == -32602
 
 
 async def test_a_slow_call_does_not_hold_up_a_quick_one():
@@ -62,3 +70,24 @@ async def test_a_slow_call_does_not_hold_up_a_quick_one():
         quick = await session.call_tool("fit_regression", DATA[0])
         assert (quick.is_error, slow.done()) == (False, False)
         assert not (await slow).is_error
+
+
+async def test_a_cancelled_call_stops_working(monkeypatch):
+    started, stopped = threading.Event(), threading.Event()
+
+    def long_call(*_):
+        started.set()
+        try:
+            for step in range(2000):
+                advance("fitting", step / 2000)
+                time.sleep(0.01)
+        except Stopped:
+            stopped.set()
+            raise
+
+    monkeypatch.setattr(mcp_server, "call", long_call)
+    async with Client(mcp_server.build_server([]), mode="legacy") as client:
+        calling = asyncio.create_task(client.call_tool("fit_regression", DATA[0]))
+        assert await asyncio.to_thread(started.wait, 10)
+        calling.cancel()
+        assert await asyncio.to_thread(stopped.wait, 10)

@@ -2,7 +2,9 @@
 
 import json
 import logging
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from leastwise.data.text import one_line
+from leastwise.progress import Stage, Stopped, watching
 from leastwise.toolbox.dispatch import call
 from leastwise.toolbox.schemas import tool_schemas
 from leastwise.toolbox.tools import TOOLS
@@ -31,10 +34,7 @@ def build_server(roots: Sequence[Path]) -> Server[Any]:
             unknown = say("errors.cause.unknown_tool", name=one_line(params.name), tools=listing(list(TOOLS)))
             raise MCPError(types.INVALID_PARAMS, unknown)
         try:
-            # In a thread, so that a slow call leaves the server free to answer others.
-            result = await anyio.to_thread.run_sync(
-                call, params.name, params.arguments or {}, roots, abandon_on_cancel=True
-            )
+            result = await _call_until_cancelled(params.name, params.arguments or {}, roots)
         except Exception as fault:
             logging.getLogger(__name__).exception("%s failed", params.name)
             return types.CallToolResult(
@@ -71,6 +71,25 @@ def build_server(roots: Sequence[Path]) -> Server[Any]:
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
     )
+
+
+async def _call_until_cancelled(name: str, arguments: dict[str, Any], roots: Sequence[Path]) -> dict[str, Any]:
+    """In a thread, so that a slow call leaves the server free to answer others."""
+    unwanted = threading.Event()
+
+    def stop_if_unwanted(stage: Stage, share: float) -> None:
+        if unwanted.is_set():
+            raise Stopped
+
+    def work() -> dict[str, Any]:
+        with suppress(Stopped), watching(stop_if_unwanted):
+            return call(name, arguments, roots)
+        return {}
+
+    try:
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
+    finally:
+        unwanted.set()
 
 
 def _text(text: str) -> types.TextContent:

@@ -16,7 +16,9 @@ from leastwise.render.prose import describe_estimate, describe_fit
 from leastwise.render.tables import coefficient_table, report_card
 from leastwise.toolbox.answers import estimates_result
 from leastwise_assistant.commands import Answered, Reading, Tell, Unsure
-from leastwise_assistant.llm.reading import Interpretation, InventedError, check_figures, to_commands
+from leastwise_assistant.llm.connection import connect, settings_for
+from leastwise_assistant.llm.prose import check_prose
+from leastwise_assistant.llm.reading import Interpretation, InventedError, to_commands
 from leastwise_assistant.study import Study
 from leastwise_prompts import listing, say
 
@@ -48,23 +50,7 @@ class Helper:
 
     @cached_property
     def model(self) -> "Model":
-        try:
-            import pydantic_ai
-            from pydantic_ai.models import infer_model
-            from pydantic_ai.models.openai import OpenAIChatModel
-            from pydantic_ai.providers.openai import OpenAIProvider
-        except ImportError:
-            raise LeastwiseError("invalid_arguments", "llm_missing") from None
-        pydantic_ai.BANNER_ENABLED = False
-        try:
-            if not self.url:
-                return infer_model(self.name)
-            # Always a key of its own: left empty, the library would send OPENAI_API_KEY to this other server.
-            provider = OpenAIProvider(base_url=self.url, api_key=self.key or "none")
-            return OpenAIChatModel(self.name.partition(":")[2] or self.name, provider=provider)
-        except (pydantic_ai.UserError, ValueError, ImportError) as error:
-            why = one_line(str(error).split(". ")[0], 160)
-            raise LeastwiseError("invalid_arguments", "llm_unusable", name=one_line(self.name), why=why) from None
+        return connect(self.name, self.url, self.key)
 
     def notice(self) -> Tell:
         # The host alone, since an address can hold a password.
@@ -80,7 +66,7 @@ class Helper:
         """The model's reading of the text; failing that, a word on why, and the offline layer's own reply."""
         self._stop.clear()
         try:
-            return self._wait(self._consult(unsure.text, study)) or (unsure,)
+            return self._wait(self._consult(unsure, study)) or (unsure,)
         except InventedError:
             return (Tell("llm.withheld"), unsure)
         except (_CancelledError, KeyboardInterrupt):
@@ -101,21 +87,27 @@ class Helper:
                 with suppress(asyncio.CancelledError):
                     self._loop.run_until_complete(task)
 
-    async def _consult(self, text: str, study: Study) -> Reading:
+    async def _consult(self, unsure: Unsure, study: Study) -> Reading:
         from pydantic_ai import Agent, NativeOutput
 
+        text = unsure.text
         *xs, y = (study.variable(place).name for place in study.chosen)
-        about = say("llm.study", x=listing(xs), y=y, rows=_rows(study))
+        rows, settings = _rows(study), settings_for(self.model)
+        numbered = "\n".join(f"{number}: {'; '.join(row)}" for number, row in enumerate(rows, 1))
+        about = say("llm.study", x=listing(xs), y=y, rows=numbered)
         # Small local models manage a constrained reply, but not a tool call.
         shape = NativeOutput(Interpretation) if self.url or self.model.system == "ollama" else Interpretation
         reader = Agent(self.model, output_type=shape, instructions=f"{say('llm.interpret')}\n\n{about}", retries=1)
-        found = (await reader.run(text, model_settings={"max_tokens": 2000})).output
+        found = (await reader.run(text, model_settings=settings)).output
         if found.action != "answer":
             return to_commands(found, text, study)
         results = _results(study)
         explainer = Agent(self.model, instructions=f"{say('llm.answer')}\n\n{about}\n\n{results}")
-        prose = one_line((await explainer.run(text, model_settings={"max_tokens": 2000})).output, _LONGEST_ANSWER)
-        check_figures(prose, text, about, results)
+        answer = await explainer.run(text, model_settings=settings)
+        if answer.response.finish_reason not in ("stop", None) or len(answer.output) > _LONGEST_ANSWER:
+            return (Tell("llm.cut_off"), unsure)
+        prose = one_line(answer.output, _LONGEST_ANSWER)
+        check_prose(prose, [text, *xs, y, results], rows)
         return (Answered(prose),)
 
 
@@ -129,13 +121,12 @@ def _why(fault: Exception) -> str:
     return say(f"llm.faults.{'slow' if isinstance(fault, TimeoutError) else 'nonsense' if nonsense else 'absent'}")
 
 
-def _rows(study: Study) -> str:
+def _rows(study: Study) -> list[list[str]]:
     columns = [(study.amounts(place), study.columns[place]) for place in study.chosen]
-    cells = (
+    return [
         ["" if (v := series[row]) is None else a.cell(v) for a, series in columns]
         for row in range(min(study.size, MOST_ROWS_SENT))
-    )
-    return "\n".join(f"{number}: {'; '.join(row)}" for number, row in enumerate(cells, 1))
+    ]
 
 
 def _results(study: Study) -> str:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import BindingType
@@ -14,7 +14,11 @@ from textual.screen import Screen
 from textual.widgets import Footer, Input, Static
 
 from leastwise.problems import LeastwiseError
+from leastwise.progress import watching
 from leastwise_assistant.opening import Opening
+from leastwise_assistant.pace import Pace
+from leastwise_assistant.tui.background import in_background
+from leastwise_assistant.tui.lifeline import BEAT_SECONDS, Lifeline, lifeline
 from leastwise_assistant.tui.next_steps import NextSteps
 from leastwise_assistant.tui.prompt import Prompt
 from leastwise_assistant.tui.transcript import Transcript
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
 
 _SHORT = 34  # rows
 _NARROW = 72  # columns; below this the side pane starts hidden
+_LEAVING_SECONDS = 3  # that the work in hand is given to finish, once the person has asked to leave
 
 
 class LeastwiseApp(App[str]):
@@ -54,6 +59,12 @@ class LeastwiseApp(App[str]):
         self.transcript, self.prompt, self.next_steps = Transcript(), Prompt(), NextSteps()
         self.body, self.heading = Horizontal(id="body"), Static("leastwise", id="heading", markup=False)
         self._pane_wanted: bool | None = None
+        self._is_leaving = False
+        self._lifeline: Lifeline | None = None
+
+    def run(self, **options: Any) -> str | None:
+        with lifeline() as self._lifeline:
+            return super().run(**options)
 
     def compose(self) -> ComposeResult:
         yield self.heading
@@ -68,12 +79,18 @@ class LeastwiseApp(App[str]):
             self.transcript.mount(Static(say("dialogue.welcome"), classes="opening", markup=False))
             self.transcript.mount(Static(say("dialogue.ask.x_name"), classes="question opening", markup=False))
         self.call_after_refresh(self.run_worker, self._converse())
+        self._beat()
+        self.set_interval(BEAT_SECONDS, self._beat)
+
+    def _beat(self) -> None:
+        if self._lifeline and self._lifeline.beat():
+            self.notify(say("screen.keys_missed"), severity="warning")
 
     async def _converse(self) -> None:
         """Takes one request at a time, each in a thread, so that the screen never waits for one."""
         try:
-            with self.next_steps.busy(cancellable=False):
-                view = await asyncio.to_thread(self._begin)
+            with self.next_steps.busy() as pace:
+                view = await in_background(partial(self._begin, pace))
         except LeastwiseError as problem:
             self.exit(problem.message("shell"), return_code=1)
             return
@@ -84,24 +101,27 @@ class LeastwiseApp(App[str]):
         while not view.reply.finished:
             request = await self.requests.get()
             self.transcript.begin_exchange(request if isinstance(request, str) else None)
-            with self.next_steps.busy(cancellable=bool(self.opening.llm)):
-                view = await asyncio.to_thread(self._turn, request)
+            with self.next_steps.busy() as pace:
+                view = await in_background(partial(self._turn, request, pace))
             await self._present(view)
             self.requests.task_done()
         self.exit(view.reply.blocks[-1].text())
 
-    def _begin(self) -> "View":
+    def _begin(self, pace: Pace) -> "View":
         from leastwise_assistant.tui import drawing, side  # noqa: F401  # loaded here, off the screen's thread
         from leastwise_assistant.tui.view import view_of
 
         self.conversation, first = self.opening.begin()
-        return view_of(self.conversation.start(first), self.conversation)
+        with watching(pace.hear):
+            reply = self.conversation.start(first)
+        return view_of(reply, self.conversation)
 
-    def _turn(self, request: "str | Sequence[Command]") -> "View":
+    def _turn(self, request: "str | Sequence[Command]", pace: Pace) -> "View":
         from leastwise_assistant.tui.view import view_of
 
         assert self.conversation
-        reply = self.conversation.hear(request) if isinstance(request, str) else self.conversation.perform(request)
+        with watching(pace.hear):
+            reply = self.conversation.hear(request) if isinstance(request, str) else self.conversation.perform(request)
         return view_of(reply, self.conversation)
 
     async def _present(self, view: "View", repeat: bool = True) -> None:
@@ -135,22 +155,37 @@ class LeastwiseApp(App[str]):
 
     def action_say(self, text: str) -> None:
         if text == "/quit":
-            self._stop_waiting()
+            self._begin_to_leave()
         self.requests.put_nowait(text)
 
+    def _begin_to_leave(self) -> None:
+        """What is quick is finished and saved first. Asked twice, it waits for nothing."""
+        if self._is_leaving:
+            self._leave_now()
+        self._is_leaving = True
+        self._stop_waiting()
+        self.set_timer(_LEAVING_SECONDS, self._leave_now)
+
+    def _leave_now(self) -> None:
+        if self.return_value is None:
+            self.exit(say("screen.left_early"))
+
     def _stop_waiting(self) -> None:
+        if pace := self.next_steps.slow_work:
+            pace.is_unwanted = True
         if self.conversation and self.conversation.helper:
             self.conversation.helper.cancel()
 
     def action_interrupt(self) -> None:
-        """The first that applies: copy a selection, clear the line, close a page, stop a wait, or leave."""
-        if selected := self.screen.get_selected_text():
+        """The first that applies: copy a selection, clear the line, close a page, stop the work, or leave."""
+        in_line = self.focused.selected_text if isinstance(self.focused, Input) else ""
+        if selected := in_line or self.screen.get_selected_text():
             self.copy_to_clipboard(selected)
         elif isinstance(self.focused, Input) and self.focused.value:
             self.focused.clear()
         elif len(self.screen_stack) > 1:
             self.screen.dismiss()
-        elif self.opening.llm and self.next_steps.is_busy:
+        elif (pace := self.next_steps.slow_work) and not pace.is_unwanted:
             self._stop_waiting()
         else:
             self.action_say("/quit")
