@@ -159,8 +159,9 @@ class LeastwiseApp(App[str]):
         self.requests.put_nowait(text)
 
     def _begin_to_leave(self) -> None:
-        """What is quick is finished and saved first. Asked twice, it waits for nothing."""
-        if self._is_leaving:
+        """What is quick is finished and saved first. Asked twice, or after Esc, it waits for nothing."""
+        pace = self.next_steps.slow_work
+        if self._is_leaving or (pace and pace.is_unwanted):
             self._leave_now()
         self._is_leaving = True
         self._stop_waiting()
