@@ -7,8 +7,10 @@ from statistics import NormalDist
 
 from leastwise.arithmetic import distributions, exact
 from leastwise.figures.expression import Operator
+from leastwise.figures.ranks import MOST_COUNTED, chance_at_least, least_with_chance
 
 _HALF = Fraction(1, 2)
+_LN_10 = exact.ln(Fraction(10))
 
 
 def _tail(both_tails: float, statistic: Fraction, side: Fraction) -> float:
@@ -23,7 +25,7 @@ def _t_tail(t: Fraction, df: Fraction, side: Fraction) -> float | None:
 
 
 def _z_tail(z: Fraction, side: Fraction) -> float:
-    return _tail(max(math.erfc(min(abs(z), 100) / math.sqrt(2)), distributions.SMALLEST_P), z, side)
+    return _tail(max(math.erfc(float(min(abs(z), Fraction(100))) / math.sqrt(2)), distributions.SMALLEST_P), z, side)
 
 
 def _f_tail(f: Fraction, numerator_df: Fraction, df: Fraction) -> float | None:
@@ -62,6 +64,22 @@ def _chi_square_above(area: Fraction, df: Fraction) -> float | None:
     return float(chdtri(float(df), float(area))) if df >= 1 and 0 < area < 1 else None
 
 
+def _rank_tail(spearman: Fraction, n: Fraction, side: Fraction, ties: Fraction) -> Fraction | float | None:
+    if not ties and n <= MOST_COUNTED:
+        chance = chance_at_least(int(n), spearman * side if side else abs(spearman))
+        return chance if side else min(2 * chance, Fraction(1))
+    if abs(spearman) == 1:
+        return _tail(distributions.SMALLEST_P, spearman, side)
+    return _t_tail(spearman * exact.root((n - 2) / (1 - spearman**2)), n - 2, side)
+
+
+def _rank_above(area: Fraction, n: Fraction, ties: Fraction) -> Fraction | None:
+    if not ties and n <= MOST_COUNTED:
+        return least_with_chance(int(n), area)
+    t = _t_above(area, n - 2)
+    return None if t is None else t / exact.root(n - 2 + t * t)
+
+
 def _sign(value: Fraction) -> Fraction:
     return Fraction(-1 if value < 0 else 1)
 
@@ -74,6 +92,9 @@ sign = Operator("sign", _sign)
 signed = Operator("signed", lambda direction, magnitude: _sign(direction) * magnitude)
 ln: Operator = Operator("ln", lambda a: exact.ln(a) if a > 0 else None, (lambda result: exp(result),))
 exp: Operator = Operator("exp", exact.exp, (ln,))
+log10: Operator = Operator("log10", lambda a: exact.ln(a) / _LN_10 if a > 0 else None, (lambda result: ten_to(result),))
+ten_to: Operator = Operator("ten_to", lambda a: exact.exp(a * _LN_10), (log10,))
+power = Operator("power", lambda a, exponent: a ** int(exponent))
 atanh = Operator("atanh", lambda r: exact.ln((1 + r) / (1 - r)) / 2 if abs(r) < 1 else None)
 tanh = Operator("tanh", math.tanh)
 
@@ -85,3 +106,5 @@ t_above = Operator("t_above", _t_above)
 z_above = Operator("z_above", _z_above)
 f_above = Operator("f_above", _f_above)
 chi_square_above = Operator("chi_square_above", _chi_square_above)
+rank_tail = Operator("rank_tail", _rank_tail)
+rank_above = Operator("rank_above", _rank_above)

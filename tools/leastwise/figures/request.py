@@ -9,7 +9,7 @@ from leastwise.document.numbers import Rounding
 Tail = Literal["two", "less", "greater"]
 # "largest" and "smallest" go by size; "highest" and "lowest" heed the sign.
 Pick = Literal["all", "largest", "smallest", "highest", "lowest"]
-Scale = Literal["plain", "ln", "log10", "sqrt", "reciprocal"]
+Scale = Literal["plain", "ln", "log10", "sqrt", "reciprocal", "logit"]
 Case = tuple[Fraction | str, ...]  # a value for each predictor; a category's is its level
 
 
@@ -49,6 +49,7 @@ class Request:
     readings: int = 1  # of the unknown in a calibration, whose mean is y
     rounding: Rounding | None = None
     p_rounding: Rounding | None = None  # where a test's p is to be rounded otherwise than its statistic
+    as_percent: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Given:
     places: int | None = None  # the decimal places that it was written to; None if it is exact
     of: str = ""  # the coefficient's term, or the column, for a figure that is about one
     level: Fraction | None = None  # of an interval's end, a margin or a critical value
+    at: Case = ()  # the x of a fitted value, its standard error or its leverage
 
     @property
     def doubt(self) -> Fraction:
@@ -65,8 +67,8 @@ class Given:
         return Fraction(0) if self.places is None else Fraction(1, 2) / Fraction(10) ** self.places
 
     @property
-    def subject(self) -> tuple[str, str, Fraction | None]:
-        return self.figure, self.of, self.level
+    def subject(self) -> tuple[str, str, Fraction | None, Case]:
+        return self.figure, self.of, self.level, self.at
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ from leastwise.figures.functions import (
     f_tail,
     ln,
     one_tail,
+    rank_above,
+    rank_tail,
     sign,
     signed,
     size,
@@ -23,7 +25,7 @@ from leastwise.figures.functions import (
     tanh,
     z_above,
     z_tail,
-)  # fmt: skip
+)
 from leastwise.figures.registry import INTERCEPT, SLOPE, Sheet, When, X, Y
 
 SHEET = Sheet()
@@ -65,7 +67,7 @@ population_variance = figure("population_variance", deviations / n, about="colum
 population_sd = figure("population_sd", sqrt(population_variance), about="column", domain="not_negative")
 covariance = figure("covariance", s_xy / (n - 1), takes=["columns"])
 population_covariance = figure("population_covariance", s_xy / n, takes=["columns"])
-figure("median", about="column")
+median = figure("median", about="column")
 minimum, maximum = figure("minimum", about="column"), figure("maximum", about="column")
 figure("range", maximum - minimum, about="column", domain="not_negative")
 figure("z_score", (value - mean) / sd, about="column")
@@ -95,7 +97,8 @@ growth_factor = figure("growth_factor", exp(slope), When.EXPONENTIAL, domain="po
 figure("growth_rate", growth_factor - 1, When.EXPONENTIAL)
 figure("doubling_time", ln(2) / slope, When.EXPONENTIAL, domain="positive")
 figure("half_life", -ln(2) / slope, When.EXPONENTIAL, domain="positive")
-group("turning_point", "values", figure("turning_x"), figure("turning_y"))
+turning_x, turning_y = figure("turning_x"), figure("turning_y")
+group("turning_point", "values", turning_x, turning_y)
 figure("odds_ratio", exp(coefficient), When.NORMAL, about="coefficient")
 
 SHEET.family = "scatter"
@@ -108,16 +111,17 @@ sst = figure("sst", s_yy, CONSTANT, When.PLAIN, domain="not_negative")
 ssr = figure("ssr", slope * s_xy, LINE, domain="not_negative")
 sse = figure("sse", sst - ssr, domain="not_negative")
 also(ssr, squared(slope) * s_xx, LINE)
+also(ssr, sst - sse)
 group("sums_of_squares", "values", sst, ssr, sse)
 mse = figure("mse", sse / df, domain="not_negative")
 msr = figure("msr", ssr / df_regression, domain="not_negative")
 s = figure("s", sqrt(mse), domain="not_negative")
 figure("rmse", sqrt(sse / n), domain="not_negative")
-figure("mae", domain="not_negative")
-figure("mape", domain="not_negative")
-figure("residual_sum")
-figure("durbin_watson", domain="not_negative")
-figure("line_sse", domain="not_negative", takes=["line"])
+mae = figure("mae", domain="not_negative")
+mape = figure("mape", domain="not_negative")
+residual_sum = figure("residual_sum")
+durbin_watson = figure("durbin_watson", domain="not_negative")
+line_sse = figure("line_sse", domain="not_negative", takes=["line"])
 press = figure("press", domain="not_negative")
 log_likelihood = figure("log_likelihood")
 parameters = figure("parameters", domain="count")
@@ -149,8 +153,8 @@ figure("adjusted_r_squared", 1 - (1 - r_squared) * df_total / df)
 figure("predicted_r_squared", 1 - press / sst)
 rank_gaps = figure("sum_d_squared", domain="not_negative", takes=["columns"])
 spearman = figure("spearman", 1 - 6 * rank_gaps / (n * (squared(n) - 1)), domain="correlation", takes=["columns"])
-figure("kendall", domain="correlation", takes=["columns"])
-figure("vif", about="coefficient", domain="positive")
+kendall = figure("kendall", domain="correlation", takes=["columns"])
+vif = figure("vif", about="coefficient", domain="positive")
 group("strength", "judgement", r, takes=["columns"])
 group("causation", "judgement")
 
@@ -299,9 +303,9 @@ group(
 )
 
 spearman_t = figure("spearman_t", spearman * sqrt(n - 2) / sqrt(1 - squared(spearman)), takes=["columns"])
-spearman_p = figure("spearman_p", t_tail(spearman_t, n - 2, side), domain="probability", takes=["columns"])
-rank_t = t_above(alpha / tails, n - 2)
-critical_spearman = figure("spearman_critical", rank_t / sqrt(n - 2 + squared(rank_t)))
+ties = figure("ties", domain="count")
+spearman_p = figure("spearman_p", rank_tail(spearman, n, side, ties), domain="probability", takes=["columns"])
+critical_spearman = figure("spearman_critical", rank_above(alpha / tails, n, ties))
 group("spearman_test", "test", spearman, spearman_p, critical_spearman, takes=["columns"])
 group("normality_test", "test", figure("shapiro_w"), figure("shapiro_p", domain="probability"), takes=["level"])
 group("conditions", "judgement")

@@ -1,0 +1,232 @@
+"""From requests to answers: which figure is meant, of which coefficients, columns and rows, and its value."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from leastwise.figures import sheet
+from leastwise.figures.expression import EACH, Quantity
+from leastwise.figures.registry import INTERCEPT, SLOPE, Figure, Slot, When, X, Y
+from leastwise.figures.request import Request
+from leastwise.figures.sheet import FIGURES
+from leastwise.figures.solver import Solver, Worked
+from leastwise.figures.source import Focus, Source, cannot
+from leastwise.limits import enforce
+from leastwise.problems import LeastwiseError
+from leastwise_prompts import listing, say
+
+# With a level, a statistic or its p is wanted for the verdict.
+_TEST_OF = {
+    "t": "test",
+    "p": "test",
+    "r_t": "correlation_test",
+    "r_p": "correlation_test",
+    "f": "f_test",
+    "f_p": "f_test",
+    "spearman_p": "spearman_test",
+    "lack_of_fit_f": "lack_of_fit_test",
+    "partial_f": "partial_f_test",
+}
+_AGAINST_ANOTHER_VALUE = {"correlation_test": "fisher_test", "r_t": "r_z", "r_p": "r_z_p"}
+_STATISTICS = ("t", "r_t", "f", "lack_of_fit_f", "partial_f")
+# Ignoring one of these would answer a different question.
+_NEVER_IGNORED: tuple[Slot, ...] = ("rows", "x", "y", "residual", "change", "to_x", "null", "line", "recoding")
+
+
+@dataclass(frozen=True)
+class Answer:
+    figure: Figure
+    focus: Focus
+    source: Source
+    solver: Solver
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return [q[self.focus.subject] if q.of == EACH else q for q in self.figure.shows]
+
+    @property
+    def worked(self) -> list[Worked | None]:
+        """One for each quantity; a table or a test can have gaps."""
+        return [self.solver.find(quantity) for quantity in self.quantities]
+
+    @property
+    def all_worked(self) -> list[Worked | None]:
+        """As `worked`, but an equation has every coefficient."""
+        if self.figure.name != "equation":
+            return self.worked
+        return [self.solver.find(sheet.coefficient[term.subject]) for term in self.source.terms]
+
+    @property
+    def rejects(self) -> bool:
+        """A test's verdict."""
+        p = self.solver.value(self.quantities[1])
+        assert p is not None
+        return p <= 1 - self.focus.level
+
+
+@dataclass(frozen=True)
+class Outcome:
+    request: Request
+    answers: Sequence[Answer] = ()
+    problem: LeastwiseError | None = None
+
+
+def find_all(requests: Sequence[Request], source: Source) -> list[Outcome]:
+    """One that cannot be answered does not stop the others."""
+    enforce("estimates", len(requests))
+    outcomes = []
+    for request in _merged(requests):
+        try:
+            outcomes.append(Outcome(request, find(request, source)))
+        except LeastwiseError as problem:
+            outcomes.append(Outcome(request, problem=problem))
+    return outcomes
+
+
+def find(request: Request, source: Source) -> list[Answer]:
+    figure = _meant(request, source)
+    _admit(request, figure)
+    request = replace(request, level=request.level or source.level)
+    answers = []
+    for owner, subject in _subjects(request, figure, source):
+        focus = _with_change(Focus(owner.from_origin(request) if figure.about != "column" else request, subject), owner)
+        for point in owner.points(focus, figure.shows[0] if figure.shows else Quantity(figure.name)):
+            answers.append(_answered(Answer(figure, point, owner, owner.solver(point))))
+    return answers
+
+
+def _merged(requests: Sequence[Request]) -> list[Request]:
+    """A test already gives its statistic and its p, so those lend it only their rounding."""
+    kept = [r for r in requests if not any(_is_part_of(r, test) for test in requests)]
+    for part in requests:
+        for place, test in enumerate(kept):
+            if _is_part_of(part, test) and part.rounding:
+                is_statistic = part.figure in _STATISTICS
+                kept[place] = (
+                    replace(test, rounding=part.rounding) if is_statistic else replace(test, p_rounding=part.rounding)
+                )
+    return list(dict.fromkeys(kept))
+
+
+def _is_part_of(part: Request, test: Request) -> bool:
+    is_test = test.figure in FIGURES and FIGURES[test.figure].form == "test"
+    is_its_own = _TEST_OF.get(part.figure) == test.figure or part.figure == "p"
+    is_its_own = is_its_own or (part.figure == "t" and test.figure == "correlation_test")
+    agrees = (
+        part.coefficient in ("", test.coefficient) and part.null in (0, test.null) and part.tail in ("two", test.tail)
+    )
+    return is_test and is_its_own and agrees and part.level in (None, test.level)
+
+
+def _meant(request: Request, source: Source) -> Figure:
+    if (name := request.figure) not in FIGURES:
+        raise cannot("not_a_figure", name=name)
+    is_overall = not (request.coefficient or request.null) and request.tail == "two"
+    if name == "p" and is_overall and When.SEVERAL in source.model_holds and When.CONSTANT in source.model_holds:
+        name = "f_p"
+    if request.level:
+        name = _TEST_OF.get(name, name)
+    if request.null:
+        name = _AGAINST_ANOTHER_VALUE.get(name, name)
+    figure = FIGURES[name]
+    if figure.form != "value" or figure.about:
+        return figure
+    # "The slope" and "x̄" stand for one of each where there are several predictors.
+    (quantity,) = figure.shows
+    if quantity.of == SLOPE and (request.coefficient not in ("", SLOPE) or not source.term(SLOPE)):
+        if not request.coefficient and all(term.predictor is None for term in source.terms):
+            raise cannot("no_single_slope")
+        return FIGURES[quantity.figure]
+    return figure
+
+
+def _admit(request: Request, figure: Figure) -> None:
+    takes = set(figure.takes)
+    if "to_x" in takes:
+        takes.add("x")
+    if "x" in takes and figure.about != "column":
+        takes.add("rows")
+    for slot in _NEVER_IGNORED:
+        if slot not in takes and getattr(request, slot) != getattr(Request(""), slot):
+            raise _not_taken(figure, slot)
+    if request.level is not None and not 0 < request.level < 1:
+        raise cannot("bad_level")
+    if request.readings < 1 or (request.recoding and not (request.recoding.x_scale and request.recoding.y_scale)):
+        raise cannot("undefined_figure")
+
+
+def _not_taken(figure: Figure, slot: Slot) -> LeastwiseError:
+    return cannot("not_taken", name=say(f"figures.{figure.name}.name"), what=say(f"sentences.figures.slots.{slot}"))
+
+
+def _subjects(request: Request, figure: Figure, source: Source) -> Iterator[tuple[Source, str]]:
+    roles = {quantity.of for quantity in figure.shows}
+    if figure.about == "column":
+        yield from source.columns(request.columns)
+    elif figure.form == "value" and roles <= {X, Y}:
+        yield from source.columns(request.columns or list(roles))
+    elif request.columns:
+        yield source.pair(request.columns), SLOPE if figure.about else ""
+    elif figure.name == "coefficients":
+        yield from ((source, term.subject) for term in source.terms)
+    elif figure.name.startswith("partial_f"):
+        yield from ((source, subject) for subject in source.whole_terms(request.coefficient))
+    elif figure.about and len(request.to_x) > 1:
+        yield source, SLOPE
+    elif figure.about:
+        terms = source.terms_named(request.coefficient)
+        # A change along a curve is one figure, however many coefficients there are.
+        is_one = "to_x" in figure.takes and len(source.x_variables) == 1
+        yield from ((source, term.subject) for term in (terms[:1] if is_one else terms))
+    else:
+        if request.coefficient:
+            _admit_coefficient(request, figure, source)
+        if roles == {INTERCEPT}:
+            source.terms_named(INTERCEPT)
+        yield source, ""
+
+
+def _admit_coefficient(request: Request, figure: Figure, source: Source) -> None:
+    """Naming the only predictor, or the coefficient that the figure is of anyway, changes nothing."""
+    named = {term.subject for term in source.terms_named(request.coefficient)}
+    own = {quantity.of for quantity in figure.shows}
+    if not (named <= own or named == {SLOPE} or figure.name in ("df", "t_critical")):
+        raise _not_taken(figure, "coefficient")
+
+
+def _with_change(focus: Focus, source: Source) -> Focus:
+    """A change can be given by its size, by its two ends, or by its start and its size."""
+    request = focus.request
+    for case in (request.x, request.to_x):
+        if case and len(case) != len(source.x_variables) and request.figure != "z_score":
+            raise cannot("case_incomplete", names=listing([variable.label for variable in source.x_variables]))
+    if len(request.x) != 1 or not isinstance(start := request.x[0], Fraction):
+        return focus
+    if request.to_x and isinstance(end := request.to_x[0], Fraction):
+        return focus.but(change=end - start)
+    return focus if request.change is None else focus.but(to_x=(start + request.change,))
+
+
+def _answered(answer: Answer) -> Answer:
+    """Raises, with the reason, unless the figure has a value."""
+    figure, focus, solver = answer.figure, answer.focus, answer.solver
+    wanted = _essential(answer)
+    if all(solver.find(quantity) for quantity in wanted):
+        return answer
+    for slot in sorted(figure.needs):
+        if getattr(focus.request, slot) in (None, ()) and not (slot == "change" and focus.request.to_x):
+            raise cannot(f"needs_{slot}", name=say(f"figures.{figure.name}.name"))
+    raise answer.source.why_not(focus, solver, wanted)
+
+
+def _essential(answer: Answer) -> list[Quantity]:
+    figure, quantities = answer.figure, answer.quantities
+    if figure.form == "test":
+        return [quantities[1]]
+    if figure.name == "equation":
+        return [sheet.coefficient[term.subject] for term in answer.source.terms]
+    if figure.name == "anova":
+        return [sheet.ssr, sheet.sse, sheet.df, sheet.df_regression]
+    if figure.name == "coefficients":
+        return quantities[:1]
+    return quantities

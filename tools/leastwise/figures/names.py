@@ -1,0 +1,47 @@
+"""What each quantity is called, from its entry under prompts/figures."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from leastwise.document.numbers import is_short, number, written
+from leastwise.figures.expression import EACH, Quantity
+from leastwise.figures.registry import INTERCEPT, SLOPE
+from leastwise.figures.sheet import FIGURES
+from leastwise.figures.solver import Worked
+from leastwise_prompts import listing, lookup, say
+
+
+def figure_of(quantity: Quantity) -> str:
+    """The entry that speaks for it: x̄ has one of its own, and the mean of another column has not."""
+    own = (figure.name for figure in FIGURES.values() if figure.form == "value" and figure.shows == (quantity,))
+    return next(own, quantity.figure) if quantity.of not in ("", EACH) else quantity.figure
+
+
+def words_of(quantity: Quantity) -> dict[str, Any]:
+    words: dict[str, Any] = lookup(f"figures.{figure_of(quantity)}")
+    return words
+
+
+def described(quantity: Quantity) -> str:
+    """For a sentence: "the slope", "the sum of xy (Σxy)"."""
+    words = words_of(quantity)
+    if quantity.of in (SLOPE, INTERCEPT) and figure_of(quantity) == quantity.figure:
+        return say("sentences.figures.named.of", name=words["name"], subject=quantity.of)
+    has_symbol = words["symbol"] in words.get("written", ())
+    return say(f"sentences.figures.named.{'with_symbol' if has_symbol else 'plain'}", **words)
+
+
+def described_all(quantities: Iterable[Quantity], last: str = "and") -> str:
+    return listing([described(quantity) for quantity in quantities], last)
+
+
+def value_text(worked: Worked) -> str:
+    return written(worked.value) if is_short(worked.value) else number(worked.value)
+
+
+def implication(worked: Worked) -> dict[str, str]:
+    """The slots of a sentence that says what some known figures lead to."""
+    givens = [
+        say("sentences.figures.named.valued", name=described(g.quantity), value=value_text(g)) for g in worked.givens
+    ]
+    return {"name": described(worked.quantity), "value": value_text(worked), "givens": listing(givens)}
