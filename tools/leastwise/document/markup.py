@@ -12,7 +12,7 @@ _TEX_TEXT = {
 _TEX_MATHS = {
     "Σ": r"\Sigma", "∂": r"\partial", "−": "-", "×": r"\times", "·": r"\cdot", "≈": r"\approx", "±": r"\pm",
     "ŷ": r"\hat{y}", "Ŷ": r"\hat{Y}", "ȳ": r"\bar{y}", "Ȳ": r"\bar{Y}", "x̄": r"\bar{x}", "X̄": r"\bar{X}",
-    "ₓ": "{}_x", "ᵧ": "{}_y", "√": r"\surd",
+    "ₓ": "{}_x", "ᵧ": "{}_y", "√": r"\surd", "α": r"\alpha", "σ": r"\sigma", "ρ": r"\rho", "≠": r"\neq",
     **{sign: f"{{}}^{digit}" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{sign: f"{{}}_{digit}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }  # fmt: skip

@@ -12,6 +12,7 @@ _TEX = {
     "Σ": r"{\textstyle\sum} ", "∂": r"\partial ", "−": "-", "×": r"\times ", "·": r"\cdot ", "≈": r"\approx ",
     "±": r"\pm ", "ŷ": r"\hat{y}", "Ŷ": r"\hat{Y}", "ȳ": r"\bar{y}", "Ȳ": r"\bar{Y}", "x̄": r"\bar{x}", "X̄": r"\bar{X}",
     ",": "{,}", "ln ": r"\ln ", "%": r"\%", "*": "^{*}", "²": "^{2}", "ₓ": "_{x}", "ᵧ": "_{y}",
+    "α": r"\alpha ", "χ": r"\chi ", "≥": r"\geq ", "≤": r"\leq ",
 }  # fmt: skip
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 
@@ -143,7 +144,7 @@ def mathml(formula: Formula) -> str:
             case _ if part.isspace():
                 elements.append('<mspace width="2em"></mspace>')
             case _:
-                tag = "mo" if part.strip() in "+−=≈>×·±" else "mi" if part[0].isalpha() and part != "Σ" else "mn"
+                tag = "mo" if part.strip() in "+−=≈<>≤≥×·±|" else "mi" if part[0].isalpha() and part != "Σ" else "mn"
                 elements.append(
                     f"<{tag}>{escape(part.strip() if tag == 'mo' else part).replace(' ', '&#8201;')}</{tag}>"
                 )

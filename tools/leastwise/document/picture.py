@@ -32,6 +32,8 @@ def _draw(axes: Axes, scene: Scene) -> None:
         if band:
             label = say(f"sentences.plot.{name}")
             axes.fill_between(scene.curves[0].x, *band, color=_CURVE, alpha=alpha, linewidth=0, label=label)
+    for bar in scene.bars:
+        axes.bar(bar.left, bar.height, bar.right - bar.left, align="edge", color=_CURVE, edgecolor="white")
     for place, curve in enumerate(scene.curves):
         axes.plot(curve.x, curve.y, "--" if place else "-", color=None if place else _CURVE, label=curve.name)
     if scene.covered:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from leastwise.data.column import Floats
 from leastwise.data.dates import MONTH_NAMES, Kind, to_datetime
@@ -55,6 +55,12 @@ class Curve:
     y: Floats
 
 
+class Bar(NamedTuple):
+    left: float
+    right: float
+    height: float
+
+
 @dataclass(frozen=True)
 class Scene:
     x: Ruler
@@ -67,3 +73,4 @@ class Scene:
     marks: list[Point] = field(default_factory=list)
     covered: Range | None = None  # beyond this, the curves are extrapolations
     show_errors: bool = False
+    bars: list[Bar] = field(default_factory=list)

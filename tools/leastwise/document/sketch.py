@@ -6,7 +6,7 @@ import numpy as np
 
 from leastwise.data.column import Floats
 from leastwise.data.text import one_line
-from leastwise.document.scene import Curve, Point, Ruler, Scene
+from leastwise.document.scene import Bar, Curve, Point, Ruler, Scene
 
 _DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 _BRAILLE = 0x2800
@@ -68,6 +68,8 @@ class _Canvas:
     def __init__(self, scene: Scene, width: int, height: int) -> None:
         self.scene, self.width, self.height = scene, width, height
         self.cells = [[Cell()] * width for _ in range(height)]
+        for bar in scene.bars:
+            self._bar(bar)
         for place, rival in enumerate(scene.curves[1:]):
             self._rival(rival, place)
         if scene.curves:
@@ -108,6 +110,13 @@ class _Canvas:
     def _signs(self, points: list[Point], character: str, role: str) -> None:
         for x, y in points:
             self._put(self.row(y), self.column(x), character, role)
+
+    def _bar(self, bar: Bar) -> None:
+        left = self.column(bar.left)
+        # The last column is left empty, to part it from the next bar.
+        for column in range(left, max(self.column(bar.right) - 1, left + 1)):
+            for row in range(self.row(bar.height), self.height) if bar.height else ():
+                self._put(row, column, "█", "curve")
 
     def _curve(self, curve: Curve) -> None:
         fine = 8
