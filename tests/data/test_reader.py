@@ -160,9 +160,11 @@ def test_two_readings_are_refused_until_an_option_settles_them(text, option, set
         ("a,b (cm)\n1,150\n2,160\n3,170 m", "mixed_units"),
         ("a,b\n1,5 mW\n2,1 MW", "mixed_units"),
         ("a,b\n1,45%\n2,0.5\n3,60%", "some_units"),
-        ("a,b\n15-Jan,10\n16-Jan,20", "no_year"),
-        ("a,b\nJan 1,10\nJan 15,20\nFeb 1,30", "no_year"),
-        ("a,b\n9:00,10\n9:30,20", "text_column"),
+        ("a,b\nJan-15,10\nJan-16,20", "day_or_year"),
+        ("a,b\n1/5,10\n1/12,20\n1/19,25", "day_or_fraction"),
+        ("a,b\n120/80,10\n135/90,20", "text_column"),
+        ("age\tscore\n19\t47\t3\n24\t52\t5\n31\t58\t4", "unnamed_column"),
+        ('{"x": [1, 2], "y": [3, 4]}', "not_a_table"),
         ('a,b,c\n1,2,x\n2,4,"big\n3,7,x\n4,8,x', "open_quote"),
         ('a,b,c\n1,2,x\n2,4,"\n3,7,"\n4,8,x', "open_quote"),
         ("a,b,c\n1,2,3\n4,5,7", "which_columns"),
@@ -279,15 +281,6 @@ def test_several_sheets_with_data_need_a_choice():
     with pytest.raises(LeastwiseError, match='"north" and "south"'):
         read_bytes(content)
     assert pairs(read_bytes(content, ReadOptions(sheet="South"))) == [(1, 7), (2, 9)]
-
-
-def test_a_workbook_with_one_far_off_cell_is_refused_before_it_is_opened():
-    book, output = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"], book.active["XFD1048576"] = 1, 2
-    book.save(output)
-    with pytest.raises(LeastwiseError) as refusal:
-        read_bytes(output.getvalue())
-    assert refusal.value.code == "too_large"
 
 
 def test_a_zip_that_is_no_workbook_is_named_as_such():

@@ -6,6 +6,7 @@ MOST = {
     "rows": 20_000_000,
     "columns": 20_000,
     "cells": 100_000_000,
+    "sheet_cells": 10_000_000,
     "file_bytes": 1_000_000_000,
     "message_bytes": 10_000_000,
     "predictors": 50,

@@ -37,6 +37,7 @@ def _study_options(parser: ArgumentParser, estimates: bool) -> None:
     _add(data, "--sheet", "sheet", metavar="NAME")
     _add(data, "--date-order", "date_order", choices=["dmy", "mdy", "ymd"])
     _add(data, "--decimal", "decimal", choices=["point", "comma"])
+    _add(data, "--missing-codes", "missing_codes", choices=["skip", "keep"])
     model = parser.add_argument_group(say("usage.groups.model"))
     _add(model, "--model", "model", type=str.lower, choices=_MODELS, metavar="M")
     _add(model, "--degree", "degree", type=int, metavar="N")

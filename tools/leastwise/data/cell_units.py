@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from statistics import median
 
 from leastwise.data.numbers import Written
+from leastwise.data.sorts import is_flag
 from leastwise.data.units import find_unit, scale_word
 from leastwise.data.variable import Variable
 from leastwise.problems import LeastwiseError
 
-_LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
+_LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
 _SAME_SCALE = 20  # cells this many times the size of the others are in another unit
 
 
@@ -17,27 +18,32 @@ _SAME_SCALE = 20  # cells this many times the size of the others are in another 
 class Suffixes:
     variable: Variable  # with the cells' unit, if its name had none
     scales: dict[str, int]  # what each suffix multiplies by; a cell with any other suffix is a slip
+    flags: set[str]  # the suffixes that only remark on a value
 
 
 def _size(numbers: list[Written]) -> float:
     return float(median(abs(number.value()) for number in numbers[:200]))
 
 
-def read_suffixes(name: str, numbers: Collection[Written], has_plain_cells: bool) -> Suffixes:
+def read_suffixes(name: str, numbers: Collection[Written]) -> Suffixes:
     variable, groups = Variable(name), dict[str, list[Written]]()
     for number in numbers:
         groups.setdefault(number.suffix, []).append(number)
     bare = groups.pop("", [])
-    is_usual = {suffix: not has_plain_cells and len(group) > len(bare) for suffix, group in groups.items()}
+    is_usual = {suffix: len(group) > len(bare) for suffix, group in groups.items()}
     units = {number.currency for number in numbers} - {""}
     scales = {"": 1}
     # Alone, M may be metres or moles and K kelvins.
     letters_scale = units or any(suffix.lower() != "m" and scale_word(suffix) for suffix in groups if len(groups) > 1)
+    letters_scale = letters_scale or (len(groups) > 1 and not bare and {s.lower() for s in groups} <= {*_LETTER_SCALES})
+    flags = set() if units else _flags(variable, groups, has_bare_cells=bool(bare))
     for suffix, group in groups.items():
         far_smaller = bool(bare) and _size(group) * _SAME_SCALE < _size(bare)
         letter = _LETTER_SCALES.get(suffix.lower())
         if letter and (letters_scale or suffix == "k" or (far_smaller and suffix.isupper())):
             scales[suffix] = letter
+        elif suffix in flags:
+            scales[suffix] = 1
         elif not letter and (word := scale_word(suffix)):
             scales[suffix] = word
         elif find_unit(suffix) or is_usual[suffix]:
@@ -57,4 +63,16 @@ def read_suffixes(name: str, numbers: Collection[Written], has_plain_cells: bool
     for key, unit in distinct.items():
         if variable.label == name and variable.unit != key:
             variable = Variable(f"{name} ({unit})")
-    return Suffixes(variable, scales)
+    return Suffixes(variable, scales, {flag for flag in flags if scales[flag] == 1})
+
+
+def _flags(variable: Variable, suffixes: Collection[str], has_bare_cells: bool) -> set[str]:
+    """A letter is a unit if every cell has it, or the name or another cell has one of its kind: 90 s beside 2 min."""
+    if len(suffixes) == 1 and not has_bare_cells:
+        return set()
+    stated = [variable.measure.unit, *(find_unit(suffix) for suffix in suffixes if not is_flag(suffix))]
+    dimensions = {unit.dimension for unit in stated if unit}
+    letters = {suffix: find_unit(suffix) for suffix in suffixes if is_flag(suffix)}
+    if not has_bare_cells and all(letters.values()):
+        return set()
+    return {letter for letter, unit in letters.items() if not unit or unit.dimension not in dimensions}

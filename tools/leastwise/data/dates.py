@@ -1,26 +1,30 @@
 """Dates, months with years, and month names."""
 
 import re
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from fractions import Fraction
-from itertools import accumulate, pairwise
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
+from leastwise.data.column import Integers
 from leastwise.data.text import plain_signs
 from leastwise_prompts import lookup
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Kind = Literal["number", "month", "month_year", "date", "category"]
 
+_Count = TypeVar("_Count", int, Integers)
+
 DAY_SECONDS = 86_400
 MONTH_NAMES: list[str] = lookup("words.months")
 MONTHS = {name.lower()[:size]: number for number, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)} | {"sept": 9}
 
 _EPOCH = datetime(1970, 1, 1)
-_SERIAL_OF_1970 = 25_569
+_ZONES: dict[str | None, int] = lookup("words.time_zones")
 _CLOCK = re.compile(
-    r"(?:t|,? +(?:at )?)(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d{1,6})?)\d*)? ?([ap]m)?"
-    r" ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$"
+    r"(?:t|,? +(?:at )?|(?<=[a-z]\d{4}):)(?P<hour>\d{1,2}):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:[.,](?P<decimals>\d{1,6})\d*)?)? ?(?:(?P<half>[ap])\.?m\.?)?"
+    rf" ?(?P<zone>{'|'.join(map(str, _ZONES))})?(?:(?P<sign>[-+])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
 _NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})")
@@ -59,12 +63,13 @@ class Moment(NamedTuple):
 def read_moment(cell: str) -> Moment | None:
     if len(cell) > 60:
         return None
-    text = _WEEKDAY.sub("", " ".join(plain_signs(cell).lower().split()).removeprefix("'"))
+    text = _WEEKDAY.sub("", _plain(cell))
     if month := MONTHS.get(text.rstrip(".")):
         return _certain("month", month)
     seconds: Fraction | int = 0
     if clock := _CLOCK.search(text):
-        text, seconds = text[: clock.start()], _seconds(clock)
+        text = text[: clock.start()]
+        seconds = Fraction(clock_microseconds(clock, lambda part: int(clock[part] or 0)), 10**6)
     if found := _NUMERIC.fullmatch(text):
         first, mark, second, third = found.groups()
         if len(first) == 4:
@@ -111,7 +116,7 @@ def _with_month_name(text: str, seconds: Fraction | int) -> Moment | None:
     # A spreadsheet shows a month as Jan-24, but "Jan 24" could be a day.
     if len(numbers) == 1 and (len(numbers[0]) == 4 or re.fullmatch(r"[a-z]+(?:-| ?['’])\d\d", text)):
         return _certain("month_year", _year(numbers[0]) * 12 + month)
-    if len(numbers) != 2:
+    if len(numbers) != 2 or (parts[0] == names[0] and len(numbers[0]) == 4):
         return None
     year, day = numbers if len(numbers[0]) == 4 else numbers[::-1]
     return _dated(seconds, dmy=(year, str(month), day), mdy=(year, str(month), day)) if len(year) in (2, 4) else None
@@ -126,11 +131,40 @@ def _year(digits: str) -> int:
     return int(digits) if len(digits) > 2 else 1950 + (int(digits) + 50) % 100
 
 
-def _seconds(clock: re.Match[str]) -> Fraction | int:
-    hour, minute, second, half, sign, zone_hours, zone_minutes = clock.groups(default="")
-    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
-    zone = (int(zone_hours or 0) * 60 + int(zone_minutes or 0)) * (-1 if sign == "-" else 1)
-    return (hours * 60 + int(minute) - zone) * 60 + (Fraction(second) if "." in second else int(second or 0))
+def find_clock(cell: str) -> re.Match[str] | None:
+    """The time of day that follows a date."""
+    return _CLOCK.search(_plain(cell))
+
+
+def clock_microseconds(clock: re.Match[str], number: Callable[[str], _Count]) -> _Count:
+    """Since midnight in UTC. `number` gives each named part, for one cell or for all the cells of its shape."""
+    hours = number("hour")
+    if clock["half"]:
+        hours = hours % 12 + (12 if clock["half"] == "p" else 0)
+    zone = number("zone_hours") * 60 + number("zone_minutes")
+    ahead = (-zone if clock["sign"] == "-" else zone) + _ZONES.get(clock["zone"], 0) * 60
+    seconds = (hours * 60 + number("minute") - ahead) * 60 + number("second")
+    scale: int = 10 ** (6 - len(clock["decimals"] or ""))
+    microseconds: _Count = seconds * 1_000_000 + number("decimals") * scale
+    return microseconds
+
+
+def _plain(cell: str) -> str:
+    return " ".join(plain_signs(cell).lower().split()).removeprefix("'")
+
+
+def read_yearless(cell: str) -> tuple[int, int] | None:
+    """The month and the day of "15 Jan", "Jan 15th" or "15.1."."""
+    text = _WEEKDAY.sub("", _plain(cell))
+    if found := re.fullmatch(r"(\d\d?)\.(\d\d?)\.", text):
+        month, day = int(found[2]), found[1]
+    elif found := re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)?(?: of |[-./ ]{0,2})([a-z]{3,9})\.?", text):
+        month, day = MONTHS.get(found[2], 0), found[1]
+    elif found := re.fullmatch(r"([a-z]{3,9})\.?[- ](\d\d?)(?:st|nd|rd|th)?", text):
+        month, day = MONTHS.get(found[1], 0), found[2]
+    else:
+        return None
+    return (month, int(day)) if 1 <= month <= 12 and 1 <= int(day) <= 31 else None
 
 
 def _dated(seconds: Fraction | int, dmy: tuple[str, str, str], mdy: tuple[str, str, str]) -> Moment | None:
@@ -145,36 +179,12 @@ def _dated(seconds: Fraction | int, dmy: tuple[str, str, str], mdy: tuple[str, s
     return Moment("date", readings) if readings else None
 
 
-def run_on(months: list[int]) -> list[int]:
-    """Month numbers that pass December where the list does, in either direction. A shuffled list is one year."""
-    if months in (sorted(months), sorted(months, reverse=True)):
-        return months
-    for direction in (1, -1):
-        steps = [(later - earlier) * direction % 12 for earlier, later in pairwise(months)]
-        # Small or equal steps are a sequence; so are larger ones forwards, within one year.
-        if max(steps) <= 2 + (direction == 1) or (
-            max(steps) <= 6 and (len(set(steps)) == 1 or (direction == 1 and sum(steps) < 12))
-        ):
-            counted = list(accumulate((step * direction for step in steps), initial=months[0]))
-            years_back = (min(counted) - 1) // 12
-            return [month - 12 * years_back for month in counted]
-    return months
-
-
 def to_datetime(days: Fraction) -> datetime | None:
     """The moment that many days after 1970 began, to the second, unless it is off the calendar."""
     try:
         return _EPOCH + timedelta(seconds=round(days * DAY_SECONDS))
     except OverflowError:
         return None
-
-
-def bare_date(cell: str) -> str | None:
-    """The ISO date that a bare number would be in a column of dates: 20240131, or a spreadsheet's 45322."""
-    if compact := re.fullmatch(r"((?:19|20)\d\d)([01]\d)([0-3]\d)", cell):
-        return "-".join(compact.groups())
-    is_serial = re.fullmatch(r"[2-6]\d{4}(?:\.\d{1,12})?", cell)
-    return str(to_datetime(Fraction(cell) - _SERIAL_OF_1970)) if is_serial else None
 
 
 def first_day(month_year: Fraction) -> Fraction:

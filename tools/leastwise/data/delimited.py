@@ -1,106 +1,165 @@
-"""Text as a grid of cells: CSV with any usual separator, Markdown tables and columns set apart by spaces."""
+"""Text as a grid of cells: CSV with any usual separator, tables drawn with bars, and columns set apart by spaces."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
-from leastwise.data.cells import read_cell
-from leastwise.data.layout import Grid, is_value
+import numpy as np
+
+from leastwise.data.body import Line, find_body
+from leastwise.data.grid import Block, Grid, Rows
+from leastwise.data.sorts import is_value
+from leastwise.data.spaced import Spacing
 from leastwise.problems import LeastwiseError
+from leastwise.progress import advance
 
-WIDE_SPACE, SPACE = "  ", " "
-_SEPARATORS = ("\t", ";", "|", ",", WIDE_SPACE, SPACE)
-_RULE = re.compile(r"[-=+:|─━┼ ]{3,}")
-_SAMPLE_CHARACTERS = 50_000
-
-
-def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    if separator == WIDE_SPACE:
-        return (re.split(r"[ \t]{2,}|\t", line.strip()) for line in lines)
-    if separator == SPACE:
-        return (_words(line) for line in lines)
-    if separator == "|":
-        return (_markdown_cells(line) for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+SPACE = " "
+_BARS = "|│┆║┃"
+_SAMPLE_BYTES = 200_000
+_SAMPLE_LINES = (60, 2000)  # the second, where the first holds too few rows
+_BLOCK_BYTES = 2**20
+_QUOTE, _NEWLINE = ord('"'), ord("\n")
 
 
-def _words(line: str) -> list[str]:
-    """A line's cells: quoted text, a date with its time, and a name with its bracketed unit each stay whole."""
-    cell = r'"[^"]*"|\S+ \d\d?:\d\d\S*(?: [AaPp][Mm]\b)?|[^\W\d]\S* [(\[][^\d)\]][^)\]]{0,20}[)\]]|[^ \t\n]+'
-    return [word.strip('"') for word in re.findall(cell, line.removeprefix("# "))]
+def read_grid(content: bytes) -> tuple[Grid, str]:
+    """From UTF-8 with plain line ends: the cells, and what separated them."""
+    lines = content[:_SAMPLE_BYTES].decode(errors="replace").split("\n")
+    if len(content) > _SAMPLE_BYTES and len(lines) > 2:
+        lines.pop()
+    for size in _SAMPLE_LINES:
+        separator, rows = find_separator(lines[:size])
+        if rows * 3 > size or len(lines) <= size:
+            break
+    if separator not in (SPACE, "|"):
+        return Grid.joined(_csv_blocks(content, separator)), separator
+    split = Spacing.of(lines[:size]).rows if separator == SPACE else _barred_rows
+    return Grid.joined(Block.of(split(text.split("\n"))) for text in _texts(content)), separator
 
 
-def _markdown_cells(line: str) -> list[str]:
-    cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
-    return [cell.replace("\\|", "|").strip(' *`"') for cell in cells]
+def _block_end(content: bytes, start: int) -> int:
+    advance("reading", start / len(content) / 3)
+    return content.find(b"\n", start + _BLOCK_BYTES) + 1 or len(content)
 
 
-def rows_of(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+def _texts(content: bytes) -> Iterator[str]:
+    start = 0
+    while start < len(content):
+        stop = _block_end(content, start)
+        yield content[start:stop].decode(errors="replace").removesuffix("\n")
+        start = stop
+
+
+def _barred_rows(lines: list[str]) -> Rows:
+    rows = []
+    for line in lines:
+        cells = re.split(rf"(?<!\\)[{_BARS}]", re.sub(f"^[{_BARS}]|[{_BARS}]$", "", line.strip()))
+        is_rule = re.fullmatch(r"[-=+:| ─-╿]{3,}", line) and re.search("[-=─━═╌]", line)
+        if not is_rule:
+            rows.append([re.sub(r'^(\*\*|`|")(.*)\1$', r"\2", cell.replace("\\|", "|").strip()) for cell in cells])
+    return rows
+
+
+def _csv_blocks(content: bytes, separator: str) -> Iterator[Block]:
+    """The csv module says what the cells are. A block whose quotes are all regular is cut far faster by numpy."""
+    source = io.BytesIO(content)
+    while (start := source.tell()) < len(content):
+        stop = _block_end(content, start)
+        if block := cut_regular(content[start:stop], separator):
+            source.seek(stop)
+            yield block
+            continue
+        rows = []
+        for row in _csv_rows((line.decode(errors="replace") for line in iter(source.readline, b"")), separator):
+            _refuse_swallowed_rows(row, separator)
+            rows.append(row)
+            if source.tell() >= stop:
+                break
+        yield Block.of(rows)
+
+
+def _csv_rows(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
+    # A lone quotation mark in a comment opens nothing.
+    lines = (line.replace('"', "") if line.startswith("#") and line.count('"') % 2 else line for line in lines)
     try:
-        for row in _split(lines, separator):
-            cells = [cell.strip() for cell in row]
-            is_rule = cells and _RULE.fullmatch(cells[0] * (3 if separator == "|" else 1))
-            if not (is_rule and _RULE.fullmatch("".join(cells) * 3)):
-                yield cells
+        yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
     except csv.Error:
         raise LeastwiseError("unreadable_table", "open_quote") from None
 
 
-def refuse_swallowed_rows(cells: Iterable[str], separator: str) -> None:
+def cut_regular(content: bytes, separator: str) -> Block | None:
+    """None unless every quotation mark is one of a pair that encloses a whole cell on one line."""
+    content = content if content.endswith(b"\n") else content + b"\n"
+    codes = np.frombuffer(content, dtype=np.uint8)
+    ends = np.flatnonzero((codes == ord(separator)) | (codes == _NEWLINE))
+    quotes = np.flatnonzero(codes == _QUOTE) if b'"' in content else ends[:0]
+    if len(quotes):
+        is_enclosed = np.searchsorted(quotes, ends) % 2 == 1
+        if (codes[ends[is_enclosed]] == _NEWLINE).any():
+            return None
+        ends = ends[~is_enclosed]
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    widths = np.diff(np.flatnonzero(codes[ends] == _NEWLINE), prepend=-1)
+    if len(quotes):
+        is_quoted = (codes[starts] == _QUOTE) & (codes[ends - 1] == _QUOTE)
+        if 2 * np.count_nonzero(is_quoted) != len(quotes):
+            return None
+        starts, ends = starts + is_quoted, ends - is_quoted
+    return Block(content, starts, ends - starts, widths)
+
+
+def _refuse_swallowed_rows(row: list[str], separator: str) -> None:
     """A stray quotation mark makes one cell of all the rows up to the next."""
-    for cell in cells:
-        lines = cell.split("\n") if "\n" in cell or (separator in cell and cell.endswith(separator)) else ()
-        if any(sum(is_value(part) for part in line.split(separator)) > 1 for line in lines):
+    for cell in row:
+        lines = cell.split("\n") if "\n" in cell else ()
+        if any(sum(is_value(part.strip()) for part in line.split(separator)) > 1 for line in lines):
             raise LeastwiseError("unreadable_table", "open_quote")
 
 
-def find_separator(text: str) -> str:
-    """The separator that leaves the most rows with two values, and then the fewest broken numbers."""
-    sample = text[:_SAMPLE_CHARACTERS]
-
-    def merit(separator: str) -> tuple[int, int]:
-        rows = list(islice(rows_of(io.StringIO(sample), separator), 60))
-        values = [[cell for cell in row if read_cell(cell)] for row in rows]
-        broken = sum(bool(re.search(r"\d", cell)) and not is_value(cell) for row in rows for cell in row)
-        return sum(len(row) > 1 for row in values), -broken
-
-    present = [separator for separator in _SEPARATORS if separator in sample] or [","]
-    merits = {separator: merit(separator) for separator in present}
-    best = max(merits, key=merits.__getitem__)
-    # A tab or a semicolon is rarely there by accident, while commas and spaces also live inside cells.
-    deliberate = [s for s in present if s in "\t;|" and merits[s][0] * 2 >= max(merits[best][0], 1)]
-    if not deliberate and best in (SPACE, WIDE_SPACE) and _has_comma_header(sample):
-        return ","
-    return deliberate[0] if deliberate else best
+def _sample_rows(lines: list[str], separator: str) -> Rows:
+    if separator == SPACE:
+        return Spacing.of(lines).rows(lines)
+    if separator == "|":
+        return _barred_rows(lines)
+    rows = _csv_rows((f"{line}\n" for line in lines), separator)
+    return [[cell.strip() for cell in row] for row in islice(rows, len(lines))]
 
 
-def _has_comma_header(sample: str) -> bool:
-    """Whether a line of names has just as many commas as the lines with digits."""
-    lines = sample.split("\n", 60)[:60]
-    data = [line.count(",") for line in lines if re.search(r"\d", line)]
-    usual = max(set(data), key=data.count, default=0)
-    return usual > 0 and any(line.count(",") == usual and not re.search(r"\d", line) for line in lines)
+def find_separator(lines: list[str]) -> tuple[str, int]:
+    """The separator that gives the best body of a table, and how many rows that has."""
+    text = "\n".join(lines)
+    present = [mark for mark in "\t;|," if mark in text or (mark == "|" and re.search(f"[{_BARS}]", text))]
+    merits = {mark: _merit(_sample_rows(lines, mark)) for mark in [*present, *([SPACE] if SPACE in text else [])]}
+    if not merits:
+        return ",", len(lines)
+    best = max(merits, key=lambda mark: merits[mark][:3])
+    columns, rows, _, _ = merits[best]
+    for mark in present:
+        own_columns, own_rows, _, is_headed = merits[mark]
+        # A tab or a semicolon is rarely there by accident, while commas and spaces also live inside cells.
+        is_deliberate = mark != "," and (own_columns == columns or is_headed)
+        if own_columns and own_rows * 2 >= rows and (is_deliberate or (best == SPACE and is_headed)):
+            return mark, own_rows
+    return (best if columns else "\t" if "\t" in text else ","), rows
 
 
-def mend_spaced(grid: Grid, lines: list[str]) -> Grid:
-    """Among spaces an empty cell leaves no trace, so a short row's values cannot be placed: it becomes a gap."""
-    widths = [len(row) for row in grid if sum(map(is_value, row)) > 1]
-    if not widths:
-        return grid
-    width = max(set(widths), key=widths.count)
-    wide = {tuple(_words(line)): re.split(r"\s{2,}", line.strip()) for line in lines[:50]}
-    mended = []
-    for row in grid:
-        if len(row) != width and len(wide.get(tuple(row), [])) == width:
-            row = wide[tuple(row)]
-        names_all_but_the_first = len(row) == width - 1 > 1 and not any(map(is_value, row))
-        if (
-            row
-            and not names_all_but_the_first
-            and (len(row) < width or (len(row) > width and sum(map(is_value, row)) < 2))
-        ):
-            row = [" ".join(row)]
-        mended.append(row)
-    return mended
+def _merit(rows: Rows) -> tuple[int, int, float, bool]:
+    """Its columns of values, up to two; its rows; how few numbers are broken; and whether a header fits it."""
+    lines = [Line(row) for row in rows]
+    body = find_body(lines)
+    if not body or max(len(line.cells) for line in body.lines) < 2:
+        return 0, 0, 0, False
+    fitting = [line for line in lines if body.count_values(line) >= min(len(body.values), 2)]
+    broken = sum(bool(re.search(r"\d", line[column])) for line in body.lines for column in body.labels)
+    width = len(body.lines[-1].filled)
+    is_headed = any(len(line.filled) == width and not body.count_values(line) for line in lines[: body.start][-3:])
+    columns = min(len(body.values), 2) if len(fitting) > 1 or len(lines) < 4 else 1
+    return columns, len(fitting), -broken / len(body.lines), is_headed
+
+
+def has_row_names(content: bytes, separator: str) -> bool:
+    """Whether, as R writes them, each row starts with a quoted cell and goes on to an unquoted number."""
+    rows = content[:_SAMPLE_BYTES].split(b"\n", 6)[1:6]
+    mark = re.escape(separator).encode()
+    return content.startswith(b'"') and all(re.match(rb'"[^"]+".*?%s(?:-?\d|NA)' % mark, row) for row in rows if row)

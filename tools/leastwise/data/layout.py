@@ -1,140 +1,233 @@
-"""Finding the data in a grid that was laid out for eyes: titles, headers, units, margins, rows laid across."""
+"""Finding the tables in a grid that was laid out for eyes, with titles, notes, margins and other tables."""
 
-import re
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from leastwise.data.cells import is_missing, read_cell
-from leastwise.data.numbers import Written
-from leastwise.data.text import one_line
-from leastwise.data.units import find_unit, read_measure
-from leastwise.problems import LeastwiseError
+import numpy as np
 
-Grid = list[list[str]]
+from leastwise.data.body import WIDEST_LOOK, Body, Line, find_body, find_top, heads_by_values
+from leastwise.data.cells import Cells
+from leastwise.data.column import Integers, Mask
+from leastwise.data.dates import read_moment
+from leastwise.data.grid import Grid
+from leastwise.data.header import Header, find_header, is_called, named_as_wanted
+from leastwise.data.sorts import Sort, unmarked
+from leastwise.data.totals import mentions_total
+from leastwise.limits import enforce
+from leastwise.progress import advance
+from leastwise_prompts import lookup
+
+_HEAD_SIZES = (200, 2000)  # rows in which to look for the body; the second, where the first holds too little of it
+_MOST_TABLES = 20
+_MOST_NOTES = 200
+_LONGEST_LABEL = 20
 
 
 @dataclass(frozen=True)
 class Layout:
-    header: list[str]  # empty where there is none
-    rows: Grid
+    header: Header
+    body: Body
+    columns: list[Cells]
+    rows: Integers  # where each row of data is in the grid
+    notes: list[str] = field(default_factory=list)  # the lines around it
     lines_above: int = 0
-    across: bool = False
+    lines_below: int = 0
+    title: str = ""
+    is_turned: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+    def count_named(self, wanted: Sequence[str]) -> int:
+        return sum(any(is_called(cells.name, name) for cells in self.columns) for name in wanted)
 
 
-def is_value(cell: str) -> bool:
-    """Whether a cell is data. A header such as "2024 sales" or "1st try" is not."""
-    value = read_cell(cell)
-    if isinstance(value, Written) and value.suffix:
-        return len(value.suffix) == 1 or bool(find_unit(value.suffix)) or read_measure(value.suffix).scale > 1
-    return value is not None
+def find_layouts(grid: Grid, wanted: Sequence[str] = ()) -> list[Layout]:
+    """Every table, from the top down."""
+    layouts: list[Layout] = []
+    parts = [(0, len(grid))]
+    while parts and len(layouts) < _MOST_TABLES:
+        start, stop = parts.pop()
+        if found := _main_table(grid.part(start, stop), wanted):
+            layout, end = found
+            layouts.append(replace(layout, rows=layout.rows + start))
+            parts += [(start + end, stop), (start, start + layout.header.start)]
+    return [part for layout in sorted(layouts, key=lambda layout: int(layout.rows[0])) for part in _by_period(layout)]
 
 
-def _is_datum(cell: str) -> bool:
-    return read_cell(cell) is not None
+def _line(grid: Grid, place: int) -> Line:
+    return Line(grid.row(place, WIDEST_LOOK))
 
 
-def _filled(row: list[str]) -> list[str]:
-    return [cell for cell in row if cell]
+def _head(grid: Grid) -> tuple[list[Line], Body | None]:
+    lines: list[Line] = []
+    for size in _HEAD_SIZES:
+        lines += [_line(grid, place) for place in range(len(lines), min(size, len(grid)))]
+        body = find_body(lines)
+        if body and len(body.values) > 1 and len(body.lines) * 10 > size:
+            break
+    return lines, body
 
 
-def find_layout(grid: Grid, may_turn: bool = True) -> Layout:
-    rows = [row for row in grid if any(row)]
-    start = _first_data_row(rows)
-    if may_turn and (turned := _turned(rows, start)):
-        return Layout(turned[0], turned[1:], across=True)
-    value_columns = [place for place, cell in enumerate(rows[start]) if _is_datum(cell)]
-    if _heads_by_year(rows, start, value_columns):
-        return Layout(_names(rows[start]), rows[start + 1 :], start)
-    while start and _is_damaged_data(rows, start - 1, value_columns):
-        start -= 1
-    above = [place for place in range(start) if len(_filled(rows[place])) > 1]
-    if not above:
-        # Text columns hold their header in one cell, and so does a table whose first column has no name.
-        above = [start - 1] if start and rows[start - 1][0] == "" else []
-    if not above:
-        return Layout([], rows[start:], start)
-    last = above[-1]
-    # R gives its row numbers no heading. Among commas, the extra cell could be part of a number.
-    numbered = all(row[0] == str(n) and len(row) == len(rows[last]) + 1 for n, row in enumerate(rows[start:], 1))
-    if numbered and not all(re.fullmatch(r"\d{3}(?:\.\d+)?", row[-1]) and len(row[-2]) <= 3 for row in rows[start:]):
-        return Layout(["", *_names(rows[last])], rows[start:], last)
-    if last and _is_header(rows[last - 1], 2) and _is_units(rows[last], rows[last - 1]):
-        return Layout(_names(rows[last - 1], rows[last]), rows[start:], last - 1)
-    units = rows[last + 1] if last + 1 < start and _is_units(rows[last + 1], rows[last]) else None
-    return Layout(_names(rows[last], units), rows[start:], last)
-
-
-def _first_data_row(rows: Grid) -> int:
-    """The first row with two values, unless it is a note such as "Printed, 2024-05-01, page, 1" above a header."""
-    for counts, least in ((is_value, 2), (_is_datum, 2), (_is_datum, 1)):
-        for place, row in enumerate(rows):
-            if sum(map(counts, row)) < least:
-                continue
-            header_follows = any(_is_header(later, len(_filled(row))) for later in rows[place + 1 : place + 3])
-            if not header_follows or any(_is_header(earlier, 2) for earlier in rows[:place]) or len(rows) < place + 4:
-                return place
-    raise LeastwiseError("unreadable_table", "no_numbers" if rows else "empty_table")
-
-
-def _is_header(row: list[str], least_width: int) -> bool:
-    cells = _filled(row)
-    return len(cells) >= least_width and not any(_is_datum(cell) or is_missing(cell) for cell in cells)
-
-
-def _is_damaged_data(rows: Grid, place: int, value_columns: list[int]) -> bool:
-    """Whether a row above the first whole one is data with a gap or a stray word, and not the header."""
-    cells = [rows[place][column] for column in value_columns if column < len(rows[place])]
-    words = [cell for cell in cells if not is_value(cell) and not is_missing(cell)]
-    has_header = any(_is_header(row, len(value_columns)) for row in rows[:place])
-    if not words:
-        return any(cells) and not cells[0].startswith("# ")
-    return has_header and len(words) < len(cells) and any(map(is_value, cells)) and not words[0].endswith(":")
-
-
-def _heads_by_year(rows: Grid, start: int, value_columns: list[int]) -> bool:
-    """Whether the first row of numbers is a header, as in "region, 2023, 2024"."""
-
-    def is_year(row: list[str], column: int) -> bool:
-        return column < len(row) and bool(re.fullmatch(r"(?:19|20)\d\d", row[column]))
-
-    headed = start and all(c < len(rows[start - 1]) and rows[start - 1][c] for c in value_columns)
-    below = rows[start + 1 : start + 20]
-    if headed or len(below) < 2 or not all(is_year(rows[start], column) for column in value_columns):
-        return False
-    years = [int(rows[start][column]) for column in value_columns]
-    close = all(0 < abs(later - earlier) <= 25 for earlier, later in pairwise(years))
-    return close and not any(all(is_year(row, column) for row in below) for column in value_columns)
-
-
-def _is_units(row: list[str], header: list[str]) -> bool:
-    cells = [cell for cell in row if not is_missing(cell)]
-    known = [cell for cell in cells if cell[0] in "([" or (m := read_measure(cell)).unit or m.scale > 1]
-    short = all(len(cell) <= 12 for cell in cells) and len(_filled(header)) == len(_filled(row))
-    return bool(known) and (len(known) == len(cells) or short)
-
-
-def _names(header: list[str], units: list[str] | None = None) -> list[str]:
-    names = [one_line(cell.removeprefix("# ")) for cell in header]
-    for place, unit in enumerate((units or [])[: len(names)]):
-        if not is_missing(unit) and unit.lower() != names[place].lower():
-            names[place] = one_line(f"{names[place]} ({unit.strip('()[]')})")
-    return names
-
-
-def _turned(rows: Grid, start: int) -> Grid | None:
-    """The data turned upright, if each variable runs along a row."""
-    body = [row for row in rows[start:] if sum(map(_is_datum, row)) > 1]
-    if len(body) < 2 or len(body) > 60:
+def _main_table(grid: Grid, wanted: Sequence[str]) -> tuple[Layout, int] | None:
+    """The table around the longest run of rows, and the place of the line after it."""
+    lines, body = _head(grid)
+    if not body:
         return None
-    width = max(map(len, body))
-    columns = [[row[place] if place < len(row) else "" for row in body] for place in range(width)]
-    columns = [column for column in columns if any(column)]
-    labelled = not any(map(is_value, columns[0]))
-    points = len(columns) - labelled
-    headed = start > 0 and len(_filled(rows[start - 1])) >= points
-    mostly_values = sum(any(map(_is_datum, column)) for column in columns) >= points
-    if not mostly_values or (points < len(body) + (not labelled) * 2) or (headed and not (labelled and points > 3)):
+    top = _on_first_page(lines, find_top(lines, body), body)
+    above = [line if len(line.cells) < WIDEST_LOOK else Line(grid.row(place)) for place, line in enumerate(lines[:top])]
+    header = find_header(above, body)
+    rest = grid.part(top, len(grid))
+    if not len(rest):
         return None
-    if headed and len(body) >= points:
+    columns = _columns(rest)
+    is_kept, end = _Extent(rest, columns, header, body).rows()
+    if not is_kept.any():
         return None
-    return [_names(columns[0]), *columns[1:]] if labelled else [[], *columns]
+    if not is_kept.all():
+        columns = [cells.take(is_kept) for cells in columns]
+    for cells, name in zip(columns, named_as_wanted(header.names, header.others, wanted), strict=False):
+        cells.name = name
+    below = [_line(rest, place) for place in range(end, min(end + _MOST_NOTES, len(rest)))]
+    notes = [line for line in (*above[: header.start], *below) if not line.is_empty]
+    lines_above = sum(not line.is_empty for line in above[: header.start])
+    texts = [" ".join(line.cells) for line in (*notes, *header.lines)]
+    layout = Layout(header, body, columns, np.flatnonzero(is_kept) + top, texts, lines_above, len(notes) - lines_above)
+    return layout, top + end
+
+
+def _on_first_page(lines: list[Line], top: int, body: Body) -> int:
+    """Where a header is repeated, the table starts under the first."""
+    header = find_header(lines[:top], body)
+    for place in range(header.start) if header.lines else ():
+        if lines[place].cells == header.lines[-1].cells:
+            return place + 1
+    return top
+
+
+def _columns(grid: Grid) -> list[Cells]:
+    width = int(grid.widths.max())
+    enforce("columns", width)
+    enforce("cells", width * len(grid))
+    columns = []
+    for place in range(width):
+        advance("reading", (1 + place / width) / 3)
+        columns.append(Cells.of(grid.column(place)))
+    return columns
+
+
+class _Extent:
+    """Which of the lines under a header are its table's rows."""
+
+    def __init__(self, grid: Grid, columns: list[Cells], header: Header, body: Body) -> None:
+        self.grid, self.header, self.body = grid, header, body
+        self.is_filled = np.zeros(len(grid), dtype=bool)
+        has_value = np.zeros(len(grid), dtype=bool)
+        for place, cells in enumerate(columns):
+            self.is_filled |= cells.sorts != int(Sort.BLANK)
+            if place in body.values or place >= WIDEST_LOOK:
+                has_value |= cells.sorts >= int(min(body.values.get(place, Sort.NUMBER), Sort.NUMBER))
+        self.is_comment = self._comments(columns[0])
+        self.has_value = has_value & ~self.is_comment
+        self.is_data = self.has_value.copy()
+        if body.key < len(columns) and body.values[body.key] != Sort.PHRASE:
+            self.is_data &= ~columns[body.key].holding(Sort.WORD, Sort.PHRASE)
+
+    def _comments(self, first: Cells) -> Mask:
+        found = np.zeros(len(first), dtype=bool)
+        if first.counts[Sort.WORD] and not self.body.lines[0].is_comment:
+            for rows in first.alike(Sort.WORD):
+                found[rows] = first.texts[rows[0]].startswith("#")
+        return found
+
+    def rows(self) -> tuple[Mask, int]:
+        """The rows, and the place of the line after the last."""
+        is_kept, stop = self.is_filled & ~self.is_comment, len(self.grid)
+        for place in self._suspects():
+            line = _line(self.grid, place)
+            if line.is_filler or (self._repeats_header(line) and self._carries_on(place)):
+                is_kept[place] = False
+            elif self._repeats_header(line) or self._is_header(line, place):
+                stop = place
+                break
+        end = self._end(stop)
+        is_kept[end:] = False
+        return is_kept, end
+
+    def _suspects(self) -> Iterator[int]:
+        """The lines that could be a header: those that are no data, and some that follow such a line."""
+        is_suspect = self.is_filled & ~self.is_data & ~self.is_comment
+        after_gap = np.flatnonzero(self.is_data[1:] & ~self.is_data[:-1]) + 1
+        is_suspect[after_gap[:_MOST_NOTES]] = True
+        is_suspect[: int(self.is_data.argmax()) + 1] = False
+        return iter(np.flatnonzero(is_suspect).tolist())
+
+    def _repeats_header(self, line: Line) -> bool:
+        return any(line.cells == own.cells[:WIDEST_LOOK] for own in self.header.lines)
+
+    def _carries_on(self, place: int) -> bool:
+        """Whether a repeated header only starts a page. After a title, or with x starting again, it starts a table."""
+        before, after = place - int(self.is_data[place - 1 :: -1].argmax()), place + 1
+        after += int(self.is_data[after:].argmax()) if after < len(self.grid) else 0
+        between = [_line(self.grid, row) for row in range(before, min(after, before + _MOST_NOTES))]
+        others = [line for line in between if not self._repeats_header(line) and not line.is_filler]
+        if any(line.filled and not mentions_total(" ".join(line.cells)) for line in others):
+            return False
+        if not others or after == len(self.grid):
+            return True
+        first, following = _line(self.grid, int(self.is_data.argmax())), _line(self.grid, after)
+        return first[self.body.columns[0]] != following[self.body.columns[0]]
+
+    def _is_header(self, line: Line, place: int) -> bool:
+        if len(line.filled) < 2 or mentions_total(line[line.filled[0]]):
+            return False
+        follows_gap = not self.is_filled[place - 1] or len(_line(self.grid, place - 1).filled) == 1
+        if not self.has_value[place]:
+            words = sum(sort.is_text for sort in line.sorts)
+            return words > 1 and (follows_gap or self.body.count_words(line) == len(self.body.values) > 1)
+        if not follows_gap:
+            return False
+        below = [_line(self.grid, row) for row in range(place + 1, min(place + 6, len(self.grid)))]
+        own = find_body([line])
+        return bool(own and heads_by_values(line, own, [row for row in below if row.filled]))
+
+    def _end(self, stop: int) -> int:
+        """After the last row of data, the table goes on only while lines follow at once and look like rows."""
+        end = stop - int(self.is_data[:stop][::-1].argmax()) if self.is_data[:stop].any() else 0
+        while end < stop and self.is_filled[end] and (self.has_value[end] or self._is_row_of_gaps(end)):
+            end += 1
+        return end
+
+    def _is_row_of_gaps(self, place: int) -> bool:
+        line = _line(self.grid, place)
+        is_label = len(line[0]) <= _LONGEST_LABEL and ":" not in line[0]
+        has_place = len(line.cells) > 1 and (len(line.filled) > 1 or 0 in self.body.labels)
+        return is_label and has_place and not line.is_filler and not line.is_comment
+
+
+def _by_period(layout: Layout) -> list[Layout]:
+    """One series given by years, then by quarters and then by months is three tables."""
+    key = layout.columns[layout.body.key]
+    if not key.counts[Sort.TIME]:
+        return [layout]
+    periods = np.zeros(len(key), dtype=np.int8)
+    names = ["", "year", "quarter", "month_year"]
+    for rows in key.alike(Sort.NUMBER, Sort.TIME):
+        text = unmarked(key.texts[rows[0]])
+        moment = read_moment(text)
+        name = ("quarter" if moment.is_quarter else moment.kind) if moment else "year" if len(text) == 4 else ""
+        periods[rows] = names.index(name) if name in names else 0
+    starts = [0, *(np.flatnonzero(np.diff(periods)) + 1)[: len(names)].tolist()]
+    parts = [slice(start, stop) for start, stop in zip(starts, [*starts[1:], len(key)], strict=True)]
+    if not 1 < len(parts) == len(set(periods[starts]) - {0}) or any(part.stop - part.start < 2 for part in parts):
+        return [layout]
+    return [
+        replace(
+            layout,
+            columns=[cells.take(part) for cells in layout.columns],
+            rows=layout.rows[part],
+            title=lookup(f"words.periods.{names[periods[part.start]]}"),
+        )
+        for part in parts
+    ]

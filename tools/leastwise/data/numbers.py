@@ -2,6 +2,7 @@
 
 import locale
 import re
+import unicodedata
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -14,9 +15,13 @@ Mark = Literal[".", ","]
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?)"
 _CELL = re.compile(
     rf"(?P<sign>[-+])? ?(?P<currency>{CURRENCY})? ?(?P<open>\()?(?P<late_sign>[-+])?"
-    r"(?P<digits>[.,]?\d++(?:[.,]\d++|[ ']\d{3}(?!\d))*+\.?)(?:[eE](?P<exponent>[-+]?\d+))?(?(open)\))"
+    r"(?P<digits>[.,]?\d++(?:[.,]\d++|[ ']\d{3}(?!\d))*+\.?)"
+    r"(?:(?:[eE]|[dD](?=[-+])| ?[x×*·] ?10(?:\^|\*\*))(?P<exponent>[-+]?\d+))?(?(open)\))"
     r"(?P<trailing_sign>-)? ?(?P<suffix>(?:[^\W\d_]|[%°$€£¥₹₩₽])(?:[^\W\d_]|[ /°.$€£²³·]|(?<=m)[23]){0,19})?"
 )
+_RAISED = re.compile(r"(?<=10)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+|(?<=10)\^[({][-+]?\d+[)}]")
+_LOWERED = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789", "^(){}")
+_FRACTION = re.compile(r"(-)?(?:(\d{1,9})[- ])?(\d{1,5})[/⁄](\d{1,5})(?: ?(?:\"|in\.?|inch|cups?))?")
 _SPACED = re.compile(r"\d{1,3}(?:[ ']\d{3})+(?:[.,]\d*)?")
 _VALID: dict[Mark, re.Pattern[str]] = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"),
@@ -68,6 +73,9 @@ class Written(NamedTuple):
 
 def read_number(cell: str) -> Written | None:
     text = plain_signs(cell).strip().removeprefix("'")
+    if "10" in text:
+        text = _RAISED.sub(lambda raised: "^" + raised[0].translate(_LOWERED), text)
+        text = f"1×{text}" if text.startswith("10^") else text
     bracketed = text.startswith("(") and text.endswith(")")
     found = _CELL.fullmatch(text[1:-1].strip() if bracketed else text)
     if not found:
@@ -85,6 +93,15 @@ def read_number(cell: str) -> Written | None:
     negative = bracketed or bool(found["open"] or found["trailing_sign"]) or "-" in found.group("sign", "late_sign")
     exponent, currency, suffix = (found[part] or "" for part in ("exponent", "currency", "suffix"))
     return Written(negative, digits, exponent, currency, suffix, marks, is_stored)
+
+
+def read_fraction(cell: str) -> Fraction | None:
+    """3/8, 1 1/2 or 1½."""
+    text = re.sub(r" ?([¼-¾⅐-⅞])", lambda sign: " " + unicodedata.normalize("NFKC", sign[1]), plain_signs(cell))
+    if not (found := _FRACTION.fullmatch(text.strip())) or not int(found[4]):
+        return None
+    size = int(found[2] or 0) + Fraction(int(found[3]), int(found[4]))
+    return -size if found[1] else size
 
 
 def spell(number: object) -> str:

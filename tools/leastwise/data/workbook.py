@@ -1,67 +1,55 @@
-"""The sheets of an xlsx, xls or ods workbook, as grids of text."""
+"""The sheets of an xlsx, xls or ods workbook, as they look: with percentages, merged cells and filters."""
 
 import io
-import math
-import re
 import zipfile
-import zlib
+from collections.abc import Sequence
+from dataclasses import replace
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-from leastwise.data.layout import Grid
-from leastwise.data.numbers import spell
+from leastwise.data.cells import Cells
+from leastwise.data.sheets import UNSAVED, Sheet
+from leastwise.data.sorts import Sort
+from leastwise.data.table import Table, Unusable
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 
-
-def read_sheets(content: bytes) -> dict[str, Grid]:
+def read_sheets(content: bytes) -> dict[str, Sheet]:
+    """The visible sheets, by name."""
     try:
-        if content.startswith(b"PK"):
-            _refuse_huge(zipfile.ZipFile(io.BytesIO(content)))
-        book = _open(content)
-        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        return {name: [list(map(_text, row)) for row in book.get_sheet_by_name(name).to_python()] for name in visible}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
-        raise LeastwiseError("unreadable_table", "bad_workbook") from None
-
-
-def _open(content: bytes) -> CalamineWorkbook:
-    try:
-        return CalamineWorkbook.from_filelike(io.BytesIO(content))
-    except CalamineError:
-        # calamine refuses an ods whose repeats span too many cells, but does not say that this is why.
-        if content.startswith(b"PK") and "content.xml" in (archive := zipfile.ZipFile(io.BytesIO(content))).namelist():
-            repeats = (
-                re.findall(rb'number-%s-repeated="(\d{1,12})"' % way, archive.read("content.xml"))
-                for way in (b"rows", b"columns")
-            )
-            enforce("cells", math.prod(max(map(int, counts), default=1) for counts in repeats))
+        return _read(content)
+    except (LeastwiseError, MemoryError):
+        raise
+    except BaseException as error:
+        # Damage shows as an error of any kind, and in calamine as a panic, which is no Exception.
+        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
+            raise LeastwiseError("unreadable_table", "bad_workbook") from None
         raise
 
 
-def _refuse_huge(archive: zipfile.ZipFile) -> None:
-    """A sheet is held as a full rectangle, so one far-off cell in a tiny file can ask for all the memory there is."""
+def _read(content: bytes) -> dict[str, Sheet]:
+    if not content.startswith(b"PK"):
+        from leastwise.data.xls import read_xls
+
+        return read_xls(content)
+    archive = zipfile.ZipFile(io.BytesIO(content))
     enforce("file_bytes", sum(entry.file_size for entry in archive.infolist()))
-    for entry in archive.infolist():
-        if "worksheets/" not in entry.filename:
-            continue
-        height = width = 0
-        with archive.open(entry) as sheet:
-            block = b""
-            while more := sheet.read(2**22):
-                block = block[-200:] + more
-                cells = _FILLED_CELL.findall(block)
-                height = max([height, *(int(row) for _, row in cells)])
-                width = max([width, *map(_column_number, {letters for letters, _ in cells})])
-                enforce("cells", height * width)
+    names = archive.namelist()
+    if "content.xml" in names:
+        from leastwise.data.ods import read_ods
+
+        return read_ods(archive)
+    if any(name.lower().endswith((".csv", ".tsv")) for name in names):
+        raise LeastwiseError("unreadable_table", "archive")
+    from leastwise.data.xlsx import read_xlsx
+
+    return read_xlsx(archive, content)
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _text(cell: object) -> str:
-    # Spreadsheets keep 15 significant digits; any beyond those are binary dust.
-    return spell(f"{cell:.15g}") if isinstance(cell, float) else str(cell).strip()
+def refuse_unsaved(table: Table, columns: Sequence[Cells]) -> Table:
+    """A column with formulas that were never worked out is not left out in silence: to use it is an error."""
+    read = list(table.columns)
+    for place, cells in enumerate(columns):
+        if any(cells.texts[rows[0]] == UNSAVED for rows in cells.alike(Sort.MISSING)):
+            problem = LeastwiseError("unreadable_table", "unsaved_formulas", column=cells.name)
+            read[place] = Unusable(cells.name, problem, cells.counts[Sort.BLANK])
+    return replace(table, columns=tuple(read))

@@ -75,6 +75,7 @@ class TableArguments(Arguments):
     sheet: Name | None = None
     date_order: Annotated[DateOrder, AnyCase] | None = None
     decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
+    missing_codes: Annotated[Literal["skip", "keep"], AnyCase] | None = None
 
 
 class FitArguments(TableArguments):

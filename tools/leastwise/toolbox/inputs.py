@@ -28,7 +28,9 @@ def has_data(arguments: TableArguments) -> bool:
 
 
 def read_options(arguments: TableArguments) -> ReadOptions:
-    return ReadOptions(arguments.decimal, arguments.date_order, arguments.sheet)
+    named = (*(arguments.x_columns or ()), arguments.y_column, arguments.x_name, arguments.y_name)
+    columns = tuple(name for name in named if name)
+    return ReadOptions(arguments.decimal, arguments.date_order, arguments.sheet, arguments.missing_codes, columns)
 
 
 def asking_options(arguments: TableArguments, table: Table) -> ReadOptions:

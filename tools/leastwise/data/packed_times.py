@@ -1,0 +1,121 @@
+"""Numbers that are really times: 202209, 20240131, 10.2023, a spreadsheet's 45322, and weeks 51, 52, 1."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from leastwise.data.calendar_columns import past_new_year, read_moments
+from leastwise.data.cells import Cells, Distinct
+from leastwise.data.column import Column, multiply
+from leastwise.data.dates import DAY_SECONDS, read_moment, to_datetime
+from leastwise.data.sorts import Sort
+from leastwise.data.table import Series
+from leastwise.data.variable import Variable
+from leastwise_prompts import lookup
+
+_YEAR = r"((?:1[6-9]|20)\d\d)"
+_SAMPLE = 20
+_FEWEST_UNNAMED = 4  # fewer numbers could look like dates by chance
+
+# How each is written, how it would be read, and the kind of name that it needs, if it does not speak for itself.
+_FORMS = (
+    (rf"{_YEAR}(\d\d)", r"\1-W\2", "week"),
+    (rf"{_YEAR}\.?([1-4])", r"\1-Q\2", "quarter"),
+    (rf"{_YEAR}(\d\d)", r"\1-\2", None),
+    (rf"{_YEAR}(\d\d)(\d\d)", r"\1-\2-\3", None),
+    (rf"{_YEAR}(\d\d)(\d\d)([0-2]\d)", r"\1-\2-\3 \4:00", None),
+    (rf"{_YEAR}(\d\d)(\d\d)([0-2]\d)([0-5]\d)", r"\1-\2-\3 \4:\5", None),
+    (rf"{_YEAR}(\d\d)(\d\d)([0-2]\d)([0-5]\d)([0-5]\d)", r"\1-\2-\3 \4:\5:\6", None),
+    (rf"(\d\d)\.{_YEAR}", r"\2-\1", None),
+    (rf"(\d\d?)\.{_YEAR}", r"\1/\2", "month"),
+    (rf"{_YEAR}\.(\d\d)", r"\1-\2", "month"),
+)
+# For a column called "date": the range of its numbers, how many make a day, and which is the start of 1970.
+_COUNTS_OF_DAYS = (
+    (10_000, 70_000, 1, 25_569),
+    (10**8, 5 * 10**9, DAY_SECONDS, 0),
+    (10**11, 5 * 10**12, 1000 * DAY_SECONDS, 0),
+)
+
+
+def _is_called(name: str, kind: str) -> bool:
+    return bool(re.fullmatch(lookup(f"words.time_names.{kind}"), name, re.IGNORECASE))
+
+
+def could_be_times(series: Series) -> bool:
+    """A quick test that rules out most columns of a program's numbers."""
+    first = series.column[int(series.present.argmax())]
+    return _is_named_as_time(series.name) or (first.denominator == 1 and bool(re.match(rf"{_YEAR}\d\d", str(first))))
+
+
+def _is_named_as_time(name: str) -> bool:
+    return any(_is_called(name, kind) for kind in lookup("words.time_names"))
+
+
+def as_times(cells: Cells, series: Series) -> Series:
+    """The column as dates or months, if that is what its numbers are."""
+    if not series.known or series.known.low <= 0:
+        return series
+    return _spelt_out(cells, series) or _counted_days(cells, series) or series
+
+
+def _spelt_out(cells: Cells, series: Series) -> Series | None:
+    sample = [cells.texts[row] for row in np.flatnonzero(series.present)[:_SAMPLE].tolist()]
+    is_named = _is_named_as_time(cells.name)
+    for written, meant, needed in _FORMS:
+        if not all(re.fullmatch(written, _with_october(text)) for text in sample):
+            continue
+        if needed and not _is_called(cells.name, needed):
+            continue
+        found = cells.distinct(Sort.NUMBER)
+        # 10.2023 could be a measurement, but nobody writes one as 01.2024.
+        speaks = len(found.texts) >= _FEWEST_UNNAMED if "." not in sample[0] else any(t[0] == "0" for t in found.texts)
+        if (is_named or speaks) and (texts := _respelt(found, written, meant, is_named)):
+            cells.note("read_as", text=found.texts[0], meant=texts[0])
+            return read_moments(cells, found._replace(texts=texts), None)
+    return None
+
+
+def _with_october(text: str) -> str:
+    """A spreadsheet drops the last zero of 2023.10."""
+    return f"{text}0" if re.fullmatch(r"\d{4}\.1", text) else text
+
+
+def _respelt(found: Distinct, written: str, meant: str, is_named: bool) -> list[str] | None:
+    texts = []
+    for text in found.texts:
+        parts = re.fullmatch(written, text) or re.fullmatch(written, _with_october(text))
+        is_year_total = is_named and bool(re.fullmatch(r"\d{4}13", text)) and "W" not in meant
+        if not parts or not (read_moment(parts.expand(meant)) or is_year_total):
+            return None
+        texts.append(parts.expand(meant))
+    return texts
+
+
+def _counted_days(cells: Cells, series: Series) -> Series | None:
+    known = series.known
+    for low, high, per_day, at_1970 in _COUNTS_OF_DAYS if _is_called(cells.name, "date") else ():
+        if low <= known.low and known.high < high:
+            step = series.column.step
+            integers = multiply(series.column.integers, step.numerator) - at_1970 * step.denominator
+            days = Column(integers, Fraction(1, step.denominator * per_day))
+            first = int(series.present.argmax())
+            cells.note(
+                "read_as", text=cells.texts[first], meant=str(to_datetime(days[first])).removesuffix(" 00:00:00")
+            )
+            return replace(series, variable=Variable(cells.name, "date"), column=days)
+    return None
+
+
+def running_on(cells: Cells, series: Series) -> Series:
+    """A column called "week" or "month" whose numbers count up through the end of one year, each coming once."""
+    unit = cells.name.lower()
+    known = series.known
+    if unit not in ("week", "month") or known.step != 1 or not 2 < len(known) == known.distinct(54):
+        return series
+    if np.count_nonzero(np.diff(known.integers) < 0) != 1:
+        return series
+    counts = past_new_year(cells, known.integers, unit)
+    return cells.series(series.variable, np.flatnonzero(series.present), Column(counts))
