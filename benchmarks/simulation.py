@@ -39,7 +39,7 @@ def simulate(job):
     tally = Counter()
 
     def observed(scaled):
-        return math.exp(scaled) if model.log_y else scaled
+        return math.exp(scaled) if model.name in ("exponential", "power") else scaled
 
     for number in range(sets):
         x = [1 + Fraction(9 * i, n - 1) for i in range(n)]

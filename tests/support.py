@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from leastwise.data.dataset import Dataset, usable
+from leastwise.data.dataset import Dataset
 from leastwise.data.reader import read_values
 from leastwise.infer.analysis import Analysis
 from leastwise.model.choice import Model
@@ -27,8 +27,8 @@ MODELS = [
 
 
 def analyse(x, y, *more_xs, x_name="x", y_name="y", **model):
-    xs = [usable(read_values(x_name + "'" * place, values)) for place, values in enumerate([x, *more_xs])]
-    return Analysis(Dataset.of(xs, usable(read_values(y_name, y))), Model.of(**model))
+    xs = [read_values(x_name + "'" * place, values).usable() for place, values in enumerate([x, *more_xs])]
+    return Analysis(Dataset.of(xs, read_values(y_name, y).usable()), Model.of(**model))
 
 
 def codes(result):

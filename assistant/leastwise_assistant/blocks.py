@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from leastwise.document.parts import Part, plain_text
-from leastwise.fitting.linear import Fit
+from leastwise.fitting.linear import LinearFit
 
 Kind = Literal[
     "text",
@@ -38,5 +38,5 @@ class Cues:
     """What a full screen can do beyond showing the blocks."""
 
     pane: Pane | None = None
-    guess: Fit | None = None  # the best line, for one that is moved with the arrow keys to be judged by
+    guess: LinearFit | None = None  # the best line, for one that is moved with the arrow keys to be judged by
     list_studies: bool = False

@@ -66,7 +66,7 @@ class _Stack:
 
     def push(self, kept: Study, now: Study) -> None:
         patches = [_Patch.between(_column(now, place), series) for place, series in enumerate(kept.columns)]
-        self.entries.append((replace(kept, columns=()), patches))
+        self.entries.append((replace(kept, columns=(), recent=now.recent), patches))
 
     def pop(self, now: Study) -> Study:
         kept, patches = self.entries.pop()

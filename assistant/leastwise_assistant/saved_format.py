@@ -5,7 +5,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
@@ -28,7 +28,7 @@ from leastwise_assistant.study import Asked, BegunRows, Role, Study
 FORMAT = 2
 STUDY_FILE = "study.json"
 
-_SETTINGS = ("title", "xs", "y", "unnamed", "model", "confidence", "lettering", "asked")
+_SETTINGS = ("title", "xs", "y", "unnamed", "model", "confidence", "lettering", "asked", "where", "computed")
 _DAMAGE = (OSError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError, AttributeError)
 _QUICK_ROWS = 10_000  # a longer study is checked by its checksum alone, until it is opened
 
@@ -40,6 +40,8 @@ class SavedColumn(BaseModel):
     kind: Kind
     limits: Limits
     date_order: DateOrder | None
+    in_quarters: bool
+    levels: tuple[str, ...]
 
 
 class SavedStudy(BaseModel):
@@ -60,18 +62,22 @@ class SavedStudy(BaseModel):
     confidence: Annotated[float, Field(gt=1e-6, lt=1)]
     lettering: Lettering
     asked: tuple[Asked, ...]
+    where: str | None
+    computed: tuple[str, ...]
     begun_rows: BegunRows
     sources: tuple[str, ...]  # percent-encoded, since a path need not be text
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         places = [*self.xs, *([] if self.y is None else [self.y])]
-        sizes = all(len(asked.values) == (len(self.xs) if asked.given == "x" else 1) for asked in self.asked)
+        sizes = all(len(a.values) == len(self.xs) if a.given == "x" else a.values for a in self.asked)
         if len(self.columns) < 2 or not set(places) <= set(range(len(self.columns))) or not sizes:
             raise ValueError("the columns do not match")
         lengths = set(map(len, self.begun_rows))
         if len(self.begun_rows) >= len(self.columns) or len(lengths) > 1 or 0 in lengths:
             raise ValueError("the begun rows do not match")
+        if not {definition.partition(" = ")[0] for definition in self.computed} <= {c.name for c in self.columns}:
+            raise ValueError("a computed column is missing")
         Model.of(**asdict(self.model))
         return self
 
@@ -90,7 +96,9 @@ class Stamp(NamedTuple):
 
 
 def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
-    return fields | {"format": 2, "rows_checksum": None, "begun_rows": [], "sources": []}
+    columns = [column | {"in_quarters": False, "levels": []} for column in fields["columns"]]
+    added: dict[str, Any] = {"rows_checksum": None, "where": None, "computed": [], "begun_rows": [], "sources": []}
+    return fields | added | {"format": 2, "columns": columns}
 
 
 _MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: _from_format_1}
@@ -100,7 +108,7 @@ def summarise(study: Study, begun_rows: BegunRows, stamp: Stamp | SavedStudy) ->
     variables = [series.variable for series in study.columns]
     return SavedStudy(
         rows=study.size,
-        columns=[SavedColumn(name=v.name, kind=v.kind, limits=v.limits, date_order=v.date_order) for v in variables],
+        columns=[SavedColumn(**{name: getattr(v, name) for name in SavedColumn.model_fields}) for v in variables],
         begun_rows=begun_rows,
         sources=tuple(quote(os.fsencode(path)) for path in study.sources),
         **{name: getattr(stamp, name) for name in Stamp._fields},
@@ -175,5 +183,7 @@ def _series(saved: SavedColumn, cells: dict[str, Any]) -> Series:
         raise ValueError("not whole multiples of a step")
     present = np.array([value is not None for value in values], dtype=bool)
     unread = {int(row): one_line(text) for row, text in cells["unread"].items()}
-    variable = Variable(one_line(saved.name), saved.kind, saved.limits, date_order=saved.date_order)
+    if saved.kind == "category" and (step != 1 or not set(values) <= {None, *range(len(saved.levels))}):
+        raise ValueError("not places among the levels")
+    variable = replace(Variable(**dict(saved)), name=one_line(saved.name), levels=tuple(map(one_line, saved.levels)))
     return Series(variable, Column(pack([value or 0 for value in values]), step), present, unread)

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -14,11 +13,18 @@ from leastwise.data.dataset import Dataset
 from leastwise.data.dates import Kind
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
-from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.formula.computed import computed
+from leastwise.formula.parsing import parse
+from leastwise.formula.tokens import renamed
+from leastwise.formula.tree import inputs_of
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.estimates import Estimate
 from leastwise.model.choice import LINE, Model
+from leastwise.model.rows import dataset_of
 from leastwise.problems import LeastwiseError
 from leastwise.render.amounts import Amounts
 from leastwise.render.lettering import Lettering
+from leastwise_assistant.recent import Recent
 
 Role = Literal["x", "y"]
 
@@ -35,7 +41,8 @@ class Asked(NamedTuple):
     """A prediction that was made, kept for the report. Dates count from 1970, not from the data's start."""
 
     given: Role
-    values: tuple[Fraction, ...]
+    values: tuple[Fraction, ...]  # one for each predictor; or a target, or the readings of one unknown
+    held: tuple[tuple[int, Fraction], ...] = ()  # while solving: other predictors' values, by their order in `xs`
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,9 @@ class Study:
     title: str = ""
     sources: tuple[Path, ...] = ()  # the files that its rows came from, which no export may replace
     asked: tuple[Asked, ...] = field(default=(), compare=False)  # asking is no change to undo
+    where: str | None = None  # the filter that picks the rows in use
+    computed: tuple[str, ...] = ()  # each as `name = arithmetic`, so that its column follows the others
+    recent: Recent = field(default_factory=Recent, compare=False, repr=False)
     key: str = field(default_factory=lambda: secrets.token_hex(6))
 
     @property
@@ -71,6 +81,10 @@ class Study:
     def has_roles(self) -> bool:
         return bool(self.xs) and self.y is not None
 
+    @property
+    def variables(self) -> list[Variable]:
+        return [series.variable for series in self.columns]
+
     def variable(self, place: int) -> Variable:
         return self.columns[place].variable
 
@@ -83,15 +97,51 @@ class Study:
     def with_variable(self, place: int, variable: Variable) -> "Study":
         return self.with_column(place, replace(self.columns[place], variable=variable))
 
+    def renamed(self, place: int, name: str) -> "Study":
+        """With the name changed in the formula, the weights, the filter and the computed columns too."""
+
+        def respelt(text: str | None) -> str | None:
+            return text and renamed(text, self.variables, place, name)
+
+        definitions = [definition.partition(" = ") for definition in self.computed]
+        return replace(
+            self.with_column(place, self.columns[place].named(name)),
+            model=replace(self.model, formula=respelt(self.model.formula), weights=respelt(self.model.weights)),
+            where=respelt(self.where),
+            computed=tuple(
+                f"{name if own == self.columns[place].name else own} = {respelt(text)}" for own, _, text in definitions
+            ),
+        )
+
     def with_cell(self, row: int, place: int, value: Fraction | None) -> "Study":
         series = self.columns[place]
-        return self.with_column(place, series.splice(row, row + 1, Series.of(series.variable, [value])))
+        changed = self.with_column(place, series.splice(row, row + 1, Series.of(series.variable, [value])))
+        return changed._recomputed(row, row + 1, but=place)
 
     def with_rows_added(self, added: Mapping[int, Series]) -> "Study":
         """A column that is not among those added gets gaps."""
         gaps = Series.of(Variable(""), [None] * max(map(len, added.values())))
         columns = (series.splice(self.size, self.size, added.get(i, gaps)) for i, series in enumerate(self.columns))
-        return replace(self, columns=tuple(columns))
+        longer = replace(self, columns=tuple(columns))
+        return longer._recomputed(self.size, longer.size)
+
+    def _recomputed(self, start: int, stop: int, but: int | None = None) -> "Study":
+        """With the computed columns up to date in these rows. A value typed straight into one stands."""
+        study, rows = self, np.isin(np.arange(self.size), range(start, stop)) if self.computed else None
+        for definition in self.computed:
+            name, _, text = definition.partition(" = ")
+            place = [series.name for series in study.columns].index(name)
+            expression = parse(text, study.variables)
+            if rows is not None and place != but and but in (None, *inputs_of(expression), *study._computed_places):
+                fresh = computed(expression, text, [series.take(rows) for series in study.columns], name)
+                if but is not None or fresh.present.any():
+                    study = study.with_column(place, study.columns[place].splice(start, stop, fresh))
+        return study
+
+    @property
+    def _computed_places(self) -> list[int]:
+        names = [definition.partition(" = ")[0] for definition in self.computed]
+        return [place for place, series in enumerate(self.columns) if series.name in names]
 
     def without_rows(self, rows: Sequence[int]) -> "Study":
         kept = np.ones(self.size, dtype=bool)
@@ -101,10 +151,11 @@ class Study:
     def dataset(self) -> Dataset:
         if not self.has_roles:
             raise LeastwiseError("invalid_arguments", "columns_not_chosen")
-        return _dataset(tuple(self.columns[place] for place in self.chosen))
+        key = (self.columns, self.xs, self.y, self.model.weights, self.where)
+        return self.recent.dataset(key, lambda: dataset_of(self.columns, self.xs, self.chosen[-1], *key[-2:]))
 
     def analysis(self) -> Analysis:
-        return _analysis(self.dataset(), self.model, self.confidence)
+        return self.recent.analysis(self.dataset(), self.model, self.confidence)
 
     def analysis_if_any(self) -> Analysis | None:
         try:
@@ -115,16 +166,8 @@ class Study:
     def estimates(self, asked: Asked) -> list[Estimate]:
         analysis = self.analysis()
         if asked.given == "y":
-            return analysis.solve(asked.values[0] - analysis.data.y_variable.origin)
+            mean = sum(asked.values, Fraction(0)) / len(asked.values)
+            held = {place: value - analysis.data.x_variables[place].origin for place, value in asked.held}
+            return analysis.solve(mean - analysis.data.y_variable.origin, held, len(asked.values))
         pairs = zip(asked.values, analysis.data.x_variables, strict=True)
         return [analysis.predict(tuple(value - variable.origin for value, variable in pairs))]
-
-
-@lru_cache(maxsize=2)
-def _dataset(chosen: tuple[Series, ...]) -> Dataset:
-    return Dataset.of(chosen[:-1], chosen[-1])
-
-
-@lru_cache(maxsize=2)
-def _analysis(data: Dataset, model: Model, confidence: float) -> Analysis:
-    return Analysis(data, model, confidence)

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 import leastwise
 from leastwise.algebra.derivation import derive
-from leastwise.algebra.setup import Setup
+from leastwise.algebra.setup import setup_of
 from leastwise.algebra.sums import Sigma, n
 from leastwise.algebra.working import Working
 from leastwise.document.steps import Line, as_latex, as_text
@@ -45,7 +45,7 @@ def test_the_steps_end_at_the_fits_own_coefficients(analysis, lettering):
 
 @pytest.mark.parametrize("analysis", ANALYSES)
 def test_each_derivative_and_normal_equation_follows_from_the_error(analysis):
-    setup, steps = Setup(analysis.model, len(analysis.data.xs), "a+bx"), derive(analysis.model, analysis.fit).steps
+    setup, steps = setup_of(analysis.fit, "a+bx"), derive(analysis.model, analysis.fit).steps
     total = on_points(lines(steps, "total")[-1].sides[-1], setup)
     slopes = [on_points(line.sides[0], setup) for line in lines(steps, "slope", "slopes") if line.sides[0].has(Sigma)]
     assert slopes == [total.diff(unknown) for unknown in setup.unknowns]
@@ -57,7 +57,7 @@ def test_each_derivative_and_normal_equation_follows_from_the_error(analysis):
 
 
 def test_every_line_of_the_symbolic_solution_holds_at_the_best_line():
-    setup = Setup(LINE, 1, "a+bx")
+    setup = setup_of(analyse(X, Y).fit, "a+bx")
     total = on_points(setup.total, setup)
     best = sympy.solve([total.diff(unknown) for unknown in setup.unknowns])
     best |= {sympy.Symbol("x̄"): sympy.Rational(29, 5), sympy.Symbol("ȳ"): sympy.Rational(54, 5)}
@@ -68,7 +68,7 @@ def test_every_line_of_the_symbolic_solution_holds_at_the_best_line():
 
 @pytest.mark.parametrize("analysis", [analysis for analysis in ANALYSES if len(analysis.fit.solution) > 1])
 def test_every_equation_of_the_elimination_holds_at_the_solution(analysis):
-    setup = Setup(analysis.model, len(analysis.data.xs), "a+bx")
+    setup = setup_of(analysis.fit, "a+bx")
     solution = dict(zip(setup.unknowns, map(sympy.Rational, analysis.fit.solution), strict=True))
     shown = [
         line
@@ -102,7 +102,7 @@ def test_long_data_is_abridged_but_fully_totalled():
 def test_the_working_reaches_the_fits_own_numbers(analysis):
     fit, case = analysis.fit, (Fraction(9),) * len(analysis.data.xs)
     low, high = analysis.predict(case).single_interval
-    margin = float(sympy.log(high / low) if analysis.model.log_y else high - low) / 2
+    margin = float(sympy.log(high / low) if fit.specification.multiplies else high - low) / 2
     wanted = {"standard_error": fit.residual_sd, "t": analysis.coefficients[-1].t, "prediction": margin}
     wanted |= {"r": fit.r} if analysis.model.intercept else {"r_squared": fit.r_squared}
     for topic, value in wanted.items():

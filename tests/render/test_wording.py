@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import leastwise
 from leastwise.document.numbers import number, p_value, percent
 from leastwise.document.sketch import sketch_text
-from leastwise.render.equation import exact_equation
+from leastwise.render.equation import spreadsheet_formula
 from leastwise.render.plots import fit_scene
 from leastwise.render.voice import voice_of
 from leastwise_prompts import lookup
@@ -41,7 +41,7 @@ def test_a_printed_equation_reproduces_the_printed_predictions(seed, options, st
 @pytest.mark.parametrize("options", MODELS)
 def test_the_spreadsheet_formula_is_the_fit(options):
     fit = analyse(X, Y, **options).fit
-    assert calculator(exact_equation(fit).formula(), 9) == pytest.approx(float(fit.at((Fraction(9),))), rel=1e-12)
+    assert calculator(spreadsheet_formula(fit), 9) == pytest.approx(float(fit.at((Fraction(9),))), rel=1e-12)
 
 
 def test_a_quadratic_on_years_is_printed_from_its_first_year():

@@ -23,7 +23,7 @@ def sample(seed, n=12):
 
 
 def design(x, model):
-    x = np.log(x) if model.log_x else np.asarray(x, dtype=float)
+    x = np.log(x) if model.name in ("power", "logarithmic") else np.asarray(x, dtype=float)
     return np.column_stack([x**power for power in range(not model.intercept, model.degree + 1)])
 
 
@@ -32,8 +32,9 @@ def test_every_model_agrees_with_statsmodels(seed, options):
     x, y = sample(seed)
     analysis = analyse(x, y, **options)
     fit, model = analysis.fit, analysis.model
-    back = np.exp if model.log_y else np.asarray
-    theirs = sm.OLS(np.log(y) if model.log_y else y, design(x, model)).fit()
+    is_logged = model.name in ("power", "exponential")
+    back = np.exp if is_logged else np.asarray
+    theirs = sm.OLS(np.log(y) if is_logged else y, design(x, model)).fit()
     last = analysis.coefficients[-1]
     ours = [*fit.solution, last.std_error, last.p, last.low, fit.r_squared, fit.f, fit.p]
     wanted = [*theirs.params, theirs.bse[-1], theirs.pvalues[-1], theirs.conf_int()[-1][0]]
@@ -150,4 +151,4 @@ def test_sums_of_products_are_exact_at_any_size(rows, full_chunk):
     copies = CHUNK_ROWS // len(rows) if full_chunk else 1
     columns = list(zip(*rows, strict=True))
     wanted = [[copies * sum(a * b for a, b in zip(one, other, strict=True)) for other in columns] for one in columns]
-    assert cross_products([np.tile(pack(column), copies) for column in columns]) == wanted
+    assert cross_products([np.tile(pack(column), copies) for column in columns]).tolist() == wanted

@@ -1,16 +1,15 @@
 """Fit, predict, solve and derive on lists, arrays or data-frame columns."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal, TypedDict, Unpack
 
-from leastwise.data.dataset import usable
 from leastwise.data.dates import DateOrder
 from leastwise.data.numbers import spell
 from leastwise.data.reader import ReadOptions, read_values
-from leastwise.data.table import Series
+from leastwise.data.table import Table
 from leastwise.data.text import match_key
 from leastwise.infer.analysis import Analysis
-from leastwise.model.choice import Method, ModelName
+from leastwise.model.choice import Method
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
 from leastwise.toolbox import answers, frames, inputs
@@ -21,12 +20,21 @@ from leastwise_prompts import listing
 
 Values = Iterable[Any]
 Predictors = Values | Mapping[str, Values]  # one column; or several, as a mapping or a data frame
+Asked = Values | float | str
+_WEIGHTS = "`given weights`"  # the column for those that come as values
 
 
 class Options(TypedDict, total=False):
     x_name: str
     y_name: str
-    model: ModelName
+    x_columns: list[str]
+    y_column: str
+    formula: str
+    where: str
+    weights: str | Values
+    computed: list[str]
+    replicates: list[str]
+    model: str
     degree: int
     intercept: bool
     method: Method
@@ -37,12 +45,12 @@ class Options(TypedDict, total=False):
     decimal: Literal["point", "comma"]
 
 
-def fit(x: Predictors, y: Values, **options: Unpack[Options]) -> FitResult:
-    """The fitted model, with its statistics, checks and warnings."""
+def fit(x: Predictors, y: Values | None = None, **options: Unpack[Options]) -> FitResult:
+    """The fitted model, with its statistics, checks and warnings. Without `y`, x is a whole table."""
     return answers.fit_result(_analysis(x, y, options))
 
 
-def predict(x: Predictors, y: Values, at: Values | float | str, **options: Unpack[Options]) -> EstimatesResult:
+def predict(x: Predictors, y: Values | None = None, at: Asked = (), **options: Unpack[Options]) -> EstimatesResult:
     """y at each value in `at`; with several predictors, at each row of a frame, mapping or list of lists."""
     analysis = _analysis(x, y, options)
     names = [variable.name for variable in analysis.data.x_variables]
@@ -51,27 +59,41 @@ def predict(x: Predictors, y: Values, at: Values | float | str, **options: Unpac
     return answers.estimates_result(analysis, inputs.predictions(analysis, cases, _reading(options)))
 
 
-def solve(x: Values, y: Values, targets: Values | float | str, **options: Unpack[Options]) -> EstimatesResult:
-    """Every x at which the fit reaches each target."""
+def solve(
+    x: Predictors,
+    y: Values | None = None,
+    targets: Asked = (),
+    readings: Values = (),
+    case: Values = (),
+    **options: Unpack[Options],
+) -> EstimatesResult:
+    """Every x at which the fit reaches each target, or the mean of the readings. `case` has None for the x to find."""
     analysis = _analysis(x, y, options)
     name = analysis.data.y_variable.name
-    values = [spell(value) for case in frames.cases_of(targets, [name], name != "y") for value in case]
-    return answers.estimates_result(analysis, inputs.solutions(analysis, values, _reading(options)))
+    values = [spell(value) for asked in frames.cases_of(targets, [name], name != "y") for value in asked]
+    held = ["" if value is None else spell(value) for value in case]
+    estimates = inputs.solutions(analysis, values, _reading(options), list(map(spell, readings)), held)
+    return answers.estimates_result(analysis, estimates)
 
 
 def derive(
     x: Predictors | None = None, y: Values | None = None, lettering: Lettering = "a+bx", **options: Unpack[Options]
 ) -> DerivationResult:
     """The derivation in symbols and, given data, in its numbers too."""
-    if (x is None) != (y is None):
+    if x is None and y is not None:
         raise LeastwiseError("invalid_arguments", "one_source")
-    analysis = None if x is None or y is None else _analysis(x, y, options)
-    model = inputs.model_of(validate(LimitArguments, options))
+    analysis = None if x is None else _analysis(x, y, options)
+    model = inputs.model_of(_arguments(options))
     return answers.derivation_result(model, analysis, validate(DeriveArguments, {"lettering": lettering}).lettering)[0]
 
 
+def _arguments(options: Options) -> LimitArguments:
+    is_named = isinstance(options.get("weights"), str | None)
+    return validate(LimitArguments, options if is_named else {**options, "weights": _WEIGHTS})
+
+
 def _reading(options: Options) -> ReadOptions:
-    return inputs.read_options(validate(LimitArguments, options))
+    return inputs.read_options(_arguments(options))
 
 
 def _numbered(count: int) -> list[str]:
@@ -94,17 +116,23 @@ def _predictors(x: Any, name: str | None) -> dict[str, Any]:
     raise LeastwiseError("invalid_arguments", "no_such_column", name=name, columns=listing(list(columns)))
 
 
-def _series(name: str, values: Values, options: Options) -> Series:
-    return usable(read_values(name, values, _reading(options)))
-
-
-def _analysis(x: Any, y: Values, options: Options) -> Analysis:
-    arguments = validate(LimitArguments, options)
-    predictors = _predictors(x, arguments.x_name)
-    xs = [_series(name, frames.one_column(values, name)[0], options) for name, values in predictors.items()]
-    values, own_name = frames.one_column(y, "y")
-    response = _series(arguments.y_name or own_name or "y", values, options)
-    for series in xs:
-        if len(series) != len(response):
-            raise LeastwiseError("length_mismatch", "length_mismatch", x=len(series), y=len(response))
-    return inputs.analyse_series(arguments, xs, response)
+def _analysis(x: Any, y: Values | None, options: Options) -> Analysis:
+    arguments = _arguments(options)
+    given = list((frames.named_columns(x) if y is None else _predictors(x, arguments.x_name)).items())
+    if not given:
+        raise LeastwiseError("invalid_arguments", "one_source")
+    count = len(given)
+    if y is not None:
+        given.append((arguments.y_name or frames.one_column(y, "y")[1] or "y", y))
+    if arguments.weights == _WEIGHTS:
+        given.append((_WEIGHTS.strip("`"), options["weights"]))
+    columns = [(name, frames.one_column(values, name)[0]) for name, values in given]
+    read = [(name, values if isinstance(values, Collection) else list(values)) for name, values in columns]
+    size = len(read[min(count, len(read) - 1)][1])
+    for _, values in read:
+        if len(values) != size:
+            raise LeastwiseError("length_mismatch", "length_mismatch", x=len(values), y=size)
+    table = Table(tuple(read_values(name, values, _reading(options)) for name, values in read), size)
+    if y is None:
+        return inputs.analyse(arguments, table)
+    return inputs.analyse_columns(arguments, table, table.columns[:count], table.columns[count])

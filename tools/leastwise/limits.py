@@ -14,6 +14,9 @@ MOST = {
     "derived_predictors": 12,
     "digits": 40,
     "estimates": 200,
+    "formula_characters": 1000,
+    "unknowns": 12,
+    "coefficients": 200,
 }
 LARGEST_EXPONENT = 100
 

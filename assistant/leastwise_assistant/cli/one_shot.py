@@ -8,10 +8,12 @@ from pathlib import Path
 from leastwise.data.reader import read_bytes, read_file
 from leastwise.document import steps
 from leastwise.document.parts import Part, plain_text
-from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.estimates import Estimate
 from leastwise.limits import MOST
 from leastwise.render import tables
-from leastwise.render.prose import describe_estimate, describe_fit
+from leastwise.render.estimates import describe_estimates
+from leastwise.render.prose import describe_fit
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.arguments import LimitArguments
@@ -33,9 +35,11 @@ def run(options: Namespace) -> tuple[str, str]:
     analysis = inputs.analyse(arguments, table)
     voice = voice_of(analysis.fit)
     remarks = " ".join([*answers.describe_reading(table), voice.say("sentences.reading.used", n=analysis.data.n)])
-    cases = [text.split(";" if ";" in text else ",") if analysis.data.several else [text] for text in options.at or ()]
+    cases = [_split(text) if analysis.data.several else [text] for text in options.at or ()]
     asking = inputs.asking_options(arguments, table)
-    estimates = inputs.predictions(analysis, cases, asking) + inputs.solutions(analysis, options.targets or (), asking)
+    estimates = inputs.predictions(analysis, cases, asking) + inputs.solutions(
+        analysis, options.targets or (), asking, options.readings or (), _split(options.case) if options.case else ()
+    )
     if options.command == "fit":
         return remarks, (_as_json if options.json else _as_prose)(analysis, estimates)
     remarks = "\n".join([remarks, *map(plain_text, answers.worded(analysis.findings, voice))])
@@ -46,6 +50,10 @@ def run(options: Namespace) -> tuple[str, str]:
     source = Path("/dev/stdin" if options.file == "-" else options.file)
     written = export(analysis, estimates, options.output, options.force, lettering=options.lettering, sources=[source])
     return remarks, "\n".join(map(str, written))
+
+
+def _split(case: str) -> list[str]:
+    return case.split(";" if ";" in case else ",")
 
 
 def _derivation(options: Namespace, arguments: LimitArguments, analysis: Analysis | None) -> str:
@@ -67,6 +75,6 @@ def _as_json(analysis: Analysis, estimates: list[Estimate]) -> str:
 def _as_prose(analysis: Analysis, estimates: list[Estimate]) -> str:
     voice = voice_of(analysis.fit)
     sections: list[list[Part]] = [[*describe_fit(analysis), *answers.worded(analysis.findings, voice)]]
-    sections += [[*describe_estimate(analysis, e), *answers.worded(e.findings, voice)] for e in estimates]
-    sections += [[table(analysis)] for table in (tables.coefficient_table, tables.statistics_table, tables.report_card)]
+    sections += [[*describe_estimates(analysis, [e], voice), *answers.worded(e.findings, voice)] for e in estimates]
+    sections += [[table] for table in (*tables.full_statistics(analysis), tables.report_card(analysis))]
     return "\n\n".join("\n".join(plain_text(part, text_width()) for part in parts) for parts in sections)

@@ -5,9 +5,8 @@ from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, _ActionsContai
 from pathlib import Path
 from typing import Any
 
+from leastwise.model.choice import FAMILIES
 from leastwise_prompts import say
-
-_MODELS = ["linear", "quadratic", "polynomial", "exponential", "power", "logarithmic"]
 
 
 def _add(parser: _ActionsContainer, flags: str, dest: str, **settings: Any) -> None:
@@ -38,8 +37,13 @@ def _study_options(parser: ArgumentParser, estimates: bool) -> None:
     _add(data, "--date-order", "date_order", choices=["dmy", "mdy", "ymd"])
     _add(data, "--decimal", "decimal", choices=["point", "comma"])
     _add(data, "--missing-codes", "missing_codes", choices=["skip", "keep"])
+    _add(data, "--where", "where", metavar="FILTER")
+    _add(data, "--computed", "computed", action="append", metavar="'NAME = …'")
+    _add(data, "--replicate", "replicates", action="append", metavar="COL")
     model = parser.add_argument_group(say("usage.groups.model"))
-    _add(model, "--model", "model", type=str.lower, choices=_MODELS, metavar="M")
+    _add(model, "--model", "model", type=str.lower, choices=list(FAMILIES), metavar="M")
+    _add(model, "--formula", "formula", metavar="FORMULA")
+    _add(model, "--weights", "weights", metavar="RULE")
     _add(model, "--degree", "degree", type=int, metavar="N")
     _add(model, "--no-intercept", "intercept", action="store_false")
     if estimates:
@@ -48,6 +52,8 @@ def _study_options(parser: ArgumentParser, estimates: bool) -> None:
         questions = parser.add_argument_group(say("usage.groups.questions"))
         _add(questions, "--at", "at", action="append", metavar="X")
         _add(questions, "--target", "targets", action="append", metavar="Y")
+        _add(questions, "--reading", "readings", action="append", metavar="Y")
+        _add(questions, "--case", "case", metavar="'A;?;C'")
         _add(questions, "--y-min", "y_min", metavar="Y")
         _add(questions, "--y-max", "y_max", metavar="Y")
 
@@ -57,7 +63,8 @@ def build_parser() -> ArgumentParser:
     _add(parser, "--version", "version", action="store_true")
     _chat_options(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    parser.set_defaults(command="chat", file=None, json_lines=False, plain=False, resume=False, at=None, targets=None)
+    parser.set_defaults(command="chat", file=None, json_lines=False, plain=False, resume=False, at=None)
+    parser.set_defaults(targets=None, readings=None, case=None)
     parser.set_defaults(llm=os.environ.get("LEASTWISE_LLM"), llm_url=os.environ.get("LEASTWISE_LLM_URL"))
     chat, fit, derive, report, tools, call, mcp = (
         commands.add_parser(name, help=(about := say(f"usage.commands.{name}")), description=about, allow_abbrev=False)

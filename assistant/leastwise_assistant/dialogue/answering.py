@@ -6,13 +6,15 @@ from fractions import Fraction
 
 from leastwise.document.parts import Equation, Part
 from leastwise.document.table import TextTable
-from leastwise.infer.analysis import Analysis
+from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.limits import MOST, enforce
 from leastwise.problems import LeastwiseError
 from leastwise.render import tables
-from leastwise.render.equation import exact_equation
+from leastwise.render.comparing import describe_comparison
+from leastwise.render.equation import spreadsheet_formula
+from leastwise.render.estimates import describe_estimates
 from leastwise.render.plots import comparison_scene, data_scene, fit_scene, residual_scene
-from leastwise.render.prose import describe_comparison, describe_estimate, describe_fit, describe_strength
+from leastwise.render.prose import describe_fit, describe_rows, describe_strength
 from leastwise.render.voice import model_name, voice_of
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
@@ -29,6 +31,7 @@ def show_fit(turn: Turn, *parts: Part) -> None:
     flagged = [check.finding.rows[0] for check in turn.study.analysis().checks if check.finding and check.finding.rows]
     offers = [turn.words("check_row", row=row) for row in flagged[:1]]
     turn.show("fit", *parts, *result.findings, *offers, data=result.model_dump())
+    turn.study.recent.cautioned = turn.study.analysis()
     turn.note(entering=False)
 
 
@@ -74,24 +77,29 @@ def _show_analysis(turn: Turn, view: commands.View, analysis: Analysis) -> None:
             verdict = turn.words("trust.doubts" if doubts else "trust.sound")
             show_fit(turn, " ".join([verdict, describe_strength(analysis)]).strip(), tables.report_card(analysis))
         case "statistics":
-            show_fit(
-                turn, Equation(voice.equation), tables.coefficient_table(analysis), tables.statistics_table(analysis)
-            )
+            show_fit(turn, Equation(voice.equation), *tables.full_statistics(analysis))
         case "plot" | "residuals":
             turn.cues.pane = "plot" if view == "plot" else "residuals"
             scene = fit_scene(analysis) if view == "plot" else residual_scene(analysis)
             turn.show("plot", turn.words(f"caption.{view}"), scene)
         case "formula":
-            formula = exact_equation(analysis.fit, shifted=any(voice.printed.shifts)).formula()
+            formula = spreadsheet_formula(analysis.fit)
             turn.show("text", turn.words("formula", inputs=listing([x.symbol for x in voice.xs])), Equation(formula))
         case _:
-            result, turn.cues.pane = answers.comparison_result(analysis), "plot"
-            *advice, notes = describe_comparison(analysis)
-            parts: list[Part] = [*advice, tables.comparison_table(analysis), notes, comparison_scene(analysis)]
-            if (best := analysis.comparison.recommended.fit).model != analysis.model:
-                parts.append(turn.words("switch_model", model=best))
-            turn.show("comparison", *parts, *result.findings, data=result.model_dump())
-            turn.note(entering=False)
+            show_comparison(turn, analysis, analysis.comparison)
+
+
+def show_comparison(turn: Turn, analysis: Analysis, comparison: Comparison) -> None:
+    result, turn.cues.pane = answers.comparison_result(analysis, comparison), "plot"
+    parts = [*describe_comparison(analysis, comparison), comparison_scene(analysis, comparison)]
+    chosen = comparison.recommended
+    if chosen.dropped:
+        names = [tables.term_name(term, analysis.data.x_variables) for term in chosen.dropped]
+        parts.append(turn.words("drop_terms", terms=names))
+    elif chosen.fit.model != analysis.model:
+        parts.append(turn.words("switch_model", model=chosen.fit))
+    turn.show("comparison", *parts, *result.findings, data=result.model_dump())
+    turn.note(entering=False)
 
 
 def _show_data(turn: Turn) -> None:
@@ -122,9 +130,15 @@ def ask(turn: Turn, command: commands.Ask) -> None:
     enforce("estimates", len(command.questions))
     analysis = turn.study.analysis()
     estimates = [estimate for question in command.questions for estimate in turn.study.estimates(question)]
-    result = answers.estimates_result(analysis, estimates)
-    paragraphs = [paragraph for estimate in estimates for paragraph in describe_estimate(analysis, estimate)]
-    turn.show("estimates", *paragraphs, *result.findings, data=result.model_dump())
+    result, voice = answers.estimates_result(analysis, estimates, turn.rounding), voice_of(analysis.fit, turn.rounding)
+    parts = describe_estimates(analysis, estimates, voice, with_terms=not turn.study.asked)
+    about_the_fit = {
+        notice.message for notice in answers.worded(analysis.findings, voice) if notice.severity != "warning"
+    }
+    already_said = about_the_fit if turn.study.recent.cautioned is analysis else set()
+    notices = [notice for notice in result.findings if notice.message not in already_said]
+    turn.show("estimates", *parts, *describe_rows(analysis, voice), *notices, data=result.model_dump())
+    turn.study.recent.cautioned = analysis
     earlier = [question for question in turn.study.asked if question not in command.questions]
     turn.study = replace(turn.study, asked=(*earlier, *command.questions)[-MOST["estimates"] :])
     turn.note(last_asked=command.questions, last_was=command.questions[-1].given, entering=False)
@@ -206,9 +220,9 @@ def _figures(analysis: Analysis) -> dict[str, object]:
     figures |= {"level": analysis.confidence, "leverage": fit.leverage(data.case(0)), "fit": fit}
     if not data.several:
         figures |= {"low": data.x.low, "high": data.x.high}
-    if not fit.model.fits_log_y:
+    if fit.specification.scale.name == "plain":
         figures |= {"s": fit.residual_sd, "squared_error": fit.squared_error}
-    if fit.model.is_line and not data.several:
+    if fit.specification.is_line and not fit.terms[0].unknown:
         step, step_name = voice_of(fit).x.step
         slope = analysis.coefficients[-1]
         figures |= {"slope": fit.solution[-1] * step, "step": step_name, "t": slope.t}

@@ -4,9 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+
+from leastwise.data.categories import in_order
+from leastwise.data.column import Column
 from leastwise.data.dates import first_day, month_of
 from leastwise.data.table import Series
-from leastwise.data.text import match_key, one_line
+from leastwise.data.text import level_key, match_key, one_line
 from leastwise.document.table import TextTable
 from leastwise.limits import enforce
 from leastwise.model.choice import LINE
@@ -34,7 +38,7 @@ def name(turn: Turn, command: commands.Name) -> None:
     if old.variable.label != old.name and series.variable.label == new and not old.variable.name.startswith(new):
         series = old.named(new + old.name.removeprefix(old.variable.label))
     unnamed = tuple(other for other in study.unnamed if other != role)
-    turn.study = replace(study.with_column(command.column, series), unnamed=unnamed)
+    turn.study = replace(study.renamed(command.column, series.name), unnamed=unnamed)
     if role not in study.unnamed:
         turn.say("renamed", old=old.name, new=series.name)
 
@@ -68,11 +72,22 @@ def continued(series: Series, values: Sequence[Value], before: Fraction | None) 
     return Series.of(variable, amounts)
 
 
+def _recoded(series: Series, levels: tuple[str, ...]) -> Series:
+    keys = [level_key(level) for level in levels]
+    places = np.array([keys.index(level_key(level)) for level in series.variable.levels] or [0])
+    variable = replace(series.variable, kind="category", levels=levels)
+    return replace(series, variable=variable, column=Column(places[series.column.integers]))
+
+
 def append(turn: Turn, added: Mapping[int, Series]) -> None:
     study = turn.study
     enforce("rows", study.size + len(added[study.chosen[0]]))
     for place, series in added.items():
-        if series.variable != study.variable(place):
+        if series.variable.levels != study.variable(place).levels:
+            levels = in_order([*study.variable(place).levels, *series.variable.levels])
+            study = replace(study.with_column(place, _recoded(study.columns[place], levels)), asked=())
+            added = {**added, place: _recoded(series, levels)}
+        elif series.variable != study.variable(place):
             study = study.with_variable(place, series.variable)
     first, turn.study = study.size, study.with_rows_added(added)
     rows = range(first, turn.study.size)
@@ -162,7 +177,9 @@ def use_columns(turn: Turn, command: commands.UseColumns) -> None:
     enforce("predictors", len(command.xs))
     if command.y is not None and command.y in command.xs:
         raise LeastwiseError("invalid_arguments", "same_column", name=study.variable(command.y).label)
-    model = LINE if len(command.xs) > 1 and not study.model.is_line else study.model
+    # A curve or a formula was chosen for the old columns, and weights for their scatter.
+    keeps_shape = not study.model.formula and (len(command.xs) <= 1 or study.model.name == "linear")
+    model = replace(study.model if keeps_shape else LINE, weights=study.model.weights if command.y == study.y else None)
     turn.study = replace(study, xs=command.xs, y=command.y, model=model, asked=())
     turn.note(last_asked=(), last_was=None, begun_rows=())
     if turn.study.has_roles:

@@ -1,5 +1,6 @@
 """Bringing in a table, from a file or a paste: as more rows of this study, or as a study of its own."""
 
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -44,6 +45,14 @@ def load(turn: Turn, command: commands.Load) -> None:
     else:
         for problem in problems:
             turn.show("text", problem.message("chat"))
+        if unkept := [column.name for column in table.columns if _has_too_many_words(column)]:
+            turn.say("too_many_words", names=unkept)
+
+
+def _has_too_many_words(column: Series | Unusable) -> bool:
+    return (
+        isinstance(column, Unusable) and column.is_text and column.cells is None and bool(column.problem.facts["text"])
+    )
 
 
 def _take(turn: Turn, command: commands.Load, table: Table) -> None:
@@ -53,9 +62,11 @@ def _take(turn: Turn, command: commands.Load, table: Table) -> None:
         turn.do(commands.AddValues(tuple(Value(value, columns[0].variable.kind) for value in columns[0].column)))
         return
     if len(columns) < 2:
-        choose(table, [column.name for column in table.candidates[:1]])  # raises, with the cause
-    by_name = _placed_by_name(study, columns) if table.has_header else None
+        _refuse_unless_grouped(table)
     in_order = dict(zip(study.chosen, columns, strict=True)) if len(columns) == len(study.chosen) else None
+    has_spare_numbers = len(columns) > len(study.chosen)
+    columns = [column.usable() for column in table.columns if isinstance(column, Series) or column.cells]
+    by_name = _placed_by_name(study, columns) if table.has_header else None
     disagrees = table.has_header and by_name is None
     placement = by_name or in_order
     if (
@@ -68,7 +79,7 @@ def _take(turn: Turn, command: commands.Load, table: Table) -> None:
     elif disagrees and study.size and command.into is None:
         readings = ((replace(command, into="this"),), (replace(command, into="new"),))
         turn.do(commands.Choose(readings, Tell("other_headings"), (Tell("into_this"), Tell("into_new"))))
-    elif not is_paste and (disagrees or len(columns) > len(placement)):
+    elif not is_paste and (disagrees or has_spare_numbers or len(columns) > len(placement)):
         _start_from(turn, table, columns, by_name)
     else:
         _append(turn, table, placement, decimal_given=command.options.decimal is not None)
@@ -76,14 +87,25 @@ def _take(turn: Turn, command: commands.Load, table: Table) -> None:
             turn.do(commands.Show("fit"))
 
 
+def _refuse_unless_grouped(table: Table) -> None:
+    """With fewer than two columns of numbers, a study needs one of groups."""
+    for column in table.candidates:
+        column.usable()
+    try:
+        choose(table)
+    except AmbiguityError:
+        return
+
+
 def _placed_by_name(study: Study, columns: list[Series]) -> Placement | None:
     """Of two columns, one name is enough to tell which is which."""
     by_key = {match_key(series.variable.label): series for series in columns}
     keys = {place: match_key(series.variable.label) for place, series in enumerate(study.columns)}
     placed = {place: by_key[key] for place, key in keys.items() if key in by_key}
-    if len(placed) == 1 and len(columns) == len(study.columns) == 2:
+    numbers = [series for series in columns if series.variable.kind != "category"]
+    if len(placed) == 1 and len(numbers) == len(study.columns) == 2 and set(placed.values()) < set(numbers):
         ((place, series),) = placed.items()
-        placed[1 - place] = columns[1 - columns.index(series)]
+        placed[1 - place] = numbers[1 - numbers.index(series)]
     return placed if set(study.chosen) <= placed.keys() else None
 
 
@@ -100,9 +122,12 @@ def _in_terms_of(mine: Series, theirs: Series, was_scaled: bool) -> Series:
         )
     if other.measure.unit and own.unit and other.unit != own.unit:
         raise LeastwiseError("invalid_arguments", "other_unit", text=other.name, name=own.name)
+    if other.kind == "category":
+        return replace(theirs, variable=replace(other, name=own.name))
     gains_unit = own.label == own.name and not own.unit and not mine.known
-    name = own.name + other.name.removeprefix(other.label) * gains_unit
+    name = own.name + other.name.removeprefix(other.label) if gains_unit else own.name
     variable = replace(own, name=name, kind=other.kind, date_order=other.date_order or own.date_order)
+    variable = replace(variable, in_quarters=other.in_quarters and (own.in_quarters or not mine.known))
     if other.kind == "month" and mine.known:
         months = [Value((month - 1) % 12 + 1, "month") for month in theirs.known]
         run_on = iter(continued(mine, months, mine.known[-1]).column)
@@ -140,11 +165,15 @@ def _start_from(turn: Turn, table: Table, columns: list[Series], roles: Placemen
     if old.size:
         turn.say("new_after_old")
     study = replace(Study() if old.size else old, columns=tuple(columns), xs=(), y=None, unnamed=())
-    if roles or len(columns) == 2:
-        xs, y = (
-            ([roles[x] for x in old.xs], roles[old.chosen[-1]]) if roles else choose(Table(tuple(columns), table.size))
+    if roles:
+        study = replace(
+            study, xs=tuple(columns.index(roles[x]) for x in old.xs), y=columns.index(roles[old.chosen[-1]])
         )
-        study = replace(study, xs=tuple(map(columns.index, xs)), y=columns.index(y))
+    else:
+        # With a choice of columns, the person is asked.
+        with suppress(AmbiguityError):
+            xs, y = choose(Table(tuple(columns), table.size))
+            study = replace(study, xs=tuple(xs), y=y)
     if study.has_roles and not table.has_header:
         study = replace(study, unnamed=("x", "y") if old.size else old.unnamed)
         if "x" not in study.unnamed:

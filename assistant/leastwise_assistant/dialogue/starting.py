@@ -1,6 +1,5 @@
 """Starting a study: empty, from an example, or from a word problem."""
 
-from leastwise.data.dataset import usable
 from leastwise.data.reader import read_values
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Context, Tell
@@ -19,7 +18,7 @@ def new(turn: Turn, command: commands.New) -> None:
         turn.say("new_after_old" if had_rows else "new")
         return
     example = lookup(f"examples.{command.example}")
-    columns = tuple(usable(read_values(example[f"{role}_name"], example[role])) for role in "xy")
+    columns = tuple(read_values(example[f"{role}_name"], example[role]).usable() for role in "xy")
     turn.study = Study(columns, unnamed=(), title=example["title"])
     turn.show("text", example["story"])
     turn.do(commands.Show("fit"))

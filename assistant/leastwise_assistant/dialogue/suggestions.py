@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from leastwise.document.numbers import significant
-from leastwise.fitting.linear import Fit
+from leastwise.fitting.fitted import Fitted
 from leastwise.infer.analysis import Analysis
 from leastwise.render.voice import model_name
 from leastwise_assistant.commands import Confirm
@@ -35,7 +35,7 @@ def _remedies(turn: Turn, analysis: Analysis) -> list[str]:
     for finding in (check.finding for check in analysis.checks if check.finding):
         if "without" in finding.facts:
             remedies.append(turn.words("next.without", row=finding.rows[0]))
-        elif isinstance(better := finding.facts.get("better"), Fit):
+        elif isinstance(better := finding.facts.get("better"), Fitted):
             remedies.append(turn.words("next.try", model=model_name(better.model)))
         elif not finding.rows:
             remedies.append(turn.words("next.compare" if finding.code == "curved" else "next.residuals"))
@@ -44,7 +44,7 @@ def _remedies(turn: Turn, analysis: Analysis) -> list[str]:
 
 def _question(turn: Turn, analysis: Analysis) -> list[str]:
     data = analysis.data
-    if turn.study.asked or data.several:
+    if turn.study.asked or data.several or analysis.fit.labels:
         return []
     x = turn.study.amounts(turn.study.xs[0])
     middle = data.x.low + data.x.span * Fraction(3, 5) + data.x_variable.origin

@@ -7,7 +7,7 @@ from leastwise.document.numbers import in_full, number
 from leastwise.document.parts import Equation, Walkthrough
 from leastwise.figures.practice import quiz_items, squared_error
 from leastwise.figures.summary import line_from
-from leastwise.fitting.linear import Fit
+from leastwise.fitting.linear import LinearFit
 from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
 from leastwise.render.equation import line_text
@@ -73,10 +73,13 @@ def from_summary(turn: Turn, command: commands.FromSummary) -> None:
     turn.show("estimates" if command.at else "fit", *paragraphs, *result.findings, data=result.model_dump())
 
 
-def line_fit(study: Study) -> Fit:
+def line_fit(study: Study) -> LinearFit:
     if len(study.xs) > 1:
         raise LeastwiseError("invalid_arguments", "practice_needs_one")
-    return replace(study, model=LINE).analysis().fit
+    fit = replace(study, model=LINE).analysis().fit
+    if not isinstance(fit, LinearFit) or fit.labels:
+        raise LeastwiseError("invalid_arguments", "practice_needs_one")
+    return fit
 
 
 @handler

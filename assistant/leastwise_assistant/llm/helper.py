@@ -12,8 +12,10 @@ from urllib.parse import urlsplit
 from leastwise.data.text import one_line
 from leastwise.document.parts import plain_text
 from leastwise.problems import LeastwiseError
-from leastwise.render.prose import describe_estimate, describe_fit
+from leastwise.render.estimates import describe_estimates
+from leastwise.render.prose import describe_fit
 from leastwise.render.tables import coefficient_table, report_card
+from leastwise.render.voice import voice_of
 from leastwise.toolbox.answers import estimates_result
 from leastwise_assistant.commands import Answered, Reading, Tell, Unsure
 from leastwise_assistant.llm.connection import connect, settings_for
@@ -137,5 +139,5 @@ def _results(study: Study) -> str:
     estimates = []
     with suppress(LeastwiseError):
         estimates = [estimate for asked in study.asked[-1:] for estimate in study.estimates(asked)]
-    told += [paragraph for estimate in estimates for paragraph in describe_estimate(analysis, estimate)]
+    told += map(plain_text, describe_estimates(analysis, estimates, voice_of(analysis.fit)))
     return "\n".join([*told, *(f.message for f in estimates_result(analysis, estimates).findings if not f.rows)])

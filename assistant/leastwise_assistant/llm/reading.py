@@ -6,7 +6,7 @@ from typing import Literal, cast
 
 from pydantic import BaseModel, ConfigDict
 
-from leastwise.model.choice import Model, ModelName
+from leastwise.model.choice import Model
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Confirm, Reading, Tell
 from leastwise_assistant.study import Asked, Study
@@ -72,7 +72,7 @@ def to_commands(found: Interpretation, text: str, study: Study) -> Reading:
         case "swap":
             change = commands.Swap()
         case "use":
-            change = commands.UseModel(Model.of(cast(ModelName, subject)))
+            change = commands.UseModel(Model.of(subject))
         case _:
             return ()
     return (Confirm((*notes, change)),)

@@ -11,7 +11,7 @@ from textual.widgets import Footer, Static
 
 from leastwise.document.numbers import number, significant
 from leastwise.figures.practice import squared_error
-from leastwise.fitting.linear import Fit
+from leastwise.fitting.linear import LinearFit
 from leastwise.render.equation import line_text
 from leastwise.render.plots import guess_scene
 from leastwise.render.voice import voice_of
@@ -35,7 +35,7 @@ class GuessScreen(ModalScreen[None]):
         key("escape", "dismiss", "type_instead"),
     ]
 
-    def __init__(self, best: Fit) -> None:
+    def __init__(self, best: LinearFit) -> None:
         super().__init__()
         self.best, data = best, best.data
         rise = significant((data.y.span or 1) / 100, 1)

@@ -18,12 +18,11 @@ _STYLES = {
     "curve": "bold $text-primary",
     "outside": "$text-warning",
     "error": "$text-error",
-    "rival0": "$text-success",
-    "rival1": "$text-warning",
-    "rival2": "$text-error",
-    "rival3": "$text-muted",
-    "rival4": "$text-secondary",
+    "greyed": "$text-disabled",
 }
+_IN_TURN = ("$text-primary", "$text-warning", "$text-success", "$text-error", "$text-secondary", "$foreground")
+_STYLES |= {f"group{place}": _IN_TURN[place % len(_IN_TURN)] for place in range(12)}
+_STYLES |= {f"rival{place}": _IN_TURN[1 + place % (len(_IN_TURN) - 1)] for place in range(12)}
 _BAND = " on $primary 16%"
 
 
@@ -41,6 +40,8 @@ class Plot(Widget):
             return Content.styled(self._empty, "$text-muted")
         lines = []
         for cells in sketch(self.scene, self.size.width, self.size.height):
-            runs = groupby(cells[: self.size.width], key=lambda cell: _STYLES[cell.role] + _BAND * cell.in_band)
+            runs = groupby(
+                cells[: self.size.width], key=lambda cell: _STYLES[cell.role] + (_BAND if cell.in_band else "")
+            )
             lines.append(Content.assemble(*(("".join(cell.character for cell in run), style) for style, run in runs)))
         return Content("\n").join(lines)

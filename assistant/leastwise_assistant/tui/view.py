@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from leastwise.document.scene import Scene
-from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.estimates import Estimate
 from leastwise.problems import LeastwiseError
 from leastwise.render.plots import data_scene, fit_scene, residual_scene
 from leastwise.render.tables import strength

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
-from leastwise.model.choice import Model, ModelName
+from leastwise.model.choice import Model
 from leastwise.render.lettering import Lettering
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Reading, Topic
@@ -31,23 +31,23 @@ def named_model(request: Request) -> Model | None:
     degree = next((int(q.amount) for q in sentence.numbers.values()), None) or next(
         (row + 1 for row in sentence.rows), None
     )
-    names = [
-        cast(ModelName, key) for key in found if key not in ("origin", "constant", "direct", "logs", "cubic", "quartic")
-    ]
+    names = [key for key in found if key not in ("origin", "constant", "direct", "logs", "cubic", "quartic")]
     if "cubic" in found or "quartic" in found:
         names, degree = ["polynomial"], 3 if "cubic" in found else 4
     if not found:
         return None
     if not names:
-        base = current if current.is_rational != ("direct" in found or "logs" in found) else None
+        base = (
+            current
+            if (current.name not in ("exponential", "power", "logarithmic")) != ("direct" in found or "logs" in found)
+            else None
+        )
         if base is None and "origin" not in found:
             return None
         names, degree = [base.name if base else "linear"], base.degree if base else 1
     name = {1: "linear", 2: "quadratic"}.get(degree or 0, names[0]) if names[0] == "polynomial" else names[0]
-    model = Model.of(
-        cast(ModelName, name), (degree or 3) if name == "polynomial" else None, intercept="origin" not in found
-    )
-    return replace(model, method="direct") if "direct" in found and model.log_y else model
+    model = Model.of(name, (degree or 3) if name == "polynomial" else None, intercept="origin" not in found)
+    return replace(model, method="direct") if "direct" in found and model.name in ("exponential", "power") else model
 
 
 def bind_model(request: Request) -> Reading:
@@ -167,7 +167,9 @@ def bind_derive(request: Request) -> Reading:
         options[x][0].value.amount for x, options in zip(xs, request.options.values(), strict=False) if x in options
     )
     wanted = (
-        None if model and model.is_line and model.intercept and not request.sentence.has("the_plain_line") else model
+        None
+        if model and model.name == "linear" and model.intercept and not request.sentence.has("the_plain_line")
+        else model
     )
     return (*bind_lettering(request), commands.Derive(topic, wanted, case))
 

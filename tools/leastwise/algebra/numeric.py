@@ -10,11 +10,14 @@ from leastwise.algebra.setup import Setup
 from leastwise.algebra.sums import Sigma, fraction, n, rational
 from leastwise.algebra.symbolic import e, tag
 from leastwise.algebra.typeset import Typesetter, step
+from leastwise.data.text import one_line
 from leastwise.document.maths import Formula, Over, Raised, flat
 from leastwise.document.numbers import in_full, number
 from leastwise.document.steps import Line, Step
 from leastwise.document.table import TextTable
-from leastwise.fitting.linear import Fit
+from leastwise.fitting.linear import LinearFit
+from leastwise.formula.printing import written_out
+from leastwise.formula.tree import Call, Expression, Input, Number, Operation, inputs_of
 from leastwise.render.voice import FitVoice
 from leastwise_prompts import listing, say
 
@@ -28,13 +31,14 @@ def shown_rows(count: int) -> list[int | None]:
 
 
 class Worked:
-    def __init__(self, setup: Setup, fit: Fit) -> None:
+    def __init__(self, setup: Setup, fit: LinearFit) -> None:
         self.setup, self.fit = setup, fit
-        self.setter = setup.setter if fit.model.is_rational else setup.setter.rounding()
+        self.setter = setup.setter if fit.is_exact else setup.setter.rounding()
         self.totals: dict[Expr, Expr] = {}
         for term, row, right in zip(setup.terms, fit.matrix, fit.rhs, strict=True):
             products = zip([*setup.terms, setup.y], [*row, right], strict=True)
-            self.totals |= {setup.split(Sigma(term * other)): rational(total) for other, total in products}
+            sums = {setup.split(Sigma(setup.weight * term * other)): rational(total) for other, total in products}
+            self.totals |= {(parts := key.as_coeff_Mul())[1]: total / parts[0] for key, total in sums.items()}
         self.equations = [
             (left.xreplace(self.totals), right.xreplace(self.totals)) for left, right in setup.normal_equations
         ]
@@ -46,7 +50,7 @@ class Worked:
         yield step("totals", [line for place in range(len(self.equations)) for line in self._equation(place)])
         yield from self._eliminate()
         yield from self._substitute_back()
-        if self.fit.model.log_y:
+        if self.setup.specification.multiplies:
             yield self._undo_logarithm()
         yield self._answer()
         yield self._minimum()
@@ -55,34 +59,47 @@ class Worked:
         setup, fit = self.setup, self.fit
         sums = {total.args[0]: value for total, value in self.totals.items() if total != n}
         products = sorted(
-            sums.keys() - {*setup.xs, setup.y}, key=lambda p: (p.has(setup.y), sympy.total_degree(p), str(p))
+            sums.keys() - {*setup.xs, setup.y, setup.weight},
+            key=lambda p: (p.has(setup.y), sympy.total_degree(p), str(p)),
         )
-        columns = [*setup.xs, setup.y, *products]
+        columns = [*setup.xs, setup.y, *setup.weight.free_symbols, *products]
 
         def cell(value: Expr) -> str:
-            return in_full(fraction(value)) if fit.model.is_rational else number(fraction(value), 7)
+            return in_full(fraction(value)) if fit.is_exact else number(fraction(value), 7)
 
         rows = []
         for index in shown_rows(fit.n):
             if index is None:
                 rows.append(["…"] * (len(columns) + 1))
                 continue
-            scaled = [axis.scaled(axis.column[index]) for axis in (*fit.basis.axes, fit.response)]
-            values = dict(zip([*setup.xs, setup.y], map(rational, scaled), strict=True))
+            case = fit.data.case(index)
+            values = setup.values_at(case) | {setup.y: rational(setup.y_value(case, fit.data.y[index]))}
+            if fit.weights:
+                values[setup.weight] = rational(fit.weights[index])
             rows.append([str(fit.data.row_number(index)), *(cell(column.xreplace(values)) for column in columns)])
         rows.append(["Σ", *(cell(sums[column]) if column in sums else "" for column in columns)])
         table = TextTable([say("sentences.tables.row"), *(flat(self.setter.lay(column)) for column in columns)], rows)
         return step("worksheet", [table], n=fit.n, meanings=self._meanings())
 
     def _meanings(self) -> str:
-        voice, model = FitVoice(self.fit), self.fit.model
-        pairs = [
-            *((x, a, model.log_x) for x, a in zip(self.setup.xs, voice.xs, strict=True)),
-            (self.setup.y, voice.y, model.log_y),
-        ]
-        return listing(
-            [say(f"derivation.{'is_log_of' if log else 'is'}", letter=s, name=a.symbol) for s, a, log in pairs]
-        )
+        voice, setup = FitVoice(self.fit), self.setup
+        names = [amounts.symbol for amounts in [*voice.xs, voice.y]]
+
+        def meaning(expression: Expression, letter: Symbol) -> str:
+            match expression:
+                case Call("log", Input(place)):
+                    return say("derivation.is_log_of", letter=letter, name=names[place])
+                case Operation("=", grouping, Number(value)):
+                    variable = self.fit.data.x_variables[inputs_of(grouping)[0]]
+                    return say(
+                        "derivation.is_group", letter=letter, name=variable.label, level=variable.level_name(value)
+                    )
+            return say("derivation.is", letter=letter, name=written_out(expression, names))
+
+        told = [meaning(*pair) for pair in [*setup.letters.items(), (setup.fitted_y, setup.y)]]
+        if weights := self.fit.model.weights:
+            told.append(say("derivation.is", letter=setup.weight, name=one_line(weights)))
+        return listing(told)
 
     def _equation(self, place: int, fresh: bool = True) -> list[Line]:
         """An equation exactly and, where it is new and has fractions, in decimals too."""
@@ -100,7 +117,7 @@ class Worked:
     def _value(self, value: Expr) -> list[Expr | str | Formula]:
         exact: list[Expr | str | Formula] = ["=" if self.setter.is_exact(value) else "≈", value]
         is_fraction = any(isinstance(part, Over) for part in self.setter.lay(value))
-        return exact + ["≈", self.setter.rounding().lay(value)] * is_fraction
+        return [*exact, "≈", self.setter.rounding().lay(value)] if is_fraction else exact
 
     def _eliminate(self) -> Iterator[Step]:
         size = len(self.equations)
@@ -140,20 +157,22 @@ class Worked:
         (undone,) = sympy.solve(sympy.log(multiplier) - capital, multiplier)
         value = undone.xreplace(self.solution).evalf(20)
         filled = Typesetter(digits=7, values=self.solution).lay(undone)
+        worked_out = ["≈", value] if abs(self.solution[capital]) < 700 else []
         lines = [
             self.setter.line(capital, "=", sympy.log(multiplier), fresh=False),
-            self.setter.line(
-                multiplier, "=", undone, "≈", filled, *["≈", value] * bool(abs(self.solution[capital]) < 700)
-            ),
+            self.setter.line(multiplier, "=", undone, "≈", filled, *worked_out),
         ]
         return step("undo_logarithm", lines, capital=capital, multiplier=multiplier)
 
     def _answer(self) -> Step:
         fitted = self.setup.fitted.xreplace(self.solution)
-        by_term = Typesetter([term for term in self.setup.terms if term != 1], self.setter.digits)
+        by_term = Typesetter(
+            [term.as_coeff_Mul()[1] for term in self.setup.terms if not term.is_Number], self.setter.digits
+        )
         exact = by_term.line(self.setup.y_hat, "=" if self.setter.is_exact(fitted) else "≈", fitted)
         voice = FitVoice(self.fit)
-        return step("answer", [exact, voice.equation, *[say("derivation.shifted")] * any(voice.printed.shifts)])
+        notes = [say("derivation.shifted")] if voice.printed.is_shifted else []
+        return step("answer", [exact, voice.equation, *notes])
 
     def _minimum(self) -> Step:
         setup, line = self.setup, self.setter.line
@@ -167,10 +186,12 @@ class Worked:
             parts.append(
                 say("derivation.pivots", values=listing([number(fraction(pivot), 7) for pivot in self.pivots]))
             )
-        if setup.model.intercept:
-            errors = setup.split(Sigma(setup.error))
-            parts.append(line(Sigma(e), "=", errors, "=", errors.xreplace(self.totals).xreplace(self.solution)))
-        return step("minimum" if setup.model.intercept else "minimum_origin", parts)
+        if self.fit.is_centred:
+            errors = setup.split(Sigma(setup.weight * setup.error))
+            parts.append(
+                line(Sigma(setup.weight * e), "=", errors, "=", errors.xreplace(self.totals).xreplace(self.solution))
+            )
+        return step("minimum" if self.fit.is_centred else "minimum_origin", parts)
 
     @property
     def coefficients(self) -> list[Fraction]:

@@ -52,6 +52,8 @@ class Typesetter:
         expression = self.values.get(expression, expression)
         if expression.is_Number:
             return self._number(expression)
+        if expression.is_NumberSymbol:
+            return ["π" if expression == sympy.pi else "e"]
         if expression.is_Symbol:
             return [expression.name]
         if expression.is_Add:
@@ -62,13 +64,15 @@ class Typesetter:
             return ["ln ", *self._tight(expression.args[0])]
         if isinstance(expression, sympy.exp):
             return ["e", Raised(self.lay(expression.args[0]))]
+        if expression.is_Function:
+            return [expression.func.__name__.lower(), Group(self.lay(expression.args[0]))]
         if expression.is_Pow and not expression.exp.is_negative:
             return self._power(expression.base, expression.exp)
         return self._product(expression)
 
     def _number(self, value: Expr) -> Formula:
         exact = fraction(value)
-        sign: Formula = ["−"] * (exact < 0)
+        sign: Formula = ["−"] if exact < 0 else []
         if not self._in_full(value):
             return [*sign, number(abs(exact), self.digits or 10, group=False)]
         if is_short(exact, 40):
@@ -102,8 +106,10 @@ class Typesetter:
         weight, factors = expression.as_coeff_mul()
         below = [1 / factor for factor in factors if factor.is_Pow and factor.exp.is_negative]
         above = [factor for factor in factors if not (factor.is_Pow and factor.exp.is_negative)]
-        above = [abs(weight)] * (abs(weight) != 1 or not above) + sorted(above, key=self._factor_place)
-        sign: Formula = ["−"] * bool(weight < 0)
+        above.sort(key=self._factor_place)
+        if abs(weight) != 1 or not above:
+            above.insert(0, abs(weight))
+        sign: Formula = ["−"] if weight < 0 else []
         if not below:
             return sign + self._factors(above)
         top, bottom = (self.lay(side[0]) if len(side) == 1 else self._factors(side) for side in (above, below))
@@ -125,7 +131,9 @@ class Typesetter:
             if formula and filled_in:
                 formula.append(" × ")
             elif formula and (
-                isinstance(formula[-1], Over) or isinstance(factor, sympy.exp | sympy.log) or formula[-1] == "t*"
+                isinstance(formula[-1], Over)
+                or (factor.is_Function and not isinstance(factor, Sigma))
+                or formula[-1] == "t*"
             ):
                 formula.append("·")
             formula += self._tight(factor)

@@ -7,18 +7,23 @@ import sympy
 from sympy import Expr, Symbol
 
 from leastwise.algebra.numeric import shown_rows
-from leastwise.algebra.setup import Setup
+from leastwise.algebra.setup import Setup, setup_of
 from leastwise.algebra.sums import Sigma, fraction, n, rational
 from leastwise.algebra.symbolic import line_formulas
 from leastwise.algebra.typeset import Typesetter, step
 from leastwise.arithmetic.distributions import t_critical
 from leastwise.arithmetic.exact import root
+from leastwise.data.variable import Variable
 from leastwise.document.numbers import number, p_value
 from leastwise.document.steps import Line, Step
 from leastwise.document.table import TextTable
 from leastwise.figures.summary import SummaryLine
-from leastwise.infer.analysis import Analysis, Case
+from leastwise.fitting.fitted import Case
+from leastwise.fitting.linear import LinearFit
+from leastwise.infer.analysis import Analysis
 from leastwise.model.choice import LINE
+from leastwise.model.scales import LOG
+from leastwise.model.specification import specify
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
 from leastwise.render.voice import voice_of
@@ -59,12 +64,12 @@ def _r_from_sums(x: Symbol, y: Symbol) -> Expr:
 
 class Working:
     def __init__(self, analysis: Analysis, lettering: Lettering) -> None:
-        self.analysis, self.fit = analysis, analysis.fit
-        fit = self.fit
-        if fit.model.direct:
+        fit = analysis.fit
+        if not isinstance(fit, LinearFit) or fit.weights or fit.specification.known:
             raise LeastwiseError("invalid_arguments", "no_direct_working")
-        self.setup = setup = Setup(fit.model, len(fit.data.xs), lettering)
-        self.is_line = fit.is_simple and fit.model.intercept
+        self.analysis, self.fit = analysis, fit
+        self.setup = setup = setup_of(fit, lettering)
+        self.is_line = fit.is_simple and setup.terms[0] == 1
         known: dict[Expr, Fraction | int] = {n: fit.n, df: fit.df, SSE: fit.squared_error, SST: fit.variation}
         known |= dict(zip(setup.unknowns, fit.solution, strict=True))
         if self.is_line:
@@ -106,7 +111,9 @@ class Working:
 
     def _points(self) -> Iterator[tuple[int, Case, Fraction]]:
         data = self.fit.data
-        return ((i, data.case(i), self.fit.response.scaled(data.y[i])) for i in shown_rows(data.n) if i is not None)
+        return (
+            (i, data.case(i), self.setup.y_value(data.case(i), data.y[i])) for i in shown_rows(data.n) if i is not None
+        )
 
     def _r(self) -> Iterator[Step]:
         fit, sheet, (x,), y = self.fit, self.sheet, self.setup.xs, self.setup.y
@@ -121,7 +128,7 @@ class Working:
             fraction(sheet.values[name]) for name in (self.setup.x_bar, self.setup.y_bar, sd_x, sd_y)
         )
         scores = {
-            i: ((fit.basis.axes[0].scaled(c[0]) - mean_x) / spread_x, (v - mean_y) / spread_y)
+            i: ((fraction(self.setup.values_at(c)[x]) - mean_x) / spread_x, (v - mean_y) / spread_y)
             for i, c, v in self._points()
         }
         total = (fit.rhs[1] - fit.n * mean_x * mean_y) / (spread_x * spread_y)
@@ -138,12 +145,12 @@ class Working:
     def _r_squared(self) -> Iterator[Step]:
         yield self._residuals()
         sheet = self.sheet
-        if not self.fit.model.intercept:
+        if not self.fit.is_centred:
             sheet.values[SST] = rational(self.fit.variation + self.fit.n * self.fit.mean_y**2)
         lines = [sheet.state(SSE), sheet.state(SST), sheet.work(Symbol("r²"), 1 - SSE / SST)]
         if not self.fit.is_simple:
             lines.append(sheet.work(r, sympy.sqrt(Symbol("r²"))))
-        yield step("working.r_squared" if self.fit.model.intercept else "working.uncentred", lines)
+        yield step("working.r_squared" if self.fit.is_centred else "working.uncentred", lines)
 
     def _standard_error(self) -> Iterator[Step]:
         yield self._residuals()
@@ -154,7 +161,7 @@ class Working:
     def _t(self) -> Iterator[Step]:
         yield from self._standard_error()
         sheet, fit = self.sheet, self.fit
-        for place in range(fit.model.intercept, len(fit.solution)):
+        for place in range(int(fit.is_centred), len(fit.solution)):
             unknown = self.setup.unknowns[place]
             if self.is_line:
                 error = sheet.work(SE, s / sympy.sqrt(Sigma((self.setup.xs[0] - self.setup.x_bar) ** 2)))
@@ -167,12 +174,10 @@ class Working:
 
     def _prediction(self, case: Case) -> Iterator[Step]:
         sheet, fit, setup, voice = self.sheet, self.fit, self.setup, voice_of(self.fit)
-        estimate = self.analysis.predict(case)
-        sheet.values |= {
-            x: rational(axis.scaled(value)) for x, axis, value in zip(setup.xs, fit.basis.axes, case, strict=True)
-        }
+        estimate = self.analysis.predict(tuple(case))
+        sheet.values |= setup.values_at(case)
         lines = [*map(sheet.state, setup.xs), sheet.work(setup.y_hat, setup.fitted)]
-        if fit.model.log_y and estimate.y:
+        if fit.specification.scale == LOG and estimate.y:
             lines.append(sheet.work(Symbol("ŷ"), sympy.exp(setup.y_hat)))
         yield step("working.prediction", lines, place=voice.at(case))
         if not (estimate.mean_interval and estimate.single_interval):
@@ -193,12 +198,15 @@ class Working:
             ("single", 1 + h, estimate.single_interval),
         ):
             margin = sheet.work(Symbol("margin"), t_star * s * sympy.sqrt(spread))
-            ends = voice.say(f"derivation.{'log_ends' if fit.model.log_y else 'ends'}", low=low, high=high)
+            ends = voice.say(
+                f"derivation.{'log_ends' if fit.specification.scale == LOG else 'ends'}", low=low, high=high
+            )
             yield step(f"working.{key}", [sheet.state(s), sheet.state(t_star), margin, ends], level=level, df=fit.df)
 
 
 def summary_steps(summary: SummaryLine, at: Sequence[Fraction], lettering: Lettering = "a+bx") -> list[Step]:
-    setup = Setup(LINE, 1, lettering)
+    line = specify(LINE, [Variable("x"), Variable("y")])
+    setup = Setup(line, line.terms, 1, lettering)
     (constant, slope), (x,), y, x_bar, y_bar = setup.unknowns, setup.xs, setup.y, setup.x_bar, setup.y_bar
     symbols = {"n": n, "sum_x": Sigma(x), "sum_y": Sigma(y), "sum_xx": Sigma(x**2), "sum_xy": Sigma(x * y)}
     symbols |= {"sum_yy": Sigma(y**2), "mean_x": x_bar, "mean_y": y_bar, "sd_x": sd_x, "sd_y": sd_y, "r": r}

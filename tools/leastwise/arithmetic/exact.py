@@ -1,20 +1,25 @@
 """Arithmetic that never rounds, and the one place where its results become floats."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from leastwise.data.column import CHUNK_ROWS, Integers, magnitude
-from leastwise.problems import LeastwiseError
+from leastwise.data.column import CHUNK_ROWS, Column, Integers, chunks, magnitude
+from leastwise.progress import advance
 
 Vector = list[Fraction]
 Matrix = list[Vector]
 
 _LIMB_BITS = (53 - CHUNK_ROWS.bit_length()) // 2  # a chunk's sum of limb products then fits a float's 53 bits
 _LIMB_MASK = 2**_LIMB_BITS - 1
-_MOST_WORK = 5e13  # about half a minute of elimination
+_LOGARITHMS = Context(prec=40, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_MOST_WORK = 3e11  # about a fifth of a second of exact elimination
 
 
 class SingularError(ArithmeticError):
@@ -22,20 +27,45 @@ class SingularError(ArithmeticError):
         self.index = index  # the first row that the earlier ones determine
 
 
-def cross_products(columns: Sequence[Integers]) -> list[list[int]]:
+def cross_products(columns: Sequence[Integers], weights: Integers | None = None) -> Integers:
     """Every pair's sum of products, over one chunk of rows.
 
     Each integer is cut into limbs so short that floats add up their products without any rounding.
     """
-    limbs = [
-        (i, _LIMB_BITS * place, limb) for i, column in enumerate(columns) for place, limb in enumerate(_limbs(column))
+    right = [
+        _Limb(i, _LIMB_BITS * k, limb) for i, column in enumerate(columns) for k, limb in enumerate(_limbs(column))
     ]
-    stacked = np.array([limb for _, _, limb in limbs], dtype=np.float64)
-    sums = [[0] * len(columns) for _ in columns]
-    for (i, shift, _), row in zip(limbs, (stacked @ stacked.T).astype(np.int64).tolist(), strict=True):
-        for (j, other_shift, _), total in zip(limbs, row, strict=True):
-            sums[i][j] += total << (shift + other_shift)
+    left = right if weights is None else _weighted(right, weights)
+    stacked = np.array([limb.integers for limb in right], dtype=np.float64)
+    others = stacked if left is right else np.array([limb.integers for limb in left], dtype=np.float64)
+    sums = (others @ stacked.T).astype(np.int64).astype(object)
+    for limbs in (left, right):
+        shifted = sums << np.array([[limb.shift] for limb in limbs], dtype=object)
+        firsts = np.flatnonzero(np.diff([limb.column for limb in limbs], prepend=-1))
+        sums = np.add.reduceat(shifted, firsts).T
     return sums
+
+
+class _Limb(NamedTuple):
+    column: int
+    shift: int
+    integers: Integers
+
+
+def _weighted(limbs: list[_Limb], weights: Integers) -> list[_Limb]:
+    parts = _limbs(weights)
+    return [
+        _Limb(limb.column, limb.shift + _LIMB_BITS * (j + k), piece)
+        for limb in limbs
+        for j, part in enumerate(parts)
+        for k, piece in enumerate(_limbs(limb.integers * part))
+    ]
+
+
+def mean_of(column: Column) -> Fraction:
+    limbs = (limb for rows in chunks(len(column)) for limb in enumerate(_limbs(column.integers[rows])))
+    total = sum(int(limb.sum()) << (_LIMB_BITS * place) for place, limb in limbs)
+    return column.offset + total * column.step / len(column)
 
 
 def _limbs(integers: Integers) -> list[Integers]:
@@ -65,10 +95,28 @@ def transpose(matrix: Matrix) -> Matrix:
     return [list(column) for column in zip(*matrix, strict=True)]
 
 
+def quadratic_form(matrix: Matrix, vector: Vector) -> Fraction:
+    return sandwich([vector], matrix)[0][0]
+
+
 def sandwich(outer: Matrix, inner: Matrix) -> Matrix:
-    """outer × inner × outerᵀ, for a symmetric `inner`."""
-    half = [[dot(row, column) for column in inner] for row in outer]
-    return [[dot(row, other) for other in outer] for row in half]
+    """outer × inner × outerᵀ, worked in whole numbers. Most entries of `outer` are zero."""
+    held = [[place for place, entry in enumerate(row) if entry] for row in outer]
+    used = sorted({place for places in held for place in places})
+    whole, denominator = over_one_denominator([[inner[i][j] for j in used] for i in used])
+    rows = [over_one_denominator([[row[place] for place in places]]) for row, places in zip(outer, held, strict=True)]
+    held = [[bisect_left(used, place) for place in places] for places in held]
+
+    def applied(matrix: Integers) -> Integers:
+        pairs = zip(rows, held, strict=True)
+        return np.array([np.array(weights, dtype=object) @ matrix[places] for ((weights,), _), places in pairs], object)
+
+    square = np.array(whole, dtype=object).reshape(len(used), len(used))
+    totals = applied(applied(square).T).tolist()
+    return [
+        [Fraction(total, denominator * first * second) for total, (_, second) in zip(line, rows, strict=True)]
+        for line, (_, first) in zip(totals, rows, strict=True)
+    ]
 
 
 def over_one_denominator(matrix: Matrix) -> tuple[list[list[int]], int]:
@@ -76,17 +124,41 @@ def over_one_denominator(matrix: Matrix) -> tuple[list[list[int]], int]:
     return [[e.numerator * (denominator // e.denominator) for e in row] for row in matrix], denominator
 
 
-def enforce_work(size: int, bits: int) -> None:
-    """Refuses equations of this many unknowns, in numbers of this many bits, that would take too long."""
-    if size**5 * bits**2 > _MOST_WORK:
-        raise LeastwiseError("too_large", "too_much_work")
+def _bits(whole: list[list[int]]) -> int:
+    return max(abs(entry) for row in whole for entry in row).bit_length()
+
+
+def inverts_exactly(matrix: Matrix) -> bool:
+    return len(matrix) ** 5 * _bits(over_one_denominator(matrix)[0]) ** 2 <= _MOST_WORK
 
 
 def invert(matrix: Matrix) -> Matrix:
-    """The inverse of a matrix of sums of products, by Bareiss's elimination, which stays in whole numbers."""
+    """The inverse of a matrix of sums of products: exact, unless its fractions would run to thousands of digits."""
+    return _by_bareiss(matrix) if inverts_exactly(matrix) else _in_decimals(matrix)
+
+
+def _in_decimals(matrix: Matrix) -> Matrix:
+    """With twice the entries' own digits and fifty more, which no data's conditioning uses up."""
+    digits = _bits(over_one_denominator(matrix)[0]) // 3
+    with localcontext(Context(prec=2 * digits + 50, Emin=MIN_EMIN, Emax=MAX_EMAX)):
+        swept = np.array([[Decimal(entry.numerator) / entry.denominator for entry in row] for row in matrix])
+        for k, least in enumerate(swept.diagonal() * Decimal(10) ** -(digits + 25)):
+            advance("fitting", k / len(matrix))
+            if (pivot := swept[k, k]) <= least:
+                raise SingularError(k)
+            row, column = swept[k].copy(), swept[k] / pivot
+            for i in range(len(matrix)):
+                if i != k and row[i]:
+                    swept[i, i:] -= row[i] * column[i:]
+                    swept[i:, i] = swept[i, i:]
+            swept[k], swept[:, k], swept[k, k] = column, column, -1 / pivot
+        return [[-Fraction(entry) for entry in row] for row in swept.tolist()]
+
+
+def _by_bareiss(matrix: Matrix) -> Matrix:
+    """This elimination stays in whole numbers."""
     size = len(matrix)
     whole, denominator = over_one_denominator(matrix)
-    enforce_work(size, max(abs(entry) for row in whole for entry in row).bit_length())
     rows = [row + [int(i == j) for j in range(size)] for i, row in enumerate(whole)]
     previous = 1
     for k in range(size):
@@ -108,11 +180,12 @@ def root(value: Fraction) -> Fraction:
     return math.isqrt(math.floor(value * scale * scale)) / scale
 
 
+@lru_cache(maxsize=256)
 def ln(value: Fraction) -> Fraction:
-    if Fraction(1, 2) < value < 2:
-        return Fraction(math.log1p(value - 1))
-    size = value.numerator.bit_length() - value.denominator.bit_length()
-    return Fraction(math.log(value) if abs(size) < 1000 else math.log(value.numerator) - math.log(value.denominator))
+    """To 40 digits, so that the logarithms of large, close values keep their differences."""
+    if value <= 0:
+        raise ValueError("no logarithm")
+    return Fraction(_LOGARITHMS.ln(_LOGARITHMS.divide(value.numerator, value.denominator)))
 
 
 def exp(power: Fraction) -> Fraction | None:

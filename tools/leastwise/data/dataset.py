@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from leastwise.data.column import Column, Integers
+from leastwise.data.column import Column, Integers, Mask
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.data.variable import Variable
 from leastwise.limits import enforce
@@ -32,19 +32,56 @@ class Dataset:
     source_rows: Integers | None = None  # each row's place in the table, where some were left out
     skipped: tuple[Skipped, ...] = ()
     skipped_count: int = 0
+    weights: Column | None = None
+    where: str | None = None  # the filter that chose these rows
+    filtered_out: "Dataset | None" = None  # the complete rows that it did not
+    spare_groups: tuple[Series, ...] = ()  # the table's other columns of words, whole
 
     @classmethod
-    def of(cls, xs: Sequence[Series], y: Series) -> Self:
+    def of(
+        cls,
+        xs: Sequence[Series],
+        y: Series,
+        weights: Series | None = None,
+        where: tuple[str, Mask] | None = None,
+        spare_groups: Sequence[Series] = (),
+    ) -> "Dataset":
         enforce("predictors", len(xs))
         chosen = [*xs, y]
-        complete = np.logical_and.reduce([series.present for series in chosen])
-        gaps = np.flatnonzero(~complete)
-        columns = [series.column.take(complete) if len(gaps) else series.column for series in chosen]
+        needed = chosen if weights is None else [*chosen, _without_zeros(weights)]
+        complete = np.logical_and.reduce([series.present for series in needed])
+        text, passes = where or (None, np.True_)
+        gaps, used = np.flatnonzero(~complete & passes), complete & passes
+        kept = None if used.all() else np.flatnonzero(used)
+
+        def rows_of(series: Series) -> Column:
+            return series.column if kept is None else series.column.take(kept)
+
+        columns = [rows_of(series) for series in chosen]
         variables = [_with_origin(series.variable, column) for series, column in zip(chosen, columns, strict=True)]
-        columns = [c.shifted(-v.origin) if v.origin else c for v, c in zip(variables, columns, strict=True)]
-        skipped = tuple(_why_skipped(row, chosen) for row in gaps[:MOST_NAMED_ROWS].tolist())
-        kept = np.flatnonzero(complete) if len(gaps) else None
-        return cls(tuple(variables[:-1]), variables[-1], tuple(columns[:-1]), columns[-1], kept, skipped, len(gaps))
+
+        def holding(parts: Sequence[Column]) -> "Dataset":
+            *x_parts, y_part = (c.shifted(-v.origin) if v.origin else c for v, c in zip(variables, parts, strict=True))
+            return cls(tuple(variables[:-1]), variables[-1], tuple(x_parts), y_part)
+
+        return replace(
+            holding(columns),
+            source_rows=kept,
+            skipped=tuple(_why_skipped(row, needed) for row in gaps[:MOST_NAMED_ROWS].tolist()),
+            skipped_count=len(gaps),
+            weights=None if weights is None else rows_of(weights),
+            where=text,
+            filtered_out=holding([series.column.take(complete & ~passes) for series in chosen]) if where else None,
+            spare_groups=tuple(spare_groups),
+        )
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return (*self.x_variables, self.y_variable)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (*self.xs, self.y)
 
     @property
     def n(self) -> int:
@@ -74,13 +111,33 @@ class Dataset:
         return min(row, self.n) if self.source_rows is None else int(np.searchsorted(self.source_rows, row))
 
     def without(self, index: int) -> "Dataset":
-        kept = np.arange(self.n) != index
-        source_rows = np.flatnonzero(kept) if self.source_rows is None else self.source_rows[kept]
-        return replace(self, xs=tuple(x.take(kept) for x in self.xs), y=self.y.take(kept), source_rows=source_rows)
+        return self.taken(np.flatnonzero(np.arange(self.n) != index))
+
+    def taken(self, indices: Integers) -> "Dataset":
+        return replace(
+            self,
+            xs=tuple(x.take(indices) for x in self.xs),
+            y=self.y.take(indices),
+            weights=None if self.weights is None else self.weights.take(indices),
+            source_rows=indices if self.source_rows is None else self.source_rows[indices],
+        )
+
+    def with_predictor(self, series: Series) -> "Dataset":
+        """With one more of the table's columns, and without the rows in which that is blank."""
+        rows = slice(None) if self.source_rows is None else self.source_rows
+        wider = replace(self, x_variables=(*self.x_variables, series.variable), xs=(*self.xs, series.column.take(rows)))
+        return wider if series.present[rows].all() else wider.taken(np.flatnonzero(series.present[rows]))
+
+
+def _without_zeros(weights: Series) -> Series:
+    """A row of no weight is left out."""
+    zeros = weights.column.matches(Fraction(0)) & weights.present
+    unread = dict.fromkeys(np.flatnonzero(zeros)[:MOST_NAMED_ROWS].tolist(), "0")
+    return replace(weights, present=weights.present & ~zeros, unread={**weights.unread, **unread})
 
 
 def _with_origin(variable: Variable, column: Column) -> Variable:
-    if not len(column) or variable.kind in ("number", "month"):
+    if not len(column) or variable.kind in ("number", "month", "category"):
         return variable
     return replace(variable, origin=column.low if variable.kind == "date" else Fraction((column.low - 1) // 12 * 12))
 
@@ -90,32 +147,42 @@ def _why_skipped(row: int, chosen: Sequence[Series]) -> Skipped:
     return next((gap for gap in gaps if gap.text), gaps[0])
 
 
-def choose(table: Table, x_names: Sequence[str] = (), y_name: str | None = None) -> tuple[list[Series], Series]:
-    """The named columns. Whatever is not named must follow: of two usable columns, the first is x."""
+def choose(table: Table, x_names: Sequence[str] = (), y_name: str | None = None) -> tuple[list[int], int]:
+    """The places of the named columns. Whatever is not named must follow: of two usable columns, the first is x."""
     enforce("predictors", len(x_names))
-    xs = [table.find(name) for name in x_names]
-    y = [] if y_name is None else [table.find(y_name)]
-    if any(x is other for x in xs for other in y):
-        raise LeastwiseError("invalid_arguments", "same_column", name=y[0].name)
-    spare = [column for column in table.candidates if not any(column is used for used in [*xs, *y])]
+    xs = [table.place_of(name) for name in x_names]
+    y = [] if y_name is None else [table.place_of(y_name)]
+    if set(xs) & set(y):
+        raise LeastwiseError("invalid_arguments", "same_column", name=table.columns[y[0]].name)
     wanted = (not xs) + (not y)
+    unused = [(place, column) for place, column in enumerate(table.columns) if place not in (*xs, *y)]
+    spare = [place for place, column in unused if not _is_words(column)]
+    if len(spare) < wanted and not xs:
+        spare = [place for place, column in unused if _holds_groups(column)] + spare
     if len(spare) < wanted:
         for column in table.columns:
             if isinstance(column, Unusable) and re.search(r"\d", str(column.problem.facts.get("text"))):
                 raise column.problem
         raise LeastwiseError("unreadable_table", "too_few_columns", columns=names(table.columns))
     if wanted and len(spare) > wanted:
-        raise AmbiguityError("which_columns", "columns", [c.name for c in spare], columns=names(table.candidates))
-    if wanted == 2 and _is_calendar(spare[1]) and not _is_calendar(spare[0]):
+        offered = [table.columns[place] for place in sorted({*spare, *xs, *y})]
+        raise AmbiguityError("which_columns", "columns", [table.columns[p].name for p in spare], columns=names(offered))
+    if wanted == 2 and _is_calendar(table.columns[spare[1]]) and not _is_calendar(table.columns[spare[0]]):
         spare.reverse()
-    return [usable(x) for x in xs or spare[:1]], usable((y or spare)[-1])
+    if not y and _holds_groups(table.columns[spare[-1]]):
+        raise LeastwiseError("unreadable_table", "too_few_columns", columns=names(table.columns))
+    return xs or spare[:1], (y or spare)[-1]
 
 
-def usable(column: Series | Unusable) -> Series:
-    if isinstance(column, Unusable):
-        raise column.problem
-    return column
+def _is_words(column: Series | Unusable) -> bool:
+    return column.is_text if isinstance(column, Unusable) else column.variable.kind == "category"
+
+
+def _holds_groups(column: Series | Unusable) -> bool:
+    """Words that repeat, unlike the names of rows."""
+    words = column.cells if isinstance(column, Unusable) else column
+    return words is not None and _is_words(words) and 2 <= words.known.distinct(len(words)) <= len(words.known) * 2 // 3
 
 
 def _is_calendar(column: Series | Unusable) -> bool:
-    return isinstance(column, Series) and column.variable.kind != "number"
+    return isinstance(column, Series) and column.variable.kind not in ("number", "category")

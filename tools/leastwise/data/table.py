@@ -33,6 +33,9 @@ class Series:
     def name(self) -> str:
         return self.variable.name
 
+    def usable(self) -> "Series":
+        return self
+
     def __len__(self) -> int:
         return len(self.present)
 
@@ -66,7 +69,7 @@ class Series:
         return replace(self, column=self.column.splice(start, stop, other.column), present=present, unread=unread)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Unusable:
     """A column of text, or one whose reading is in doubt. It matters only if someone picks it."""
 
@@ -74,6 +77,12 @@ class Unusable:
     problem: LeastwiseError
     blanks: int = 0
     cells: Series | None = None  # its words, as a category
+
+    def usable(self) -> Series:
+        """Its words as a category, if it is one."""
+        if self.cells is None:
+            raise self.problem
+        return self.cells
 
     @property
     def is_text(self) -> bool:
@@ -94,14 +103,22 @@ class Table:
         return [column for column in self.columns if isinstance(column, Series) or not column.is_text]
 
     def find(self, name: str) -> Series | Unusable:
+        return self.columns[self.place_of(name)]
+
+    def place_of(self, name: str) -> int:
         """The column of that name, with or without its unit, or else at that position."""
         for key, spelling in ((name, str), (match_key(name), match_key), (match_key(name), _label_key)):
-            found = [column for column in self.columns if spelling(column.name) == key]
+            found = [place for place, column in enumerate(self.columns) if spelling(column.name) == key]
             if len(found) == 1:
                 return found[0]
         if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(self.columns):
-            return self.columns[int(name) - 1]
+            return int(name) - 1
         raise LeastwiseError("invalid_arguments", "no_such_column", name=one_line(name), columns=names(self.columns))
+
+
+def variables_of(columns: Sequence[Series | Unusable]) -> list[Variable]:
+    held = [column if isinstance(column, Series) else column.cells for column in columns]
+    return [Variable(c.name) if series is None else series.variable for c, series in zip(columns, held, strict=True)]
 
 
 def names(columns: Sequence[Series | Unusable]) -> str:

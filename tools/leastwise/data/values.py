@@ -8,11 +8,12 @@ from fractions import Fraction
 from leastwise.data.column import Column
 from leastwise.data.dates import DateOrder, Moment, first_day, month_of, read_moment
 from leastwise.data.numbers import Mark, read_number
-from leastwise.data.text import one_line
+from leastwise.data.text import level_key, one_line
 from leastwise.data.units import conversion, find_unit, scale_word
 from leastwise.data.variable import Variable
 from leastwise.limits import enforce
 from leastwise.problems import AmbiguityError, LeastwiseError
+from leastwise_prompts import listing
 
 _NEAR_SPANS = 20  # a value within this many of the data's widths could well be meant
 _MONTHS_AHEAD = 6  # in a list, a month that is sooner than this after the one before follows it
@@ -43,7 +44,7 @@ def read_asked(
 
 def _listed_in(text: str, variable: Variable, column: Column | None, mark: Mark | None) -> list[str]:
     """ "7, 8" is two values and "1,500" is one, but "7,8" could be either."""
-    if read_moment(text):
+    if read_moment(text) or variable.kind == "category":
         return [text]
     written = read_number(text)
     parts = [part.strip() for part in text.split(";" if ";" in text else ",") if part.strip()] or [text]
@@ -68,6 +69,8 @@ def read_value(
     text: str, variable: Variable, column: Column | None, order: DateOrder | None = None, mark: Mark | None = None
 ) -> Fraction:
     """One value to predict at or solve for, on the variable's own scale."""
+    if variable.kind == "category":
+        return level_of(text, variable)
     if moment := read_moment(text) or _packed_moment(text, variable):
         moment = moment.settled(order or variable.date_order)
     if moment and moment.kind == "month" and variable.kind in ("month", "month_year") and column:
@@ -100,6 +103,16 @@ def read_value(
     if unit and variable.unit and unit.dimension == "time" and (factor := conversion(unit, variable.unit)):
         return value * factor
     raise LeastwiseError("invalid_arguments", "other_unit", text=one_line(text), name=variable.name)
+
+
+def level_of(text: str, variable: Variable) -> Fraction:
+    keys = [level_key(level) for level in variable.levels]
+    if level_key(text) not in keys:
+        levels = listing([f'"{level}"' for level in variable.levels[:30]])
+        raise LeastwiseError(
+            "invalid_arguments", "no_such_level", text=one_line(text), name=variable.label, levels=levels
+        )
+    return Fraction(keys.index(level_key(text)))
 
 
 def _packed_moment(text: str, variable: Variable) -> Moment | None:

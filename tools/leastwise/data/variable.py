@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from leastwise.data.dates import DateOrder, Kind
+from leastwise.data.dates import MONTH_NAMES, DateOrder, Kind, to_datetime
 from leastwise.data.units import Measure, Unit, find_unit, read_measure
 from leastwise.problems import LeastwiseError
 
@@ -36,6 +36,16 @@ class Variable:
     date_order: DateOrder | None = None  # how its dates were written, where that is known
     levels: tuple[str, ...] = ()  # of a category, whose values are places in this list
     in_quarters: bool = False  # months with years that were written as quarters; each is its quarter's first month
+
+    def level_name(self, value: Fraction) -> str:
+        """What a group is called, where this variable says which group a row is in."""
+        if self.kind == "category":
+            return self.levels[int(value)]
+        if self.kind in ("month", "month_year"):
+            return MONTH_NAMES[(int(value) - 1) % 12]
+        if self.kind == "date" and (moment := to_datetime(value + self.origin)):
+            return moment.date().isoformat()
+        return f"{float(value):.12g}"
 
     @cached_property
     def _parts(self) -> tuple[str, str]:

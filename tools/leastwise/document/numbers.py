@@ -91,8 +91,11 @@ def percent(share: Real) -> str:
     return written(Fraction(math.trunc(value * 10**12), 10**12)) + "%"
 
 
-def p_value(p: float) -> str:
-    if p <= SMALLEST_P:
-        return "p < 1e-300"
+def p_digits(p: float) -> str:
+    """Three digits, or more where those would pass it off as 0.05 or 0.01."""
     digits = next(d for d in range(3, 18) if significant(p, d) not in (Fraction(1, 20), Fraction(1, 100)) or d == 17)
-    return f"p = {written(significant(p, digits))}" if p >= 1e-4 else f"p = {p:.2e}".replace("e-0", "e-")
+    return Rounding(digits, significant=True).text(p) if p >= 1e-4 else f"{p:.2e}".replace("e-0", "e-")
+
+
+def p_value(p: float) -> str:
+    return "p < 1e-300" if p <= SMALLEST_P else f"p = {p_digits(p)}"

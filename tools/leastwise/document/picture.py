@@ -3,6 +3,7 @@
 import io
 import threading
 import warnings
+from itertools import cycle
 from typing import Literal
 
 from matplotlib.axes import Axes
@@ -12,6 +13,7 @@ from leastwise.document.scene import Scene
 from leastwise_prompts import say
 
 _INK, _CURVE, _ALERT, _MARK = "#1f2937", "#2563eb", "#dc2626", "#b45309"
+_GROUP_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito's
 _DRAWING = threading.Lock()  # matplotlib's font caches are not safe to share between threads
 
 
@@ -40,6 +42,11 @@ def _draw(axes: Axes, scene: Scene) -> None:
         for start, stop in ((scene.x.low, scene.covered[0]), (scene.covered[1], scene.x.high)):
             if stop - start > (scene.x.high - scene.x.low) * 0.06:
                 axes.axvspan(start, stop, color="#9ca3af", alpha=0.15, linewidth=0, label=say("sentences.plot.outside"))
+    if scene.greyed:
+        axes.scatter(*scene.greyed, s=18, color="#c4c8cf", linewidths=0, label=say("sentences.plot.greyed"))
+    for group, colour, marker in zip(scene.groups, cycle(_GROUP_COLOURS), "os^Dv<>pPXh*", strict=False):
+        axes.plot(group.curve.x, group.curve.y, color=colour)
+        axes.scatter(*group.points, s=24, color=colour, marker=marker, linewidths=0, zorder=3, label=group.name)
     crowded = len(scene.points[0]) > 1000
     axes.scatter(*scene.points, s=3 if crowded else 26, color=_INK, linewidths=0, zorder=3, rasterized=crowded)
     for points, marker, colour, name in ((scene.flagged, "^", _ALERT, "flagged"), (scene.marks, "D", _MARK, "mark")):
@@ -53,14 +60,14 @@ def _frame(axes: Axes, scene: Scene, title: str) -> None:
     axes.set_title(title, loc="left", fontsize=10, parse_math=False)
     for axis, ruler in ((axes.xaxis, scene.x), (axes.yaxis, scene.y)):
         ticks = ruler.ticks(7)
-        axis.set_ticks([value for value, _ in ticks], [label for _, label in ticks])
+        axis.set_ticks([value for value, _ in ticks], [label for _, label in ticks], parse_math=False)
         axis.set_label_text(ruler.title, parse_math=False)
     axes.set(xlim=(scene.x.low, scene.x.high), ylim=(scene.y.low, scene.y.high))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
     entries = {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
     if len(entries) > 1:
-        axes.legend(
+        legend = axes.legend(
             entries.values(),
             entries,
             frameon=False,
@@ -69,3 +76,5 @@ def _frame(axes: Axes, scene: Scene, title: str) -> None:
             bbox_to_anchor=(0.5, -0.14),
             ncols=3,
         )
+        for text in legend.get_texts():
+            text.set_parse_math(False)

@@ -62,6 +62,13 @@ class Bar(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Group:
+    name: str
+    points: tuple[Floats, Floats]
+    curve: Curve
+
+
+@dataclass(frozen=True)
 class Scene:
     x: Ruler
     y: Ruler
@@ -74,3 +81,5 @@ class Scene:
     covered: Range | None = None  # beyond this, the curves are extrapolations
     show_errors: bool = False
     bars: list[Bar] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)  # in place of `points`, each with its own mark
+    greyed: tuple[Floats, Floats] | None = None  # rows that a filter leaves out

@@ -10,12 +10,13 @@ from leastwise.document.scene import Bar, Curve, Point, Ruler, Scene
 
 _DOT_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 _BRAILLE = 0x2800
-_RIVAL_SIGNS = "+x~*^"
+_RIVAL_SIGNS = "+x~*^:=;"
+_GROUP_SIGNS = "●○■□◇★△×+#%@"
 
 
 class Cell(NamedTuple):
     character: str = " "
-    role: str = "blank"  # also: axis, title, point, flagged, mark, curve, outside, error, rival0, rival1, …
+    role: str = "blank"  # also: axis, title, point, flagged, mark, curve, outside, error, greyed, rival0, …, group0, …
     in_band: bool = False
 
 
@@ -43,10 +44,13 @@ def _text(text: str, role: str) -> list[Cell]:
 
 def _legend(scene: Scene, width: int) -> list[list[Cell]]:
     lines: list[list[Cell]] = []
-    for place, curve in enumerate(scene.curves if len(scene.curves) > 1 else []):
-        entry = _text(
-            f"{_RIVAL_SIGNS[place - 1] if place else '⠒'} {curve.name}  ", f"rival{place - 1}" if place else "curve"
-        )
+    entries = [
+        _text(f"{_GROUP_SIGNS[place]} {group.name}  ", f"group{place}") for place, group in enumerate(scene.groups)
+    ]
+    if len(scene.curves) > 1:
+        entries.append(_text(f"⠒ {scene.curves[0].name}  ", "curve"))
+        entries += [_text(f"{_RIVAL_SIGNS[i]} {curve.name}  ", f"rival{i}") for i, curve in enumerate(scene.curves[1:])]
+    for entry in entries:
         if not lines or len(lines[-1]) + len(entry) > width + 2:
             lines.append([])
         lines[-1] += entry
@@ -76,9 +80,13 @@ class _Canvas:
             self._curve(scene.curves[0])
         if scene.show_errors:
             self._errors(scene.curves[0])
-        spots = np.unique(np.stack([self._rows(scene.points[1]), self._columns(scene.points[0])]).astype(int), axis=1)
-        for row, column in spots.T.tolist():
-            self._put(row, column, "●" if len(scene.points[0]) < 300 else "•", "point")
+        for place, group in enumerate(scene.groups):
+            self._curve(group.curve, f"group{place}")
+        if scene.greyed:
+            self._points(scene.greyed, "·", "greyed")
+        for place, group in enumerate(scene.groups):
+            self._points(group.points, _GROUP_SIGNS[place], f"group{place}")
+        self._points(scene.points, "●" if len(scene.points[0]) < 300 else "•", "point")
         self._signs(scene.flagged, "▲", "flagged")
         self._signs(scene.marks, "◆", "mark")
         if scene.band:
@@ -101,11 +109,16 @@ class _Canvas:
         return self.scene.x.low + (np.arange(count) + 0.5) / count * (self.scene.x.high - self.scene.x.low)
 
     def _heights(self, x: Floats, y: Floats, per_column: int) -> Floats:
-        return self._rows(np.interp(self._xs(per_column), x, y, left=np.nan))
+        return self._rows(np.interp(self._xs(per_column), x, y, left=np.nan, right=np.nan))
 
     def _put(self, row: int, column: int, character: str, role: str) -> None:
         if 0 <= row < self.height and 0 <= column < self.width:
             self.cells[row][column] = Cell(character, role)
+
+    def _points(self, points: tuple[Floats, Floats], character: str, role: str) -> None:
+        spots = np.unique(np.stack([self._rows(points[1]), self._columns(points[0])]).astype(int), axis=1)
+        for row, column in spots.T.tolist():
+            self._put(row, column, character, role)
 
     def _signs(self, points: list[Point], character: str, role: str) -> None:
         for x, y in points:
@@ -118,7 +131,7 @@ class _Canvas:
             for row in range(self.row(bar.height), self.height) if bar.height else ():
                 self._put(row, column, "█", "curve")
 
-    def _curve(self, curve: Curve) -> None:
+    def _curve(self, curve: Curve, role: str = "curve") -> None:
         fine = 8
         low, high = self.scene.covered or (-np.inf, np.inf)
         for step, (x, depth) in enumerate(zip(self._xs(fine), self._heights(curve.x, curve.y, fine), strict=True)):
@@ -128,7 +141,7 @@ class _Canvas:
                 continue
             before = ord(self.cells[int(depth)][column].character) - _BRAILLE
             dots = _DOT_BITS[int(depth % 1 * 4)][step % fine * 2 // fine] | (before if 0 <= before < 256 else 0)
-            self._put(int(depth), column, chr(_BRAILLE + dots), "outside" if outside else "curve")
+            self._put(int(depth), column, chr(_BRAILLE + dots), "outside" if outside else role)
 
     def _rival(self, curve: Curve, place: int) -> None:
         for column, depth in enumerate(self._heights(curve.x, curve.y, 1)):

@@ -5,12 +5,12 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from leastwise.arithmetic.exact import dot
-from leastwise.fitting.linear import Fit
+from leastwise.fitting.linear import LinearFit
 
 QUIZ_ORDER = ("sum_x", "sum_y", "sum_xx", "sum_xy", "slope", "intercept")
 
 
-def squared_error(line: Fit, constant: Fraction, slope: Fraction) -> Fraction:
+def squared_error(line: LinearFit, constant: Fraction, slope: Fraction) -> Fraction:
     """E for any line: the least E, plus what straying from the best line adds."""
     gap = [constant - line.solution[0], slope - line.solution[1]]
     return line.squared_error + dot(gap, [dot(row, gap) for row in line.matrix])
@@ -42,7 +42,7 @@ class QuizItem:
         return next((name for name, value in slips if answer in _roundings(value, 2)), "wrong")
 
 
-def quiz_items(line: Fit) -> list[QuizItem]:
+def quiz_items(line: LinearFit) -> list[QuizItem]:
     ((n, sum_x), (_, sum_xx)), (sum_y, sum_xy), (constant, slope) = line.matrix, line.rhs, line.solution
     sum_yy, top = line.variation + sum_y**2 / n, n * sum_xy - sum_x * sum_y
     slope_slips = [("swapped_slope", top / (n * line.variation))] if line.variation else []

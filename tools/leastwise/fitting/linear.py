@@ -1,82 +1,147 @@
-"""Least squares in exact fractions."""
+"""Least squares in exact fractions, for every model that is linear in its coefficients."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
-from leastwise.arithmetic.distributions import f_tail
-from leastwise.arithmetic.exact import Matrix, SingularError, Vector, dot, invert, root, sandwich, transpose
+import numpy as np
+
+from leastwise.arithmetic.exact import (
+    Matrix,
+    SingularError,
+    Vector,
+    dot,
+    invert,
+    inverts_exactly,
+    root,
+    sandwich,
+    transpose,
+)
+from leastwise.data.column import Column, Floats, Mask
 from leastwise.data.dataset import Dataset
-from leastwise.fitting.basis import Axis, Basis, mean_of
+from leastwise.fitting.axes import Axis, axis_of
+from leastwise.fitting.design import Design
+from leastwise.fitting.fitted import Case, Fitted, Form, Polynomial, RowFit, Rows
+from leastwise.fitting.linear_forms import linear_form
+from leastwise.fitting.linear_rows import RowEvaluator
+from leastwise.formula.functions import LOGARITHMS
+from leastwise.formula.tree import Call, Input, inputs_of
+from leastwise.limits import LARGEST_EXPONENT
+from leastwise.memo import remembered
 from leastwise.model.choice import Model
+from leastwise.model.scales import PLAIN, SCALES
+from leastwise.model.specification import Specification
+from leastwise.model.terms import Term
 from leastwise.problems import LeastwiseError
 
-# The one pass over the rows that a fit needs, kept because the checks and the comparison try the same models.
-_MOMENTS: WeakKeyDictionary[Dataset, dict[tuple[int, bool, bool], Matrix]] = WeakKeyDictionary()
-_LOG_DUST = Fraction(1, 10**12)
+_DUST = Fraction(1, 10**12)  # of y's spread: what rounded logarithms leave of an exact fit
+_MOST_INFLATION = 10**22  # past this, rounded columns differ by their rounding alone
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """A fitted model. Its y is ln y wherever the model has a logarithm of y, unless a field says otherwise."""
-
-    data: Dataset
-    model: Model
-    basis: Basis
+class LinearFit(Fitted):
+    design: Design
     response: Axis
     moments: Matrix  # of the basis and the response's position
     matrix: Matrix  # the normal equations, in the model's own terms
     rhs: Vector
-    solution: Vector
-    inverse: Matrix  # times the variance, the coefficients' covariance
-    curve: Vector  # the solution, in the basis
-    leverages: Matrix  # the inverse, in the basis
-    squared_error: Fraction  # in y itself for a direct fit, like `variation`
-    variation: Fraction  # the squared error of the plain mean
-
-    @property
-    def n(self) -> int:
-        return self.data.n
-
-    @property
-    def df(self) -> int:
-        return self.n - len(self.solution)
-
-    @property
-    def has_scatter(self) -> bool:
-        """Whether anything is left to measure uncertainty by."""
-        return self.df > 0 and self.squared_error > 0
+    curve: Vector  # the fit, in the basis
+    from_zero: Fraction  # the squared error of the known part alone
+    from_constant: Fraction  # and of the known part with a constant
 
     @cached_property
-    def variance(self) -> Fraction:
-        return self.squared_error / max(self.df, 1)
+    def terms(self) -> list[Term]:
+        return [piece.term for piece in self.design.pieces]
+
+    @cached_property
+    def labels(self) -> Mapping[int, list[Fraction]]:
+        numbers = {place for axis in self.design.axes for place in inputs_of(axis.expression)}
+        levels = {inputs_of(groups.expression)[0]: groups.levels for groups in self.design.groups}
+        return {place: levels[place] for place in sorted(levels.keys() - numbers)}
+
+    def members(self, held: Mapping[int, Fraction]) -> Mask:
+        groupings = {inputs_of(groups.expression)[0]: groups for groups in self.design.groups}
+        tests = [groupings[place].codes == groupings[place].levels.index(value) for place, value in held.items()]
+        return np.asarray(np.logical_and.reduce(tests))
 
     @property
-    def residual_sd(self) -> Fraction | None:
-        return root(self.variance) if self.df else None
+    def x_origin(self) -> Fraction:
+        """0, unless the multiplier would then be too large or small to hold."""
+        is_exponential = self.specification.multiplies and self.specification.sole_base == Input(0)
+        is_out_of_range = is_exponential and abs(self.solution[0]) > LARGEST_EXPONENT * math.log(10)
+        return self.data.x.low if is_out_of_range else Fraction(0)
 
-    @cached_property
-    def mean_y(self) -> Fraction:
-        """The plain average of y itself."""
-        return mean_of(self.data.y)
-
-    @cached_property
-    def explained_share(self) -> Fraction | None:
-        """r², always about the mean. For one predictor it is Pearson's, whether or not the line has a constant."""
-        if not self.variation:
+    def polynomial_in(self, place: int, case: Case) -> Polynomial | None:
+        axes = [axis for axis in self.design.axes if place in inputs_of(axis.expression)]
+        scale = next(
+            (scale for scale in SCALES.values() if [scale.of(Input(place))] == [a.expression for a in axes]), None
+        )
+        if place in self.specification.grouped or not scale or not (scale == PLAIN or scale.is_logarithmic):
             return None
-        if not self.is_simple or not self.squared_error:
-            return max(1 - self.squared_error / self.variation, Fraction(0))
-        return self.centred(1, -1) ** 2 / (self.centred(1, 1) * self.centred(-1, -1))
+        (axis,) = axes
+        coefficients = [Fraction(0)] * (1 + max(dict(part.powers).get(axis, 0) for part in self.design.basis))
+        for part, weight, others in zip(self.design.basis, self.curve, self.design.at(case, but=axis), strict=True):
+            coefficients[dict(part.powers).get(axis, 0)] += weight * others
+        return Polynomial(coefficients, lambda position: scale.back(axis.centre + position * axis.radius))
+
+    def scaled_at(self, case: Case) -> Fraction:
+        return dot(self.curve, self.design.at(case))
+
+    def gradient_at(self, case: Case) -> Vector:
+        return self.design.at(case)
+
+    def gradients(self, rows: Rows) -> Floats:
+        return self.design.floats(rows)
+
+    def row_fit(self, rows: Rows) -> RowFit:
+        return self._evaluator(rows)
+
+    def form(self, held: Mapping[int, Fraction] | None = None, shifted: bool = False) -> Form:
+        return linear_form(self.data, self.design, self.solution, held or {}, shifted)
+
+    def refit(self, data: Dataset, weights: Column | None) -> "LinearFit":
+        return least_squares(data, self.model, self.specification, weights)
+
+    @cached_property
+    def _evaluator(self) -> RowEvaluator:
+        return RowEvaluator(self.design, self.response, self.weights, self.curve, self.leverages, self.residual_unit)
+
+    @cached_property
+    def leverages(self) -> Matrix:
+        return sandwich(transpose([self.design.in_basis(piece) for piece in self.design.pieces]), self.inverse)
+
+    @cached_property
+    def is_exact(self) -> bool:
+        return (
+            self.design.is_exact and self.response.is_exact and self._has_exact_weights and inverts_exactly(self.matrix)
+        )
+
+    @property
+    def _has_exact_weights(self) -> bool:
+        rule = self.specification.weights
+        return rule is None or (len(self.data.xs) not in inputs_of(rule) and axis_of(self.data, rule).is_exact)
 
     @property
     def is_simple(self) -> bool:
-        return len(self.curve) == 2 and not self.model.direct
+        """Whether it is a line in x or a logarithm of x, so that r is Pearson's."""
+        base = self.specification.sole_base
+        is_rising = isinstance(base, Input) or (isinstance(base, Call) and base.function in LOGARITHMS)
+        return is_rising and len(self.curve) == 2
 
     def centred(self, i: int, j: int) -> Fraction:
-        return self.moments[i][j] - self.moments[0][i] * self.moments[0][j] / self.n
+        """The sum of products of two functions of the basis, about their means."""
+        return self.moments[i][j] - self.moments[0][i] * self.moments[0][j] / self.moments[0][0]
+
+    @cached_property
+    def explained_share(self) -> Fraction | None:
+        """For a line it is Pearson's, whether or not the line has a constant."""
+        if not self.variation:
+            return None
+        if self.is_simple and self.squared_error:
+            return self.centred(1, -1) ** 2 / (self.centred(1, 1) * self.centred(-1, -1))
+        return max(1 - self.squared_error / self.variation, Fraction(0))
 
     @cached_property
     def r(self) -> Fraction | None:
@@ -84,99 +149,103 @@ class Fit:
             return None
         return root(self.explained_share) * (-1 if self.is_simple and self.centred(1, -1) < 0 else 1)
 
-    @cached_property
-    def _baseline(self) -> Fraction:
-        """What the fit is tested against: the mean or, through the origin, zero."""
-        return self.variation if self.model.intercept else self.variation + self.n * self.mean_y**2
+    @property
+    def is_centred(self) -> bool:
+        return self.specification.has_constant
 
     @property
-    def r_squared(self) -> Fraction | None:
-        return 1 - self.squared_error / self._baseline if self._baseline else None
-
-    @property
-    def model_df(self) -> int:
-        return len(self.curve) - 1
-
-    @cached_property
-    def f(self) -> Fraction | None:
-        if not self.has_scatter:
-            return None
-        return max(self._baseline - self.squared_error, Fraction(0)) / self.model_df / self.variance
-
-    @cached_property
-    def p(self) -> float | None:
-        return None if self.f is None else f_tail(self.f, self.model_df, self.df)
-
-    def scaled_at(self, case: Sequence[Fraction]) -> Fraction:
-        return dot(self.curve, self.basis.at(case))
-
-    def at(self, case: Sequence[Fraction]) -> Fraction | None:
-        """The fitted y itself; None where it is too large to hold."""
-        return self.response.unscaled(self.scaled_at(case))
-
-    def leverage(self, case: Sequence[Fraction]) -> Fraction:
-        point = self.basis.at(case)
-        return dot(point, [dot(row, point) for row in self.leverages])
+    def baseline(self) -> Fraction:
+        return self.from_constant if self.is_centred else self.from_zero
 
 
-def least_squares(data: Dataset, model: Model) -> Fit:
-    """The exact fit, through logarithms where the model has them."""
-    _admit(data, model)
-    basis = Basis(tuple(Axis(x, model.log_x) for x in data.xs), model.degree)
-    response = Axis(data.y, model.log_y)
-    known, shape = _MOMENTS.setdefault(data, {}), (model.degree, model.log_x, model.log_y)
-    moments = known[shape] = known.get(shape) or basis.moments(response)
-    terms = basis.terms()[not model.intercept :]
-    y_term = [response.centre, *[Fraction(0)] * (len(moments) - 2), response.radius]
-    *equations, y_sums = sandwich([*([*term, Fraction(0)] for term in terms), y_term], moments)
-    matrix, rhs = [row[:-1] for row in equations], y_sums[:-1]
-    try:
-        inverse = invert(matrix)
-    except SingularError as singular:
-        name = data.x_variables[max(singular.index - model.intercept, 0) // model.degree].label
-        raise LeastwiseError("dependent_predictors", "dependent_predictor", name=name) from None
+def least_squares(data: Dataset, model: Model, specification: Specification, weights: Column | None) -> LinearFit:
+    response = axis_of(data, specification.scale.of(Input(len(data.xs))))
+    design = Design(data, specification.terms, specification.known)
+    _admit(data, design)
+    moments = _moments(data, design, response, weights)
+
+    nothing = [Fraction(0)] * len(design.basis)
+    pieces = [design.in_basis(piece) for piece in design.pieces]
+    known = design.in_basis(design.known) if design.known else nothing
+    wanted = [response.centre - known[0], *(-weight for weight in known[1:]), response.radius]
+    *equations, y_sums = sandwich([*([*piece, Fraction(0)] for piece in pieces), wanted], moments)
+    matrix, rhs, from_zero = [row[:-1] for row in equations], y_sums[:-1], y_sums[-1]
+
+    inverse = _inverse(data, design, matrix)
     solution = [dot(row, rhs) for row in inverse]
-    squared_error = y_sums[-1] - dot(solution, rhs)
-    if not model.is_rational and squared_error < data.n * (_LOG_DUST * 2 * response.radius) ** 2:
+    squared_error, total_weight = from_zero - dot(solution, rhs), moments[0][0]
+    is_rounded = not (design.is_exact and response.is_exact)
+    dust = _DUST if is_rounded else Fraction(0) if inverts_exactly(matrix) else _DUST**2
+    if squared_error < total_weight * (dust * 2 * response.radius) ** 2:
         squared_error = Fraction(0)
-    variation = (moments[-1][-1] - moments[0][-1] ** 2 / data.n) * response.radius**2
-    back = transpose(terms)
-    curve, leverages = [dot(row, solution) for row in back], sandwich(back, inverse)
-    return Fit(
+    fit = LinearFit(
         data,
         model,
-        basis,
-        response,
-        moments,
-        matrix,
-        rhs,
+        specification,
+        weights,
         solution,
         inverse,
-        curve,
-        leverages,
         squared_error,
-        variation,
+        variation=(moments[-1][-1] - moments[0][-1] ** 2 / total_weight) * response.radius**2,
+        design=design,
+        response=response,
+        moments=moments,
+        matrix=matrix,
+        rhs=rhs,
+        curve=[dot(row, solution) + fixed for row, fixed in zip(transpose(pieces), known, strict=True)],
+        from_zero=from_zero,
+        from_constant=from_zero - dot(moments[0], wanted) ** 2 / total_weight,
     )
+    if not design.is_exact and max(row[i] for i, row in enumerate(fit.leverages)) * total_weight > _MOST_INFLATION:
+        raise _dependent(data, design, len(pieces) - 1)
+    return fit
 
 
-def _admit(data: Dataset, model: Model) -> None:
-    if data.several and not model.is_line:
-        raise LeastwiseError("invalid_arguments", "several_need_linear", model=model.name)
-    needed = max(len(data.xs) * model.degree + model.intercept, 2)
+def _moments(data: Dataset, design: Design, response: Axis, weights: Column | None) -> Matrix:
+    """The one pass over the rows that a fit needs, kept because the checks and the comparison try the same models."""
+    if weights is not None:
+        return design.moments(response, weights)
+    kept, key = _sums_of(data), (response, *design.basis)
+    if key not in kept:
+        kept[key] = design.moments(response, None)
+    return kept[key]
+
+
+@remembered
+def _sums_of(data: Dataset) -> dict[tuple[object, ...], Matrix]:
+    return {}
+
+
+def _inverse(data: Dataset, design: Design, matrix: Matrix) -> Matrix:
+    try:
+        return invert(matrix)
+    except SingularError as singular:
+        raise _dependent(data, design, singular.index) from None
+
+
+def _dependent(data: Dataset, design: Design, index: int) -> LeastwiseError:
+    term = design.pieces[index].term
+    if term.unknown:
+        return LeastwiseError("dependent_predictors", "dependent_unknown", name=term.unknown)
+    name = " × ".join(data.x_variables[place].label for place in term.inputs)
+    reason = "dependent_interaction" if term.groupings and len(term.factors) > 1 else "dependent_predictor"
+    return LeastwiseError("dependent_predictors", reason, name=name)
+
+
+def _admit(data: Dataset, design: Design) -> None:
+    needed = len(design.pieces)
     if data.n < needed:
         raise LeastwiseError("too_few_points", "too_few_points", needed=needed, n=data.n)
-    for variable, column in zip(data.x_variables, data.xs, strict=True):
-        if not column.span:
-            raise LeastwiseError("constant_x", "constant_x", name=variable.label)
-    if model.degree > 1:
-        x = data.x if model.intercept else data.x.take(~data.x.matches(Fraction(0)))
-        if (count := x.distinct(needed)) < needed:
-            facts = {"name": data.x_variable.label, "needed": needed, "count": count}
-            raise LeastwiseError("too_few_points", "too_few_distinct", **facts)
-    for logged, variable, column in ((model.log_x, data.x_variable, data.x), (model.log_y, data.y_variable, data.y)):
-        if logged and column.low <= 0:
-            index = int(column.beyond(Fraction(0), 1).argmin())
-            reason = "log_of_negative" if column[index] else "log_of_zero"
-            raise LeastwiseError(
-                "outside_domain", reason, row=data.row_number(index), name=variable.label, model=model.name
-            )
+    if data.several or design.groups or needed < 2:
+        return
+    # At x = 0, powers with no constant beside them are all zero.
+    has_zeros = all(isinstance(axis.expression, Input) for piece in design.pieces for axis, _ in piece.product.powers)
+    x = (
+        data.x.take(~data.x.matches(Fraction(0)))
+        if has_zeros and all(p.product.powers for p in design.pieces)
+        else data.x
+    )
+    if (count := x.distinct(needed)) < needed:
+        raise LeastwiseError(
+            "too_few_points", "too_few_distinct", name=data.x_variable.label, needed=needed, count=count
+        )

@@ -1,52 +1,41 @@
 """A dataset and a model, fitted and checked once, and then asked any number of questions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
 
-from leastwise.arithmetic.distributions import t_critical
-from leastwise.arithmetic.exact import root, to_float
 from leastwise.data.dataset import Dataset
-from leastwise.fitting.direct import fit_model
-from leastwise.fitting.linear import Fit
-from leastwise.fitting.rows import RowEvaluator
+from leastwise.fitting.fitted import Case, Fitted
+from leastwise.fitting.methods import fit_model
+from leastwise.fitting.rows import left_out_error
+from leastwise.infer import estimates
 from leastwise.infer.checks import Check, run_checks
 from leastwise.infer.coefficients import Coefficient, coefficients
-from leastwise.infer.compare import Candidate, rank
+from leastwise.infer.compare import CURVES, Candidate, best_first, each_smaller, rank, without_terms
+from leastwise.infer.estimates import Estimate
 from leastwise.infer.findings import Finding, fit_findings, strongest_first
-from leastwise.infer.inversion import Interval, solutions, turning_points, x_interval
-from leastwise.infer.plausibility import beyond_the_data, impossible_x, impossible_y
-from leastwise.model.choice import CURVES, LINE, Model
+from leastwise.infer.groups import possible_codes, unused_groups
+from leastwise.model.choice import LINE, Model
+from leastwise.model.scales import Interval
+from leastwise.model.terms import Term
 from leastwise.problems import LeastwiseError
-
-Case = tuple[Fraction, ...]
-
-
-@dataclass(frozen=True)
-class Estimate:
-    given: Literal["x", "y"]
-    case: Case  # empty where no x gives the target
-    y: Fraction | None
-    mean_interval: Interval | None = None
-    single_interval: Interval | None = None
-    findings: tuple[Finding, ...] = ()  # its own, without the fit's
 
 
 @dataclass(frozen=True)
 class Comparison:
-    candidates: list[Candidate]
-    refused: dict[Model, LeastwiseError]
+    candidates: list[Candidate]  # best first
     recommended: Candidate
-    line: "Analysis"
-    far_x: Fraction | None  # one span beyond the data, where the models part
+    standard: Candidate  # what the others must beat: the line or, among terms, the model in use
+    curved: Check | None = None  # the line's, where shapes are compared
+    far_x: Fraction | None = None  # one span beyond the data, where the shapes part
+    refused: tuple[Model, ...] = ()
 
 
 class Analysis:
     def __init__(self, data: Dataset, model: Model = LINE, confidence: float = 0.95) -> None:
         self.data, self.model, self.confidence = data, model, confidence
-        self.fit: Fit = fit_model(data, model)
+        self.fit: Fitted = fit_model(data, model)
 
     @cached_property
     def coefficients(self) -> list[Coefficient]:
@@ -58,98 +47,56 @@ class Analysis:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        concerns = [check.finding for check in self.checks if check.finding]
-        return strongest_first([*concerns, *fit_findings(self.fit, self.confidence)])
+        fit, concerns = self.fit, [check.finding for check in self.checks if check.finding]
+        return strongest_first(
+            [*unused_groups(fit), *concerns, *fit_findings(fit, self.confidence), *possible_codes(fit)]
+        )
 
     @cached_property
     def flagged_rows(self) -> set[int]:
         return {row for check in self.checks if check.finding for row in check.finding.rows}
 
-    def bands(self, case: Sequence[Fraction]) -> tuple[Interval | None, Interval | None]:
-        """The intervals for the mean of y and for a single y."""
-        fit = self.fit
-        if not fit.has_scatter:
-            return None, None
-        centre, leverage = fit.scaled_at(case), fit.leverage(case)
-        if fit.model.direct:
-            if (y := fit.at(case)) is None:
-                return None, None
-            centre, leverage = y, leverage * y * y
+    def bands(self, case: Case) -> tuple[Interval | None, Interval | None]:
+        return estimates.bands(self.fit, case, self.confidence)
 
-        def band(spread: Fraction) -> Interval | None:
-            margin = t_critical(self.confidence, fit.df) * root(fit.variance * spread)
-            ends = [
-                end if fit.model.direct else fit.response.unscaled(end) for end in (centre - margin, centre + margin)
-            ]
-            low, high = map(_if_held, ends)
-            return None if low is None or high is None else (low, high)
+    def predict(self, case: tuple[Fraction, ...]) -> Estimate:
+        return estimates.predict(self.fit, case, self.confidence)
 
-        return band(leverage), band(leverage + 1)
+    def solve(self, target: Fraction, held: Mapping[int, Fraction] | None = None, readings: int = 1) -> list[Estimate]:
+        return estimates.solve(self.fit, target, self.confidence, held or {}, readings)
 
-    def predict(self, case: Case) -> Estimate:
-        if self.model.log_x and case[0] <= 0:
-            raise LeastwiseError("outside_domain", "log_at", name=self.data.x_variable.label, model=self.model.name)
-        y = _if_held(self.fit.at(case))
-        beyond = list(beyond_the_data(self.fit, case)) or list(self._unseen_combination(case))
-        return Estimate("x", case, y, *self.bands(case), findings=(*impossible_y(self.fit, y, case[0]), *beyond))
-
-    def _unseen_combination(self, case: Case) -> Iterator[Finding]:
-        if self.data.several and self.fit.leverage(case) > self._largest_leverage:
-            yield Finding("extrapolation", "caution", ("combination",))
-
-    @cached_property
-    def _largest_leverage(self) -> Fraction:
-        # A hair over, so that no row of the data counts as outside it.
-        return Fraction(1 - RowEvaluator(self.fit).everything().slack.min() + 1e-9)
-
-    def solve(self, target: Fraction) -> list[Estimate]:
-        fit = self.fit
-        if self.data.several:
-            raise LeastwiseError("invalid_arguments", "no_single_x", name=self.data.y_variable.label)
-        estimates = [self._solution(position, target) for position in solutions(fit, target)]
-        return estimates or [
-            Estimate("y", (), target, findings=(self._no_solution(target), *impossible_y(fit, target, None)))
-        ]
-
-    def _solution(self, position: Fraction, target: Fraction) -> Estimate:
-        fit = self.fit
-        x = _if_held(fit.basis.axes[0].value(position))
-        findings = [*impossible_y(fit, target, None), *impossible_x(fit, x)]
-        if x is None:
-            return Estimate("y", (), target, findings=tuple(findings))
-        findings += beyond_the_data(fit, (x,))
-        mean = single = None
-        if fit.has_scatter:
-            mean, single = (x_interval(fit, position, target, self.confidence, one) for one in (False, True))
-            if not (mean and single):
-                findings.append(Finding("unbounded_interval", "warning", ("single" if mean else "plain",)))
-        return Estimate("y", (x,), target, mean, single, tuple(findings))
-
-    def _no_solution(self, target: Fraction) -> Finding:
-        fit = self.fit
-        if not any(fit.curve[1:]):
-            level = fit.at(self.data.case(0)) if fit.variation else self.data.y[0]
-            if level == target:
-                return Finding("unbounded_interval", "warning", ("everywhere",), {"level": level})
-            return Finding("never_reached", "warning", ("flat",), {"level": level, "target": target})
-        if not (turns := turning_points(fit)):
-            return Finding("never_reached", "warning", ("above_zero",), {"target": target})
-        x, y, is_peak = min(turns, key=lambda turn: abs(turn[1] - target))
-        facts = {"target": target, "turn_x": x, "turn_y": y}
-        return Finding("never_reached", "warning", ("peak" if is_peak else "trough",), facts)
+    def under(self, model: Model) -> "Analysis":
+        return self if model == self.model else Analysis(self.data, model, self.confidence)
 
     @cached_property
     def comparison(self) -> Comparison:
-        line = self if self.model == LINE else Analysis(self.data, LINE, self.confidence)
-        own = replace(self.model, method="log")
-        models = {(m.degree, m.intercept, m.log_x, m.log_y): m for m in (own, *CURVES, LINE)}
-        candidates, refused = rank(self.data, [LINE] if self.data.several else reversed(models.values()))
-        straight = next(candidate for candidate in candidates if candidate.fit.model == LINE)
-        bends = any(check.code == "curved" and check.finding for check in line.checks)
-        best = candidates[0] if bends and candidates[0].error < straight.error else straight
-        far_x = None if self.data.several else self.data.x.high + self.data.x.span
-        return Comparison(candidates, refused, best, line, far_x)
+        """Of shapes, for one number; otherwise of the model with each term dropped."""
+        if self.data.several or self.fit.labels:
+            return self._among(each_smaller(self.fit))
+        straight = replace(LINE, weights=self.model.weights)
+        line = self.under(straight)
+        rivals = [straight, *(replace(curve, weights=self.model.weights) for curve in CURVES)]
+        if self.model.formula or self.model.fixed or all(_shape(self.model) != _shape(rival) for rival in rivals):
+            rivals.append(self.model)
+        candidates, refused = rank(self.data, rivals)
+        standard = next(candidate for candidate in candidates if candidate.fit.model == straight)
+        curved = next(check for check in line.checks if check.code == "curved")
+        best = candidates[0] if curved.finding and candidates[0].error < standard.error else standard
+        return Comparison(candidates, best, standard, curved, self.data.x.high + self.data.x.span, tuple(refused))
+
+    def against(self, dropped: tuple[Term, ...]) -> Comparison:
+        """With the smaller model that lacks these terms."""
+        if not dropped or len(dropped) == len(self.fit.specification.terms):
+            raise LeastwiseError("invalid_arguments", "not_nested")
+        return self._among([without_terms(self.fit, dropped)])
+
+    def _among(self, smaller: list[Candidate]) -> Comparison:
+        """A term goes only if the data does not show it, and the model predicts as well without."""
+        own = Candidate(self.fit, left_out_error(self.fit))
+        spare = [c for c in smaller if c.test and (c.test.p or 0) > 1 - self.confidence and c.error <= own.error]
+        return Comparison(best_first([own, *smaller]), next(iter(best_first(spare)), own), own)
 
 
-def _if_held(value: Fraction | None) -> Fraction | None:
-    return None if to_float(value) is None else value
+def _shape(model: Model) -> tuple[object, ...]:
+    is_polynomial = model.name in ("linear", "quadratic", "polynomial")
+    return (model.degree if is_polynomial else model.name), model.intercept

@@ -10,14 +10,19 @@ from typing import Literal
 import numpy as np
 
 from leastwise.arithmetic.distributions import beta_below, chi_square_tail, f_tail, t_critical
-from leastwise.arithmetic.exact import dot, invert
 from leastwise.data.column import Floats, Integers, chunks
 from leastwise.data.dataset import MOST_NAMED_ROWS
-from leastwise.fitting.direct import fit_model
-from leastwise.fitting.linear import Fit, least_squares
-from leastwise.fitting.rows import RowEvaluator, RowFit, left_out_error
+from leastwise.fitting.axes import axis_of
+from leastwise.fitting.fitted import Fitted, RowFit
+from leastwise.fitting.methods import fit_model, fit_specification, refitted
+from leastwise.fitting.rows import every_row, left_out_error, weighted_gradients
+from leastwise.formula.tree import Input
+from leastwise.formula.values import floats_of
 from leastwise.infer.compare import best_curve
 from leastwise.infer.findings import Finding, Severity
+from leastwise.infer.weighting import best_weights
+from leastwise.model.scales import PLAIN
+from leastwise.model.terms import CONSTANT, Power, Term
 from leastwise.problems import LeastwiseError
 
 Status = Literal["concern", "passed", "not_checked"]
@@ -35,7 +40,7 @@ class Check:
     why_not: Literal["too_few", "exact", "not_applicable", None] = None
 
 
-def run_checks(fit: Fit) -> list[Check]:
+def run_checks(fit: Fitted) -> list[Check]:
     """All five, in order, with a stray row and a curve told apart."""
     examiner = Examiner(fit)
     outlier, curved, influential = examiner.outlier(), examiner.curved(), examiner.influential_point()
@@ -43,7 +48,7 @@ def run_checks(fit: Fit) -> list[Check]:
         others = examiner.without(examiner.most_influential)
         if others is None or not Examiner(others).curved().finding:
             curved = Check("curved", "passed")
-        elif bent := best_curve(fit.data) if fit.model.is_line else examiner.next_power:
+        elif bent := best_curve(fit.data) if fit.specification.is_line else examiner.next_power:
             outlier = _only_if_shared(outlier, Examiner(bent).outlier())
             influential = _only_if_shared(influential, Examiner(bent).influential_point())
     serial = examiner.serial_correlation(found_curve=bool(curved.finding))
@@ -67,14 +72,13 @@ def _verdict(code: str, finding: Finding | None) -> Check:
 class Examiner:
     """Runs each check on one fit, sharing the per-row work."""
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: Fitted) -> None:
         self.fit, self.data, self.n = fit, fit.data, fit.n
-        self.evaluator = RowEvaluator(fit)
-        self._refits: dict[int, Fit | None] = {}
+        self._refits: dict[int, Fitted | None] = {}
 
     @cached_property
     def rows(self) -> RowFit:
-        return self.evaluator.everything()
+        return every_row(self.fit)
 
     @cached_property
     def removed_error(self) -> Floats:
@@ -95,11 +99,11 @@ class Examiner:
     def most_influential(self) -> int:
         return int(self.cooks_distance(slice(None)).argmax())
 
-    def without(self, index: int) -> Fit | None:
+    def without(self, index: int) -> Fitted | None:
         if index not in self._refits:
             self._refits[index] = None
             with suppress(LeastwiseError):
-                self._refits[index] = fit_model(self.data.without(index), self.fit.model)
+                self._refits[index] = refitted(self.fit, self.data.without(index))
         return self._refits[index]
 
     def _skipped(self, code: str, applies: bool = True, enough: bool = True) -> Check | None:
@@ -113,10 +117,22 @@ class Examiner:
         index = int(indices[0])
         rows = tuple(self.data.row_number(int(flagged)) for flagged in indices[:MOST_NAMED_ROWS])
         facts = {"row": rows[0], "case": self.data.case(index), "value": self.data.y[index], "others": rows[1:]}
-        if refit := self.without(index):
-            facts |= {"without": refit, "expected": refit.at(self.data.case(index))}
+        if (refit := self.without(index)) and (expected := refit.at(self.data.case(index))) is not None:
+            facts |= {"without": refit, "expected": expected}
             sentences.append("without")
-        return Finding(code, severity, (*sentences, *["others"] * (len(rows) > 1)), facts, rows)
+        if len(rows) > 1:
+            sentences.append("others")
+        return Finding(code, severity, tuple(sentences), facts, rows)
+
+    def _rounding_scatter(self, rows: Integers) -> Floats:
+        """How far rounding alone scatters these rows, in the residuals' units. No smaller scatter is believed."""
+        fit, grain = self.fit, self.data.y.grain
+        scatter = np.full(len(rows), float(min(grain / fit.residual_unit, Fraction(10**140))) / math.sqrt(12))
+        if (scale := fit.specification.scale) != PLAIN:
+            y = self.data.y.floats(rows)
+            nudge = np.maximum(np.abs(y), float(grain)) * 1e-6
+            scatter *= np.abs(floats_of(scale.forward, [y + nudge]) - floats_of(scale.forward, [y])) / nudge
+        return scatter * np.sqrt(fit.weights.floats(rows)) if fit.weights else scatter
 
     def _removed_by_chance(self, level: float) -> float:
         """The removed error at which a row's externally studentised residual reaches this level's critical t."""
@@ -130,12 +146,7 @@ class Examiner:
         critical = float(t_critical(1 - _ALARM / self.n, df)) ** 2
         suspects = np.flatnonzero(self.removed_error > self._removed_by_chance(1 - _ALARM / self.n))
         removed = self.removed_error[suspects]
-        # Rounding alone scatters values by this much, so no smaller scatter is believed.
-        floor = np.full(
-            len(suspects), float(min(self.data.y.grain / self.evaluator.unit, Fraction(10**140))) / math.sqrt(12)
-        )
-        if self.fit.model.fits_log_y:
-            floor /= self.data.y.floats(suspects)
+        floor = self._rounding_scatter(suspects)
         with np.errstate(over="ignore"):
             t_squared = removed / np.maximum(np.maximum((self.n - removed) / df, floor**2), 1e-200)
         flagged = suspects[np.argsort(-t_squared)[: int((t_squared > critical).sum())]]
@@ -148,47 +159,59 @@ class Examiner:
         if skipped := self._skipped("influential_point"):
             return skipped
         remote = np.flatnonzero(self.rows.slack < 1 - min(3 * len(self.fit.solution) / self.n, 0.9) - 1e-12)
-        if self.fit.model.log_x and self.fit.df > 1:
-            # The logarithm itself makes the smallest x remote, so there a row must also be out of line.
+        is_bent = any(not isinstance(factor.base, Input) for term in self.fit.terms for factor in term.powers)
+        if (is_bent or self.fit.weights) and self.fit.df > 1:
+            # Logarithms, reciprocals and weights make the smallest x remote, so there a row must also be out of line.
             out_of_line = self.removed_error[remote] > self._removed_by_chance(1 - _ALARM)
             remote = remote[out_of_line | (self.rows.slack[remote] == 0)]
         distances = self.cooks_distance(remote)
         flagged = remote[np.argsort(-distances)[: int((distances > 1).sum())]]
         if not len(flagged):
             return _verdict("influential_point", None)
-        alone = self.without(int(flagged[0])) is None
-        severity: Severity = "warning" if alone else "caution"
-        finding = self._row_finding("influential_point", severity, ["alone" if alone else "plain"], flagged)
+        others = self.without(int(flagged[0]))
+        sentence = "alone" if others is None else "whole_group" if others.labels != self.fit.labels else "plain"
+        finding = self._row_finding("influential_point", "caution" if others else "warning", [sentence], flagged)
         return _verdict("influential_point", finding)
 
     @cached_property
-    def next_power(self) -> Fit | None:
+    def next_power(self) -> Fitted | None:
+        specification = self.fit.specification
+        if specification.sole_base is None:
+            return None
+        richer = specification.with_terms(Term((Power(specification.sole_base, specification.degree + 1),)))
         try:
-            return least_squares(self.data, replace(self.fit.model, degree=self.fit.model.degree + 1, method="log"))
+            return fit_specification(self.data, self.fit.model, richer)
         except LeastwiseError:
             return None
 
     def curved(self) -> Check:
         fit = self.fit
-        if self.data.several:
-            return Check("curved", "not_checked", why_not="not_applicable")
-        # A missing constant is no bend, so a fit through the origin is judged with one.
-        if (usual := replace(fit.model, method="log", intercept=True)) != fit.model:
-            try:
-                return Examiner(least_squares(self.data, usual)).curved()
-            except LeastwiseError:
-                return Check("curved", "not_checked", why_not="too_few")
+        try:
+            if fit.model.method == "direct":
+                return Examiner(fit_model(self.data, replace(fit.model, method="log"))).curved()
+            if fit.specification.sole_base is None:
+                return Check("curved", "not_checked", why_not="not_applicable")
+            # A missing constant is no bend, so a fit through the origin is judged with one.
+            if not fit.is_centred:
+                return Examiner(
+                    fit_specification(self.data, fit.model, fit.specification.with_terms(CONSTANT))
+                ).curved()
+        except LeastwiseError:
+            return Check("curved", "not_checked", why_not="too_few")
         testable = self.n >= 5 and fit.df > 1
-        enough = self.data.x.distinct(4) == 4 and (fit.model.is_line or (testable and self.next_power is not None))
+        enough = self.data.x.distinct(4) == 4 and (
+            fit.specification.is_line or (testable and self.next_power is not None)
+        )
         if skipped := self._skipped("curved", enough=enough):
             return skipped
         p, bends = 1.0, False
         if testable and (richer := self.next_power):
+            richer = richer.refit(self.data, fit.weights) if fit.weights else richer
             gain = fit.squared_error - richer.squared_error
             p = f_tail(gain / richer.variance, 1, richer.df) if richer.squared_error else 0.0
             bends = p < _ALARM and gain >= fit.squared_error * Fraction(1, 20)
         better = None
-        if fit.model.is_line:
+        if fit.specification.is_line and not fit.weights:
             better = best_curve(self.data, left_out_error(fit) / (1 if bends else 5 if self.n > 4 else 10))
         if not (bends or better):
             return _verdict("curved", None)
@@ -200,23 +223,37 @@ class Examiner:
         """Koenker's test: do the model's terms predict the squared residuals?"""
         if skipped := self._skipped("uneven_spread"):
             return skipped
-        # The squares average 1, so these are their deviations.
-        parts = ((rows, self.rows.residuals[rows] ** 2 - 1) for rows in chunks(self.n))
-        totals = sum(np.append(self.fit.basis.floats(rows) @ part, part @ part) for rows, part in parts)
-        *sums, variation = (Fraction(total) for total in np.asarray(totals))
-        try:
-            slopes = [dot(row, sums) for row in invert([row[:-1] for row in self.fit.moments[:-1]])]
-        except ArithmeticError:
-            return Check("uneven_spread", "not_checked", why_not="not_applicable")
-        share = min(float(dot(slopes, sums) / variation), 1.0) if variation > self.n * 1e-12 else 0.0
-        p = chi_square_tail(self.n * share, self.fit.model_df)
+        share, df, leaning = self._spread_explained()
+        p = chi_square_tail(self.n * share, df) if df else 1.0
         if p >= _ALARM or share < _LEAST_SHARE:
             return _verdict("uneven_spread", None)
-        trend = "varies" if len(slopes) > 2 else "grows" if slopes[1] > 0 else "shrinks"
-        return _verdict("uneven_spread", Finding("uneven_spread", "caution", (_firmness(p)[1], trend)))
+        trend = "varies" if self.data.several or self.fit.labels else "grows" if leaning > 0 else "shrinks"
+        rule = best_weights(self.fit)
+        advice = ("weights",) if rule and rule != self.fit.model.weights else ()
+        return _verdict(
+            "uneven_spread", Finding("uneven_spread", "caution", (_firmness(p)[1], trend, *advice), {"rule": rule})
+        )
+
+    def _spread_explained(self) -> tuple[float, int, float]:
+        """The share of the squared residuals that the terms explain, the count of terms, and the lean along x."""
+        sums: Floats | float = 0.0
+        x, leaning = axis_of(self.data, Input(0)), 0.0
+        for rows in chunks(self.n):
+            # The squares average 1, so these are their deviations.
+            squares = self.rows.residuals[rows] ** 2 - 1
+            lines = np.vstack([np.ones(len(squares)), self.fit.gradients(rows), squares])
+            sums = sums + lines @ lines.T
+            leaning += float(x.positions(rows) @ squares)
+        gram = np.asarray(sums)
+        sizes = np.sqrt(gram.diagonal()[:-1]).clip(min=1e-300)
+        slopes, _, rank, _ = np.linalg.lstsq(
+            gram[:-1, :-1] / np.outer(sizes, sizes), gram[:-1, -1] / sizes, rcond=1e-13
+        )
+        share = float(slopes @ (gram[:-1, -1] / sizes)) / gram[-1, -1] if gram[-1, -1] > self.n * 1e-12 else 0.0
+        return min(share, 1.0), int(rank) - 1, leaning
 
     def serial_correlation(self, found_curve: bool) -> Check:
-        order = None if found_curve or self.data.several else self._time_order()
+        order = None if found_curve or self.data.several or self.fit.labels else self._time_order()
         skipped = self._skipped("serial_correlation", applies=order is not None, enough=self.fit.df > 2)
         if skipped or order is None:
             return skipped or _verdict("serial_correlation", None)
@@ -237,9 +274,7 @@ class Examiner:
 
     def _durbin_watson_p(self, residuals: Floats, order: Integers | slice) -> float:
         """From the beta distribution with the statistic's exact mean and variance, as Durbin and Watson proposed."""
-        design = self.fit.basis.floats(order)
-        if self.fit.model.direct:
-            design *= np.exp(np.array(self.fit.curve, dtype=float) @ design)
+        design = weighted_gradients(self.fit, order)
         steps = np.diff(design)
         bends = np.diff(steps, prepend=0, append=0)
         inverse = np.array(self.fit.leverages, dtype=float)

@@ -2,19 +2,26 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
+import numpy as np
+
 from leastwise.arithmetic.distributions import f_tail
-from leastwise.arithmetic.exact import invert
 from leastwise.data.dataset import Dataset
-from leastwise.fitting.linear import Fit, least_squares
+from leastwise.fitting.fitted import Fitted
+from leastwise.fitting.linear import LinearFit
+from leastwise.fitting.methods import fit_specification
+from leastwise.formula.tree import inputs_of
+from leastwise.model.scales import PLAIN
+from leastwise.model.terms import CONSTANT
 from leastwise.problems import LeastwiseError
 
 Severity = Literal["note", "caution", "warning"]
 
 WEAK_R = Fraction(7, 10)
+_NO_ACCIDENT = 0.01
 _FEW_DF = 3
 _MOST_INFLATION = 10
 _STRENGTH = ("warning", "caution", "note")
@@ -33,9 +40,10 @@ def strongest_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: _STRENGTH.index(finding.severity))
 
 
-def weak_correlation(r: Fraction | None, r_squared: Fraction | None) -> Iterator[Finding]:
+def weak_correlation(r: Fraction | None, r_squared: Fraction | None, p: float | None = None) -> Iterator[Finding]:
     if r_squared is not None and r_squared < WEAK_R**2:
-        yield Finding("weak_correlation", "warning", facts={"r": r, "r_squared": r_squared})
+        sentence = "real" if p is not None and p < _NO_ACCIDENT else "plain"
+        yield Finding("weak_correlation", "warning", (sentence,), {"r": r, "r_squared": r_squared, "p": p})
 
 
 def rows_skipped(data: Dataset) -> Iterator[Finding]:
@@ -52,41 +60,48 @@ def chance_findings(n: int, df: int, p: float | None, confidence: float) -> Iter
         yield Finding("few_points", "caution", ("plain" if df else "none_to_spare",), {"n": n})
 
 
-def _misses_origin(fit: Fit) -> Iterator[Finding]:
+def _misses_origin(fit: Fitted) -> Iterator[Finding]:
     with suppress(LeastwiseError):
-        free = least_squares(fit.data, replace(fit.model, intercept=True))
+        free = fit_specification(fit.data, fit.model, fit.specification.with_terms(CONSTANT))
         gain = fit.squared_error - free.squared_error
         if gain > free.squared_error and (not free.squared_error or f_tail(gain / free.variance, 1, free.df) < 0.01):
-            yield Finding("misses_origin", "caution", facts={"constant": free.solution[0]})
+            yield Finding("misses_origin", "caution", facts={"constant": free.solution[-1]})
 
 
-def fit_findings(fit: Fit, confidence: float) -> Iterator[Finding]:
+def fit_findings(fit: Fitted, confidence: float) -> Iterator[Finding]:
     data = fit.data
-    yield from weak_correlation(fit.r, fit.explained_share)
+    yield from weak_correlation(fit.r, fit.explained_share, fit.p if fit.is_centred else None)
     yield from chance_findings(fit.n, fit.df, fit.p, confidence)
     if fit.squared_error > fit.variation:
         yield Finding("worse_than_average", "warning", facts={"mean": fit.mean_y})
-    elif not fit.model.intercept and fit.df > 1:
+    elif not fit.is_centred and fit.df > 1 and fit.specification.scale == PLAIN:
         yield from _misses_origin(fit)
     if not fit.variation:
         yield Finding("constant_y", "caution", facts={"value": data.y[0]})
     elif fit.df and not fit.squared_error:
         yield Finding("perfect_fit", "note", facts={"n": fit.n})
     yield from rows_skipped(data)
-    if data.several:
+    if len(fit.numbers) > 1 or (fit.numbers and fit.labels):
         yield from _collinear(fit)
 
 
-def _collinear(fit: Fit) -> Iterator[Finding]:
-    places = range(1, len(fit.curve))
-    if fit.model.intercept:
-        inverse = [row[1:] for row in fit.leverages[1:]]
-    else:
-        try:
-            inverse = invert([[fit.centred(i, j) for j in places] for i in places])
-        except ArithmeticError:
-            return
-    inflations = [inverse[i - 1][i - 1] * fit.centred(i, i) for i in places]
-    names = [v.label for v, vif in zip(fit.data.x_variables, inflations, strict=True) if vif > _MOST_INFLATION]
-    if names:
-        yield Finding("collinear", "caution", facts={"names": names, "inflation": max(inflations)})
+def _collinear(fit: Fitted) -> Iterator[Finding]:
+    """Among each predictor's first term alone: a square or an interaction moves with its parts by design."""
+    if not isinstance(fit, LinearFit):
+        return
+    firsts: dict[int, int] = {}
+    places = []
+    for place, part in enumerate(fit.design.basis):
+        factors = [*(axis.expression for axis, _ in part.powers), *(groups.expression for groups, _ in part.levels)]
+        inputs = inputs_of(factors[0]) if len(factors) == 1 else []
+        if len(inputs) == 1 and (part.levels or firsts.setdefault(inputs[0], place) == place):
+            places.append(place)
+    sizes = np.sqrt([float(fit.centred(i, i) / fit.moments[0][0]) for i in places])
+    spreads = np.array([[float(fit.centred(i, j) / fit.moments[0][0]) for j in places] for i in places])
+    if len(places) < 2 or not sizes.all():
+        return
+    strengths, directions = np.linalg.eigh(spreads / np.outer(sizes, sizes))
+    inflations = dict(zip(places, directions**2 @ (1 / np.maximum(strengths, 1e-15)), strict=True))
+    inflated = {fit.data.x_variables[x].label: inflations[place] for x, place in firsts.items()}
+    if names := [name for name, inflation in inflated.items() if inflation > _MOST_INFLATION]:
+        yield Finding("collinear", "caution", facts={"names": names, "inflation": max(inflated.values())})

@@ -1,52 +1,71 @@
 """Common sense about an estimate: is it outside the data, and is it possible at all?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
+
+import numpy as np
 
 from leastwise.data.column import Column
 from leastwise.data.variable import Variable
-from leastwise.fitting.linear import Fit
+from leastwise.fitting.fitted import Case, Fitted
+from leastwise.fitting.rows import every_row
 from leastwise.infer.findings import Finding
-from leastwise.infer.inversion import solutions, turning_points
+from leastwise.infer.section import Section, section_of
+from leastwise.memo import remembered
 
-_LOG_DUST = Fraction(1, 10**13)
+_DUST = Fraction(1, 10**13)
 
 
-def beyond_the_data(fit: Fit, case: Sequence[Fraction]) -> Iterator[Finding]:
-    for variable, column, value in zip(fit.data.x_variables, fit.data.xs, case, strict=True):
+def beyond_the_data(fit: Fitted, case: Case) -> list[Finding]:
+    found = []
+    for place in fit.numbers:
+        column, value = fit.data.xs[place], case[place]
         distance = max(column.low - value, value - column.high)
-        if distance > (0 if fit.model.is_rational else column.span * _LOG_DUST):
+        if distance > (0 if fit.is_exact else column.span * _DUST):
             far = distance > column.span
-            facts = {"of": variable, "value": value, "range": (column.low, column.high)}
-            yield Finding("extrapolation", "warning" if far else "caution", ("far" if far else "near",), facts)
-    if fit.data.several:
-        return
-    data, x = fit.data.x, case[0]
-    passed = [
-        turn for turn in turning_points(fit) if data.low < turn[0] < x > data.high or data.high > turn[0] > x < data.low
-    ]
+            facts = {"of": fit.data.x_variables[place], "value": value, "range": (column.low, column.high)}
+            found.append(Finding("extrapolation", "warning" if far else "caution", ("far" if far else "near",), facts))
+            found += _past_turning_point(section_of(fit, place, case), value)
+    if fit.data.several and not found and fit.leverage(case) > _largest_leverage(fit):
+        return [Finding("extrapolation", "caution", ("combination",))]
+    return found
+
+
+def _past_turning_point(section: Section, x: Fraction) -> Iterator[Finding]:
+    """A polynomial turns because it must. Any other curve was chosen for its shape."""
+    data = section.fit.data.xs[section.place]
+    turns = section.turns if section.polynomial else []
+    passed = [turn for turn in turns if data.low < turn.x < x > data.high or data.high > turn.x > x < data.low]
     if passed:
-        turn_x, turn_y, is_peak = min(passed, key=lambda turn: abs(turn[0] - x))
-        facts = {"turn_x": turn_x, "turn_y": turn_y}
-        yield Finding("past_turning_point", "warning", ("peak" if is_peak else "trough",), facts)
+        turn = min(passed, key=lambda turn: abs(turn.x - x))
+        facts = {"turn_case": section.case_at(turn.x), "turn_y": turn.y}
+        yield Finding("past_turning_point", "warning", ("peak" if turn.is_peak else "trough",), facts)
 
 
-def impossible_y(fit: Fit, y: Fraction | None, x: Fraction | None) -> Iterator[Finding]:
+@remembered
+def _largest_leverage(fit: Fitted) -> float:
+    leverages = 1 - every_row(fit).slack
+    # A hair over, so that no row of the data counts as outside it.
+    return float(np.max(leverages / fit.weights.floats() if fit.weights else leverages)) * (1 + 1e-8)
+
+
+def impossible_y(fit: Fitted, y: Fraction | None, case: Case | None) -> Iterator[Finding]:
     if y is None:
         yield Finding("implausible_value", "warning", ("too_large",), {"of": fit.data.y_variable})
     elif breach := _breach(fit.data.y_variable, fit.data.y, y):
         sentence, limit = breach
-        crossing = None if x is None or fit.data.several else _crossing(fit, limit, x)
+        crossing = None if case is None else _crossing(fit, limit, case)
         facts = _facts(fit.data.y_variable, fit.data.y, y, limit) | {"crossing": crossing}
-        yield Finding("implausible_value", "warning", (sentence, *["crossing"] * (crossing is not None)), facts)
+        yield Finding("implausible_value", "warning", (sentence, "crossing") if crossing else (sentence,), facts)
 
 
-def impossible_x(fit: Fit, x: Fraction | None) -> Iterator[Finding]:
-    variable = fit.data.x_variable
+def impossible_x(fit: Fitted, place: int, x: Fraction | None) -> Iterator[Finding]:
+    variable, column = fit.data.x_variables[place], fit.data.xs[place]
     if x is None:
         yield Finding("implausible_value", "warning", ("too_large",), {"of": variable})
-    elif breach := _breach(variable, fit.data.x, x):
-        yield Finding("implausible_value", "warning", (breach[0],), _facts(variable, fit.data.x, x, breach[1]))
+    elif breach := _breach(variable, column, x):
+        sentence, limit = breach
+        yield Finding("implausible_value", "warning", (sentence,), _facts(variable, column, x, limit))
 
 
 def _facts(variable: Variable, column: Column, value: Fraction, limit: Fraction) -> dict[str, object]:
@@ -71,6 +90,9 @@ def _breach(variable: Variable, column: Column, value: Fraction) -> tuple[str, F
     return None
 
 
-def _crossing(fit: Fit, limit: Fraction, x: Fraction) -> Fraction | None:
-    found = [value for position in solutions(fit, limit) if (value := fit.basis.axes[0].value(position)) is not None]
-    return min(found, key=lambda value: abs(value - x), default=None)
+def _crossing(fit: Fitted, limit: Fraction, case: Case) -> Case | None:
+    if len(fit.numbers) != 1:
+        return None
+    section = section_of(fit, fit.numbers[0], case)
+    found = [x for x in section.crossings(limit) if x is not None]
+    return section.case_at(min(found, key=lambda x: abs(x - case[section.place]))) if found else None

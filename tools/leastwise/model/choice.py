@@ -1,79 +1,76 @@
-"""The models. Each is a polynomial in x or ln x, for y or ln y, so a new one is a line in `FAMILIES`."""
+"""A model as someone asks for it, and the list of those that have names. It loads nothing heavy."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
 
-ModelName = Literal["linear", "quadratic", "polynomial", "exponential", "power", "logarithmic"]
 Method = Literal["log", "direct"]
+TYPED = "formula"  # the name of a model that was typed out
 
 
 class Family(NamedTuple):
+    """A named model: the powers of each x, or of a function of it, for y on some scale; or else an equation."""
+
     degree: int | None = 1  # None where the person chooses it
-    log_x: bool = False
-    log_y: bool = False
+    of_x: str | None = None
+    scale: str = "plain"
+    equation: str | None = None
+    is_compared: bool = False  # whether it competes with the line, unasked
 
 
-FAMILIES: dict[ModelName, Family] = {
+FAMILIES: dict[str, Family] = {
     "linear": Family(),
-    "quadratic": Family(degree=2),
+    "quadratic": Family(degree=2, is_compared=True),
     "polynomial": Family(degree=None),
-    "exponential": Family(log_y=True),
-    "power": Family(log_x=True, log_y=True),
-    "logarithmic": Family(log_x=True),
+    "exponential": Family(scale="log", is_compared=True),
+    "power": Family(of_x="log", scale="log", is_compared=True),
+    "logarithmic": Family(of_x="log", is_compared=True),
 }
 
 
 @dataclass(frozen=True)
 class Model:
-    name: ModelName = "linear"
+    """What is saved with a study. `specify` turns it into what is fitted."""
+
+    name: str = "linear"
     degree: int = 1
     intercept: bool = True
     method: Method = "log"
+    formula: str | None = None
+    weights: str | None = None
+    fixed: tuple[tuple[str, Fraction], ...] = ()  # unknowns whose values are given
 
     @classmethod
     def of(
-        cls, name: ModelName | None = None, degree: int | None = None, intercept: bool = True, method: Method = "log"
+        cls,
+        name: str | None = None,
+        degree: int | None = None,
+        intercept: bool = True,
+        method: Method = "log",
+        formula: str | None = None,
+        weights: str | None = None,
+        fixed: tuple[tuple[str, Fraction], ...] = (),
     ) -> "Model":
         """A model from a caller's options, which must agree with one another."""
         name = name or ("linear" if degree in (None, 1) else "polynomial")
-        family = FAMILIES[name]
+        if formula:
+            if name not in ("linear", TYPED):
+                raise LeastwiseError("invalid_arguments", "formula_and_model", model=name)
+            return cls(TYPED, 1, intercept, "log", formula, weights, fixed)
+        if (family := FAMILIES.get(name)) is None:
+            raise LeastwiseError("invalid_arguments", "no_such_model", models=", ".join(FAMILIES))
         if degree is None and family.degree is None:
             raise LeastwiseError("invalid_arguments", "degree_needed")
         if degree is not None and (degree < 1 or family.degree not in (None, degree)):
             raise LeastwiseError("invalid_arguments", "wrong_degree", model=name, degree=degree)
         enforce("degree", degree or 1)
-        if not intercept and (family.log_x or family.log_y):
+        if not intercept and (family.of_x or family.equation or family.scale != "plain"):
             raise LeastwiseError("invalid_arguments", "needs_constant", model=name)
-        return cls(name, degree or family.degree or 1, intercept, method if family.log_y else "log")
-
-    @property
-    def log_x(self) -> bool:
-        return FAMILIES[self.name].log_x
-
-    @property
-    def log_y(self) -> bool:
-        return FAMILIES[self.name].log_y
-
-    @property
-    def direct(self) -> bool:
-        return self.method == "direct"
-
-    @property
-    def fits_log_y(self) -> bool:
-        """Whether the errors that are minimised are those of ln y."""
-        return self.log_y and not self.direct
-
-    @property
-    def is_rational(self) -> bool:
-        return not (self.log_x or self.log_y)
-
-    @property
-    def is_line(self) -> bool:
-        return self.is_rational and self.degree == 1
+        method = method if family.scale == "log" else "log"
+        return cls(name, degree or family.degree or 1, intercept, method, None, weights, fixed)
 
 
 LINE = Model()
-CURVES = tuple(Model.of(name) for name, family in FAMILIES.items() if family.degree and name != "linear")

@@ -12,7 +12,7 @@ from leastwise.data.column import Column
 from leastwise.data.dates import DAY_SECONDS, MONTH_NAMES, to_datetime
 from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
-from leastwise.document.numbers import in_full, is_short, number, order_of, round_to, written
+from leastwise.document.numbers import Rounding, in_full, is_short, number, order_of, round_to, significant, written
 from leastwise_prompts import lookup, say
 
 
@@ -32,6 +32,8 @@ class Amounts:
     variable: Variable
     column: Column | None = None  # its data, which sets how many digits matter
     relative: bool = False  # on a log scale, small values deserve as many digits as large ones
+    rounding: Rounding | None = None  # as someone asked for it
+    is_label: bool = False  # its values only say which group a row is in
 
     @property
     def label(self) -> str:
@@ -44,7 +46,11 @@ class Amounts:
 
     @property
     def is_calendar(self) -> bool:
-        return self.is_year or self.variable.kind != "number"
+        return self.is_year or self.variable.kind not in ("number", "category")
+
+    @property
+    def names_groups(self) -> bool:
+        return self.is_label or self.variable.kind == "category"
 
     @cached_property
     def counted_noun(self) -> str | None:
@@ -72,6 +78,8 @@ class Amounts:
         return min(place, order_of(span) - 2) if near_data else place
 
     def digits(self, value: Fraction, exact: bool = False) -> str:
+        if self.rounding and not exact:
+            return self.rounding.text(value, group=not self.is_year)
         recorded = self.column and abs(value) < 10**15 and (value / self.column.grain).denominator == 1
         if exact or recorded:
             return in_full(value, group=not self.is_year)
@@ -82,12 +90,16 @@ class Amounts:
         """As a table shows it: whole, and without its unit."""
         return self.iso(value) or self.digits(value, exact=True)
 
+    def bare(self, value: Fraction, exact: bool = False) -> str:
+        """Rounded as in a sentence, but without its unit."""
+        return self._calendar(value) or self.digits(value, exact)
+
     def plain_cells(self, column: Column) -> list[str]:
         """As another program reads them: every digit, no thousands marks, an ordinary minus sign."""
         place = order_of(column.step)
         if self.variable.kind == "number" and column.step == Fraction(10) ** place:
             return [f"{Decimal(f'{integer}e{place}'):f}" for integer in column.integers.tolist()]
-        return [self._exact_iso(value) or in_full(value, group=False).replace("−", "-") for value in column]
+        return [self._exact_iso(value) or written(significant(value, 17), False).replace("−", "-") for value in column]
 
     def _exact_iso(self, value: Fraction) -> str | None:
         """With any fraction of a second."""
@@ -107,7 +119,8 @@ class Amounts:
             word = lookup("sentences.scales").get(str(measure.scale)) if abs(value) >= 1 else None
             digits, scale = (digits, f" {word}") if word else (written(value * measure.scale), "")
         if re.fullmatch(r"[A-Z]{0,2}[$€£¥₹]", measure.text):
-            digits += "0" * bool(not scale and re.search(r"\.\d$", digits))
+            if not scale and not self.rounding and re.search(r"\.\d$", digits):
+                digits += "0"
             return re.sub(r"^(−?)", lambda sign: sign[1] + measure.text, digits) + scale
         unit = singular(measure.text) or measure.text if digits == "1" and not scale else measure.text
         return digits + scale + (unit if unit in ("", "%", "°") else f" {unit}")
@@ -115,7 +128,8 @@ class Amounts:
     def between(self, low: Fraction, high: Fraction, exact: bool = False) -> str:
         """Two amounts, with their unit said once."""
         first, last = self.amount(low, exact), self.amount(high, exact)
-        if not exact and self.variable.kind == "number" and 0 < high - low < 10 * Fraction(10) ** self.place(high):
+        is_rounded_here = not exact and not self.rounding and self.variable.kind == "number"
+        if is_rounded_here and 0 < high - low < 10 * Fraction(10) ** self.place(high):
             # A narrow range needs more digits, or its ends would look the same.
             first, last = (self.amount(round_to(end, order_of(high - low) - 1), exact=True) for end in (low, high))
         unit = f" {self.variable.measure.text}"
@@ -128,7 +142,9 @@ class Amounts:
 
     def named(self, value: Fraction, exact: bool = False) -> str:
         """The value with as much of the name as it needs to stand alone."""
-        amount = self.amount(value, exact or is_short(value, 8))
+        amount = self.amount(value, exact or (is_short(value, 8) and not self.rounding))
+        if self.names_groups and not self.is_calendar:
+            return f"{self.label} = {amount}"
         if self.is_calendar:
             return amount
         if self.counted_noun:
@@ -136,6 +152,8 @@ class Amounts:
         return f"{self.label} = {amount}" if len(self.label) <= 2 else f"{self.label} {amount}"
 
     def at(self, value: Fraction, exact: bool = False) -> str:
+        if self.names_groups:
+            return say("sentences.place.for", value=self.named(value, exact))
         calendar = (
             "on" if self.variable.kind == "date" else "in" if value.denominator == 1 or not self.is_year else "at"
         )
@@ -145,11 +163,15 @@ class Amounts:
         """The tools' `x_label`."""
         if self.variable.kind == "number":
             return None
+        if self.names_groups:
+            return self.variable.level_name(value)
         if self.variable.kind == "date":
             if (moment := self._moment(value)) is None:
                 return None
             return moment.isoformat(" ") if self._has_times else moment.date().isoformat()
         year, month = divmod(math.floor(value + self.variable.origin) - 1, 12)
+        if self.variable.in_quarters:
+            return f"Q{month // 3 + 1} {number(year, group=False)}"
         return (
             MONTH_NAMES[month] if self.variable.kind == "month" else f"{MONTH_NAMES[month]} {number(year, group=False)}"
         )
@@ -162,6 +184,8 @@ class Amounts:
         return to_datetime(value + self.variable.origin)
 
     def _calendar(self, value: Fraction) -> str | None:
+        if self.names_groups:
+            return self.iso(value)
         if self.variable.kind == "date":
             if (moment := self._moment(value)) is None:
                 return say("sentences.calendar.off", days=number(value))
@@ -185,6 +209,8 @@ class Amounts:
             finest = max((size for size, _ in days if size <= gap * Fraction(11, 10)), default=0)
             fitting = (step for step in days if step[0] >= finest and span < step[0] * (200 if step[0] <= 1 else 36))
             return next(fitting, days[-1])
+        if variable.in_quarters:
+            return Fraction(3), "quarter"
         if variable.kind != "number" or self.is_year:
             return Fraction(1), "year" if self.is_year else "month"
         if measure.text or measure.scale > 1:
@@ -204,7 +230,7 @@ class Amounts:
     @property
     def symbol(self) -> str:
         """What stands for the variable in an equation."""
-        if self.variable.kind == "number":
+        if self.variable.kind == "number" or self.names_groups:
             return f"[{self.label}]" if re.search(r"[-+*/×^=]", self.label) else self.label
         start = self.amount(Fraction(0 if self.variable.kind == "date" else 1))
         return say(f"sentences.symbol.{self.variable.kind}", name=self.label, start=start)

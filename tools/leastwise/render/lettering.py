@@ -6,7 +6,7 @@ from leastwise.document.maths import subscript
 
 Lettering = Literal["a+bx", "ax+b", "mx+b", "b0+b1x"]
 
-_ALPHABET = "abcdfghjkpquv"  # without e, n and the others that mean something else here
+_ALPHABET = "abcdfghjkpqvm"  # without e, n and the others that mean something else here
 
 
 def letters(lettering: Lettering, predictors: int, degree: int, intercept: bool) -> tuple[list[str], list[int]]:
@@ -18,7 +18,7 @@ def letters(lettering: Lettering, predictors: int, degree: int, intercept: bool)
     if lettering == "b0+b1x":
         names = ["b" + subscript(place) for place in range(count)]
     elif lettering == "mx+b" and degree == 1:
-        names = ["b", *("m" + subscript(place) * (predictors > 1) for place in range(1, count))]
+        names = ["b", *("m" + subscript(place) if predictors > 1 else "m" for place in range(1, count))]
     else:
         names = [_ALPHABET[order.index(place)] for place in range(count)]
     return (names, order) if intercept else (names[1:], [place - 1 for place in order if place])

@@ -1,43 +1,102 @@
 """The tables that describe a fit."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import islice, product
 
-from leastwise.document.numbers import Real, number, p_value, percent, superscript
+from leastwise.arithmetic.distributions import SMALLEST_P
+from leastwise.arithmetic.exact import mean_of
+from leastwise.data.variable import Variable
+from leastwise.document.numbers import Real, number, p_digits, percent
 from leastwise.document.table import TextTable
-from leastwise.fitting.basis import mean_of
-from leastwise.fitting.linear import Fit
+from leastwise.fitting.fitted import Fitted
+from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.rows import fitted_and_errors
+from leastwise.formula.printing import written_out
+from leastwise.formula.tree import inputs_of
 from leastwise.infer.analysis import Analysis
-from leastwise.infer.coefficients import x_origin
-from leastwise.render.voice import model_name, voice_of
+from leastwise.infer.effects import term_tests
+from leastwise.model.scales import PLAIN
+from leastwise.model.terms import Factor, Term
+from leastwise.render.voice import voice_of
 from leastwise_prompts import lookup, say
 
 NOTHING = "–"
 FLAG = "⚠"
+_MOST_GROUP_ROWS = 200
 
 
-def term_names(fit: Fit) -> list[str]:
-    """What each coefficient multiplies."""
-    if fit.model.log_y:
-        return [say("sentences.terms.multiplier"), say(f"sentences.terms.{'exponent' if fit.model.log_x else 'rate'}")]
-    labels = [f"ln({v.label})" if fit.model.log_x else v.label for v in fit.data.x_variables]
-    terms = [label + superscript(p) * (p > 1) for label in labels for p in range(1, fit.model.degree + 1)]
-    return [say("sentences.terms.constant")] * fit.model.intercept + terms
+def _factor_name(factor: Factor, variables: Sequence[Variable]) -> str:
+    return written_out(factor.expression, [variable.label for variable in variables])
 
 
-def _shown(value: Real | None, digits: int = 4) -> str:
+def term_name(term: Term, variables: Sequence[Variable]) -> str:
+    return " × ".join(_factor_name(factor, variables) for factor in term.factors) or say("sentences.terms.constant")
+
+
+def term_names(fit: Fitted) -> list[str]:
+    """What each coefficient multiplies, or its own name where it has one."""
+    variables, specification = fit.data.x_variables, fit.specification
+    if fit.model.name in lookup("sentences.terms.named") and len(fit.solution) == 2 and not fit.labels:
+        return list(lookup(f"sentences.terms.named.{fit.model.name}"))
+    if not isinstance(fit, LinearFit) or fit.terms[0].unknown:
+        return [term.unknown for term in fit.terms]
+    names = []
+    for term, whole in fit.design.pieces:
+        levels = {groups.expression: groups.levels[level] for groups, level in whole.levels}
+        parts = [_factor_name(factor, variables) for factor in term.powers]
+        for grouping in term.groupings:
+            variable = variables[inputs_of(grouping.expression)[0]]
+            parts.append(f"{variable.label} = {variable.level_name(levels[grouping.expression])}")
+        names.append(
+            " × ".join(parts) or say(f"sentences.terms.{'multiplier' if specification.multiplies else 'constant'}")
+        )
+    return names
+
+
+def shown(value: Real | None, digits: int = 4) -> str:
     return NOTHING if value is None else number(value, digits)
 
 
-def _p(p: float | None) -> str:
-    return NOTHING if p is None else p_value(p).removeprefix("p ").removeprefix("= ")
+def p_cell(p: float | None) -> str:
+    if p is None:
+        return NOTHING
+    return p_digits(p) if p > SMALLEST_P else f"< {SMALLEST_P}"
+
+
+def terms_table(fit: Fitted) -> TextTable:
+    """Each term tested as a whole."""
+    tests = term_tests(fit).items()
+    rows = [
+        [term_name(term, fit.data.x_variables), str(test.df), shown(test.f), p_cell(test.p)] for term, test in tests
+    ]
+    return TextTable(lookup("sentences.tables.terms"), rows)
+
+
+def group_means(analysis: Analysis) -> TextTable:
+    """For a model of groups alone: each one's size, fitted mean and interval."""
+    fit, voice = analysis.fit, voice_of(analysis.fit)
+    rows = []
+    for case in islice(product(*fit.labels.values()), _MOST_GROUP_ROWS):
+        count = int(fit.members(dict(enumerate(case))).sum())
+        mean, (interval, _) = fit.at(case), analysis.bands(case)
+        ends = (
+            say("sentences.range", low=voice.y.bare(interval[0]), high=voice.y.bare(interval[1]))
+            if interval
+            else NOTHING
+        )
+        names = [x.bare(value, exact=True) for x, value in zip(voice.xs, case, strict=True)]
+        rows.append([*names, f"{count:,}", NOTHING if mean is None else voice.y.bare(mean), ends])
+    key = "means" if fit.specification.scale == PLAIN else "medians"
+    headings = [voice.say(f"sentences.tables.{key}.{part}", level=analysis.confidence) for part in ("n", "y", "range")]
+    return TextTable([*(x.label for x in voice.xs), *headings], rows, tuple(range(len(voice.xs))))
 
 
 def coefficient_table(analysis: Analysis) -> TextTable:
     level = voice_of(analysis.fit).say("sentences.level", level=analysis.confidence)
     header = [heading.format(level=level) for heading in lookup("sentences.tables.coefficients")]
     rows = [
-        [term, _shown(c.estimate), _shown(c.std_error), _shown(c.t), _p(c.p), _shown(c.low), _shown(c.high)]
+        [term, shown(c.estimate), shown(c.std_error), shown(c.t), p_cell(c.p), shown(c.low), shown(c.high)]
         for term, c in zip(term_names(analysis.fit), analysis.coefficients, strict=True)
     ]
     return TextTable(header, rows)
@@ -45,28 +104,36 @@ def coefficient_table(analysis: Analysis) -> TextTable:
 
 def statistics_table(analysis: Analysis) -> TextTable:
     fit = analysis.fit
+    is_plain = fit.specification.scale == PLAIN and not fit.weights
     values = {
         "n": f"{fit.n:,}",
         "df": f"{fit.df:,}",
-        "r": _shown(fit.r, 6),
-        "r_squared" if fit.model.intercept else "uncentred_r_squared": _shown(fit.r_squared, 6),
-        "log_residual_sd" if fit.model.fits_log_y else "residual_sd": _shown(fit.residual_sd),
-        "f": _shown(fit.f),
-        "p": _p(fit.p),
+        "r": shown(fit.r, 6),
+        "r_squared" if fit.is_centred else "uncentred_r_squared": shown(fit.r_squared, 6),
+        "residual_sd" if is_plain else "scaled_residual_sd": shown(fit.residual_sd),
+        "f": shown(fit.f),
+        "p": p_cell(fit.p),
     }
-    if x_origin(fit):
-        values["x_origin"] = voice_of(fit).x.amount(x_origin(fit))
+    if fit.x_origin:
+        values["x_origin"] = voice_of(fit).x.amount(fit.x_origin)
     rows = [[say(f"sentences.statistics.{key}"), value] for key, value in values.items()]
     voice = voice_of(fit)
     means = [
         [say("sentences.statistics.mean", name=a.label), a.amount(mean_of(a.column))]
         for a in [*voice.xs[:5], voice.y]
-        if a.column
+        if a.column and not a.names_groups
     ]
     return TextTable(["", ""], rows + means)
 
 
-def row_estimates(fit: Fit, rows: slice) -> list[list[str]]:
+def full_statistics(analysis: Analysis) -> list[TextTable]:
+    """Terms get a table of their own only where one has several coefficients."""
+    fit = analysis.fit
+    terms = [terms_table(fit)] if len(set(fit.terms)) < len(fit.terms) else []
+    return [coefficient_table(analysis), *terms, statistics_table(analysis)]
+
+
+def row_estimates(fit: Fitted, rows: slice) -> list[list[str]]:
     """Each row's fitted value and prediction error."""
     y = voice_of(fit).y
     fitted, errors = fitted_and_errors(fit, rows)
@@ -100,22 +167,9 @@ def report_card(analysis: Analysis) -> TextTable:
     return TextTable(["", "", ""], rows, text_columns=(0, 1, 2))
 
 
-def comparison_table(analysis: Analysis) -> TextTable:
-    comparison, voice = analysis.comparison, voice_of(analysis.fit)
-    header = list(lookup("sentences.tables.comparison"))
-    far = comparison.far_x
-    rows = []
-    for candidate in comparison.candidates:
-        error = NOTHING if candidate.error == float("inf") else number(candidate.error)
-        row = [model_name(candidate.fit.model) + " ★" * (candidate is comparison.recommended), error]
-        value = None if far is None else candidate.fit.at((far,))
-        rows.append(row + [NOTHING if value is None else number(value)] * (far is not None))
-    return TextTable(header + ([] if far is None else [voice.at((far,))]), rows)
-
-
-def strength(fit: Fit) -> str:
+def strength(fit: Fitted) -> str:
     """r and r², side by side."""
     if fit.r is None or fit.explained_share is None:
         return say("sentences.strength.undefined")
-    key = "both" if fit.model.intercept else "r_alone"
+    key = "both" if fit.is_centred else "r_alone"
     return say(f"sentences.strength.{key}", r=percent(fit.r), r_squared=percent(fit.explained_share))

@@ -6,23 +6,27 @@ A slot's format says what it holds: `{value:y}` is an amount of y, `{case:At}` b
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache
 from string import Formatter
 from typing import Any
 
 from leastwise.data.dataset import Skipped
-from leastwise.document.numbers import in_full, number, p_value, percent
-from leastwise.fitting.linear import Fit
+from leastwise.data.text import one_line
+from leastwise.document.numbers import Rounding, in_full, number, p_value, percent
+from leastwise.fitting.fitted import Fitted
+from leastwise.formula.functions import LOGARITHMS
+from leastwise.formula.tree import Call, Input, nodes
 from leastwise.infer.findings import Finding
 from leastwise.model.choice import Model
 from leastwise.render.amounts import Amounts
-from leastwise.render.equation import Equation, printed_equation
+from leastwise.render.equation import Held, Printed, equation_text, printed_equation
 from leastwise_prompts import listing, lookup, say
 
 
 def model_name(model: Model) -> str:
-    key = "origin" if model.is_line and not model.intercept else "linear" if model.is_line else model.name
-    return say(f"sentences.models.{key}", degree=model.degree)
+    name = "linear" if model.name == "polynomial" and model.degree == 1 else model.name
+    key = "origin" if name == "linear" and not model.intercept else name
+    plain = say(f"sentences.models.{key}", degree=model.degree, formula=one_line(model.formula or "", 200))
+    return say("sentences.models.weighted", model=plain) if model.weights else plain
 
 
 class Voice:
@@ -44,27 +48,42 @@ class Voice:
             return self.x.at(case[0], exact)
         return say("sentences.place.at", value=self.named(case, exact))
 
+    def at_value(self, place: int, value: Fraction) -> str:
+        return self.xs[place].at(value, exact=True)
+
 
 class FitVoice(Voice):
-    def __init__(self, fit: Fit) -> None:
-        data, model = fit.data, fit.model
-        xs = [Amounts(variable, x, model.log_x) for variable, x in zip(data.x_variables, data.xs, strict=True)]
-        curve = "model" if data.several else "line" if model.is_line else "curve"
-        super().__init__(xs, Amounts(data.y_variable, data.y, model.log_y), curve)
+    def __init__(self, fit: Fitted, rounding: Rounding | None = None) -> None:
+        data, specification = fit.data, fit.specification
+        calls = (node for term in fit.terms for f in term.powers for node in nodes(f.base) if isinstance(node, Call))
+        logged = {call.operand for call in calls if call.function in LOGARITHMS}
+        xs = [
+            Amounts(variable, x, Input(place) in logged, rounding, is_label=place in fit.labels)
+            for place, (variable, x) in enumerate(zip(data.x_variables, data.xs, strict=True))
+        ]
+        y = Amounts(data.y_variable, data.y, specification.scale.is_logarithmic, rounding)
+        super().__init__(xs, y, "model" if data.several or fit.labels else "line" if specification.is_line else "curve")
         self.fit = fit
 
-    @cached_property
-    def printed(self) -> Equation:
-        return printed_equation(self.fit, self.y)
+    @property
+    def printed(self) -> Printed:
+        return printed_equation(self.fit)
 
-    @cached_property
+    @property
     def equation(self) -> str:
-        return f"{self.y.symbol} = {self.printed.text([x.symbol for x in self.xs])}"
+        return equation_text(self.printed, self.xs, self.y)
+
+    def group_equation(self, held: Held) -> str:
+        group = ", ".join(self.xs[place].named(value) for place, value in held)
+        return say(
+            "sentences.group_equation",
+            group=group,
+            equation=equation_text(printed_equation(self.fit, held), self.xs, self.y),
+        )
 
 
-@lru_cache(maxsize=2)
-def voice_of(fit: Fit) -> FitVoice:
-    return FitVoice(fit)
+def voice_of(fit: Fitted, rounding: Rounding | None = None) -> FitVoice:
+    return FitVoice(fit, rounding)
 
 
 class _Slots(Formatter):
@@ -114,7 +133,7 @@ class _Slots(Formatter):
             case "p":
                 return p_value(value)
             case "list":
-                return listing([str(item) for item in value[:8]] + ["…"] * (len(value) > 8))
+                return listing([*map(str, value[:8]), "…"] if len(value) > 8 else list(map(str, value)))
             case "skipped":
                 return listing([_skipped(skip) for skip in value[:5]])
             case "equation":

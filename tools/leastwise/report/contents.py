@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from leastwise.document.parts import Equation, Part, Walkthrough
 from leastwise.document.scene import Scene
-from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.estimates import Estimate
 from leastwise.limits import MOST
 from leastwise.render import tables
-from leastwise.render.equation import exact_equation
+from leastwise.render.equation import spreadsheet_formula
+from leastwise.render.estimates import describe_estimates
 from leastwise.render.lettering import Lettering
 from leastwise.render.plots import fit_scene, residual_scene
-from leastwise.render.prose import describe_estimate, describe_fit
+from leastwise.render.prose import describe_fit
 from leastwise.render.voice import voice_of
 from leastwise.toolbox.answers import derivation_result, worded
 from leastwise_prompts import listing
@@ -41,10 +43,13 @@ def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, 
     def words(key: str, **facts: object) -> str:
         return voice.say(f"report.{key}", level=analysis.confidence, n=data.n, **facts)
 
-    formula = exact_equation(analysis.fit, shifted=any(voice.printed.shifts)).formula()
+    formula = spreadsheet_formula(analysis.fit)
     predictions: list[Item] = []
     for estimate in estimates:
-        predictions += [*describe_estimate(analysis, estimate), *worded(estimate.findings, voice)]
+        predictions += [
+            *describe_estimates(analysis, [estimate], voice, not predictions),
+            *worded(estimate.findings, voice),
+        ]
     sections: dict[str, list[Item]] = {
         "answer": [
             words("question"),
@@ -58,8 +63,7 @@ def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, 
             Figure("residuals", words("residual_caption"), residual_scene(analysis)),
         ],
         "statistics": [
-            tables.coefficient_table(analysis),
-            tables.statistics_table(analysis),
+            *tables.full_statistics(analysis),
             words("formula", inputs=listing([x.symbol for x in voice.xs])),
             Equation(formula),
         ],
@@ -68,9 +72,11 @@ def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, 
             tables.data_table(analysis, _MOST_ROWS),
         ],
     }
-    if len(data.xs) <= MOST["derived_predictors"]:
+    if len(analysis.fit.solution) - 1 <= MOST["derived_predictors"]:
         steps = derivation_result(analysis.model, analysis, lettering)[1]
-        sections["derivation"] = [*[voice.say("derivation.not_direct")] * analysis.model.direct, Walkthrough(steps)]
+        sections["derivation"] = [Walkthrough(steps)]
+        if analysis.model.method == "direct":
+            sections["derivation"].insert(0, voice.say("derivation.not_direct"))
     return Report(
         title or words("title"), {words(f"headings.{key}"): items for key, items in sections.items() if items}
     )

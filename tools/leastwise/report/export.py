@@ -14,7 +14,8 @@ from leastwise.document.parts import Equation, Notice, Walkthrough
 from leastwise.document.steps import as_latex, as_markdown
 from leastwise.document.table import TextTable
 from leastwise.fitting.rows import fitted_and_errors
-from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.estimates import Estimate
 from leastwise.problems import LeastwiseError
 from leastwise.progress import advance
 from leastwise.render.lettering import Lettering

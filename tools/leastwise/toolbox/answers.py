@@ -7,20 +7,24 @@ from fractions import Fraction
 from leastwise.arithmetic.exact import to_float
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.data.variable import Variable
-from leastwise.document.numbers import number
+from leastwise.document.numbers import Rounding, number
 from leastwise.document.parts import Equation, Notice, Part, plain_text
 from leastwise.document.steps import Step
 from leastwise.figures.summary import SummaryLine
-from leastwise.fitting.linear import least_squares
-from leastwise.infer.analysis import Analysis, Estimate
-from leastwise.infer.coefficients import x_origin
+from leastwise.fitting.linear import LinearFit
+from leastwise.infer.analysis import Analysis, Comparison
+from leastwise.infer.coefficients import Coefficient
+from leastwise.infer.effects import Test, term_tests
+from leastwise.infer.estimates import Estimate
 from leastwise.infer.findings import Finding, strongest_first
-from leastwise.model.choice import LINE, Model
+from leastwise.model.choice import Model
 from leastwise.render.amounts import Amounts
+from leastwise.render.comparing import describe_comparison
 from leastwise.render.equation import line_text
+from leastwise.render.estimates import MOST_IN_SENTENCES, describe_estimates, said_once
 from leastwise.render.lettering import Lettering
-from leastwise.render.prose import describe_comparison, describe_estimate, describe_fit
-from leastwise.render.tables import term_names
+from leastwise.render.prose import describe_fit, describe_rows
+from leastwise.render.tables import term_name, term_names
 from leastwise.render.voice import FitVoice, Voice, model_name, voice_of
 from leastwise.toolbox import results
 from leastwise_prompts import say
@@ -43,6 +47,16 @@ def _exact(value: Fraction) -> str | None:
     return str(value) if max(abs(value.numerator), value.denominator).bit_length() < _LONGEST_EXACT_BITS else None
 
 
+def _term_test(name: str, test: Test) -> results.TermTest:
+    return results.TermTest(term=name, df=test.df, f=test.f, p=test.p)
+
+
+def _coefficient(term: str, coefficient: Coefficient, is_exact: bool) -> results.Coefficient:
+    figures = {name: value for name, value in vars(coefficient).items() if name != "inputs"}
+    exact = _exact(coefficient.estimate) if is_exact and coefficient.estimate is not None else None
+    return results.Coefficient(term=term, exact=exact, **figures)
+
+
 def fit_result(analysis: Analysis) -> results.FitResult:
     fit, voice = analysis.fit, voice_of(analysis.fit)
     findings = worded(analysis.findings, voice)
@@ -54,16 +68,16 @@ def fit_result(analysis: Analysis) -> results.FitResult:
         df=fit.df,
         equation=voice.equation,
         coefficients=[
-            results.Coefficient(term=term, exact=_exact(value) if fit.model.is_rational else None, **vars(coefficient))
-            for term, value, coefficient in zip(term_names(fit), fit.solution, analysis.coefficients, strict=True)
+            _coefficient(*pair, fit.is_exact) for pair in zip(term_names(fit), analysis.coefficients, strict=True)
         ],
         r=fit.r,
         r_squared=fit.r_squared,
         residual_sd=fit.residual_sd,
         f=fit.f,
         p=fit.p,
-        x_origin=x_origin(fit),
+        x_origin=fit.x_origin,
         checks=[results.Check(code=check.code, status=check.status) for check in analysis.checks],
+        terms=[_term_test(term_name(term, fit.data.x_variables), test) for term, test in term_tests(fit).items()],
     )
 
 
@@ -72,44 +86,64 @@ def _interval(ends: tuple[Fraction, Fraction] | None) -> list[float] | None:
     return held if len(held) == 2 else None
 
 
-def estimates_result(analysis: Analysis, estimates: Sequence[Estimate]) -> results.EstimatesResult:
-    voice = voice_of(analysis.fit)
-    findings = worded([*(finding for e in estimates for finding in e.findings), *analysis.findings], voice)
-    paragraphs = [paragraph for estimate in estimates for paragraph in describe_estimate(analysis, estimate)]
-    records = [
-        results.Estimate(
-            given=e.given,
-            x=e.case[0] if len(e.case) == 1 else None,
-            y=e.y,
-            x_label=voice.x.iso(e.case[0]) if len(e.case) == 1 else None,
-            case=list(map(float, e.case)) if len(e.case) > 1 else None,
-            mean_interval=_interval(e.mean_interval),
-            single_interval=_interval(e.single_interval),
-            findings=worded([*e.findings, *analysis.findings], voice),
-        )
-        for e in estimates
+def estimates_result(
+    analysis: Analysis, estimates: Sequence[Estimate], rounding: Rounding | None = None
+) -> results.EstimatesResult:
+    voice = voice_of(analysis.fit, rounding)
+    own = [finding for estimate in estimates for finding in estimate.findings]
+    spoken = said_once(own) if len(estimates) > MOST_IN_SENTENCES else {finding: finding for finding in own}
+    notices = {finding: worded([finding], voice)[0] for finding in {*spoken.values(), *analysis.findings}}
+
+    def notices_of(findings: Iterable[Finding]) -> list[Notice]:
+        ordered = strongest_first([*(spoken[finding] for finding in findings), *analysis.findings])
+        return list({notices[finding].message: notices[finding] for finding in ordered}.values())
+
+    records = [_estimate(estimate, voice, notices_of(estimate.findings)) for estimate in estimates]
+    summary = summary_of(
+        [*describe_estimates(analysis, estimates, voice), *describe_rows(analysis, voice)], notices_of(own)
+    )
+    return results.EstimatesResult(
+        summary=summary, findings=notices_of(own), equation=voice.equation, estimates=records
+    )
+
+
+def _estimate(estimate: Estimate, voice: FitVoice, findings: list[Notice]) -> results.Estimate:
+    has_one_x = estimate.case and (estimate.given == "y" or len(estimate.case) == 1)
+    x, amounts = estimate.case[estimate.place] if has_one_x else None, voice.xs[estimate.place]
+    case = [
+        a.cell(v) if a.variable.kind == "category" else float(v) for a, v in zip(voice.xs, estimate.case, strict=False)
     ]
-    summary = summary_of(paragraphs, findings)
-    return results.EstimatesResult(summary=summary, findings=findings, equation=voice.equation, estimates=records)
+    return results.Estimate(
+        given=estimate.given,
+        x=None if amounts.variable.kind == "category" else x,
+        y=estimate.y,
+        x_label=None if x is None else amounts.iso(x),
+        case=case if len(case) > 1 else None,
+        mean_interval=_interval(estimate.mean_interval),
+        single_interval=_interval(estimate.single_interval),
+        findings=findings,
+    )
 
 
-def comparison_result(analysis: Analysis) -> results.ComparisonResult:
-    comparison = analysis.comparison
-    chosen = comparison.recommended.fit
-    judged = comparison.line if chosen.model == LINE else Analysis(analysis.data, chosen.model, analysis.confidence)
+def comparison_result(analysis: Analysis, comparison: Comparison) -> results.ComparisonResult:
+    chosen, variables = comparison.recommended.fit, analysis.data.x_variables
+    judged = analysis if comparison.curved is None else analysis.under(chosen.model)
     findings = worded(judged.findings, voice_of(judged.fit))
     candidates = [
         results.Candidate(
             model=candidate.fit.model.name,
-            intercept=candidate.fit.model.intercept,
-            equation=FitVoice(candidate.fit).equation,
+            intercept=candidate.fit.is_centred,
+            equation=voice_of(candidate.fit).equation,
             leave_one_out_error=candidate.error,
             far_y=None if comparison.far_x is None else candidate.fit.at((comparison.far_x,)),
+            formula=candidate.fit.model.formula,
+            dropped=candidate.test
+            and _term_test(" + ".join(term_name(t, variables) for t in candidate.dropped), candidate.test),
         )
         for candidate in comparison.candidates
     ]
     return results.ComparisonResult(
-        summary=summary_of(describe_comparison(analysis), findings),
+        summary=summary_of(describe_comparison(analysis, comparison), findings),
         findings=findings,
         recommended=chosen.model.name,
         candidates=candidates,
@@ -130,7 +164,8 @@ def derivation_result(
         steps = derive(model, None, lettering).steps
         summary = say("derivation.in_symbols", model=model_name(model), count=len(steps))
         return results.DerivationResult(summary=summary, findings=[], steps=step_records(steps)), steps
-    fit = least_squares(analysis.data, replace(model, method="log")) if model.direct else analysis.fit
+    fit = analysis.under(replace(model, method="log")).fit
+    assert isinstance(fit, LinearFit)
     derivation = derive(fit.model, fit, lettering)
     findings = worded(analysis.findings, voice_of(analysis.fit))
     told = say(
@@ -138,10 +173,10 @@ def derivation_result(
     )
 
     def strings(values: Iterable[Fraction]) -> list[str]:
-        return [(model.is_rational and _exact(v)) or number(v, 15, group=False).replace("−", "-") for v in values]
+        return [(fit.is_exact and _exact(v)) or number(v, 15, group=False).replace("−", "-") for v in values]
 
     result = results.DerivationResult(
-        summary=summary_of([told, *[say("derivation.not_direct")] * model.direct], findings),
+        summary=summary_of([told, say("derivation.not_direct")] if model.method == "direct" else [told], findings),
         findings=findings,
         steps=step_records(derivation.steps),
         matrix=[strings(row) for row in fit.matrix],

@@ -1,6 +1,7 @@
 """What each tool takes. The descriptions are in tools.toml."""
 
 import json
+import re
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
@@ -8,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, Wit
 
 from leastwise.data.dates import DateOrder
 from leastwise.data.numbers import spell
-from leastwise.model.choice import Method, ModelName
+from leastwise.model.choice import FAMILIES, Method
 from leastwise.render.lettering import Lettering
 
 
@@ -36,6 +37,13 @@ def _word(value: object) -> object:
     return "".join(value.lower().split()) if isinstance(value, str) else value
 
 
+def _model(value: object) -> str:
+    name = re.sub(r"[\s-]+", "_", str(value).strip().lower())
+    if name not in FAMILIES:
+        raise ValueError(f"it must be one of {', '.join(FAMILIES)}")
+    return name
+
+
 def _is_blank(value: object) -> bool:
     if isinstance(value, list):
         return all(item in (None, "", []) for item in value)
@@ -47,6 +55,8 @@ Number = Annotated[str, PlainValidator(_cell), WithJsonSchema({"type": "number"}
 Name = Annotated[str, PlainValidator(_cell), WithJsonSchema({"type": "string"})]
 Value = Annotated[str, PlainValidator(_cell), WithJsonSchema({"anyOf": [{"type": "number"}, {"type": "string"}]})]
 Values = Annotated[list[Value], BeforeValidator(_listed)]
+Names = Annotated[list[Name], BeforeValidator(_listed)]
+ModelName = Annotated[str, PlainValidator(_model), WithJsonSchema({"type": "string", "enum": list(FAMILIES)})]
 
 
 class Arguments(BaseModel):
@@ -70,7 +80,7 @@ class TableArguments(Arguments):
     y_name: Name | None = None
     table: str | None = None
     file: str | None = None
-    x_columns: Annotated[list[Name], BeforeValidator(_listed)] | None = None
+    x_columns: Names | None = None
     y_column: Name | None = None
     sheet: Name | None = None
     date_order: Annotated[DateOrder, AnyCase] | None = None
@@ -79,11 +89,16 @@ class TableArguments(Arguments):
 
 
 class FitArguments(TableArguments):
-    model: Annotated[ModelName, AnyCase] | None = None
+    model: ModelName | None = None
     degree: int | None = None
     intercept: bool = True
     method: Annotated[Method, AnyCase] = "log"
     confidence: Number = "0.95"
+    formula: str | None = None
+    where: str | None = None
+    weights: str | None = None
+    computed: Names | None = None
+    replicates: Names | None = None
 
 
 class LimitArguments(FitArguments):
@@ -97,7 +112,13 @@ class PredictArguments(LimitArguments):
 
 
 class SolveArguments(LimitArguments):
-    targets: Values
+    targets: Values | None = None
+    readings: Values | None = None
+    case: Values | None = None
+
+
+class CompareArguments(FitArguments):
+    smaller: str | None = None
 
 
 class DeriveArguments(FitArguments):

@@ -2,23 +2,30 @@
 
 import re
 
-from leastwise.data.dataset import choose
-from leastwise.data.table import Series, Table
+from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
 from leastwise.data.variable import Variable
+from leastwise.model.rows import roles_in
 from leastwise.problems import LeastwiseError
-from leastwise.toolbox.arguments import TableArguments
+from leastwise.toolbox.arguments import FitArguments
 
 
-def chosen_columns(arguments: TableArguments, table: Table) -> tuple[list[Series], Series]:
+def chosen_columns(arguments: FitArguments, table: Table) -> tuple[list[Series | Unusable], list[int], int]:
+    """The table's columns under any names given, and the places of the predictors and of y."""
     x_heading, y_heading = (_heading_named(name, table) for name in (arguments.x_name, arguments.y_name))
     x_columns = arguments.x_columns or ([x_heading] if x_heading else [])
-    (x, *others), y = choose(table, x_columns, arguments.y_column or y_heading)
+    xs, y_place = roles_in(table, arguments.formula, x_columns, arguments.y_column or y_heading)
+    columns = list(table.columns)
+    x, y = columns[xs[0]].usable(), columns[y_place].usable()
     if not arguments.x_columns and not x_heading:
         _refuse_crossed(arguments.x_name, x, y)
     if not arguments.y_column and not y_heading:
         _refuse_crossed(arguments.y_name, y, x)
-    return [_labelled(x, arguments.x_name, x_heading), *others], _labelled(y, arguments.y_name, y_heading)
+    columns[xs[0]], columns[y_place] = (
+        _labelled(x, arguments.x_name, x_heading),
+        _labelled(y, arguments.y_name, y_heading),
+    )
+    return columns, xs, y_place
 
 
 def _heading_named(name: str | None, table: Table) -> str | None:

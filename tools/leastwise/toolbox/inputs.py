@@ -5,15 +5,18 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 
-from leastwise.data.dataset import Dataset, usable
 from leastwise.data.numbers import local_mark, read_number
 from leastwise.data.reader import ReadOptions, read_file, read_text, read_values
-from leastwise.data.table import Series, Table
+from leastwise.data.table import Series, Table, Unusable, variables_of
 from leastwise.data.values import read_asked, read_value
 from leastwise.data.variable import Limits, Variable
-from leastwise.infer.analysis import Analysis, Estimate
+from leastwise.formula.computed import defined, stacked
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.estimates import Estimate
 from leastwise.limits import enforce
 from leastwise.model.choice import Model
+from leastwise.model.formulas import read_formula
+from leastwise.model.rows import dataset_of
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.arguments import FitArguments, LimitArguments, TableArguments
 from leastwise.toolbox.headings import chosen_columns
@@ -69,7 +72,9 @@ def load_table(arguments: TableArguments, roots: Roots) -> Table:
 
 
 def model_of(arguments: FitArguments) -> Model:
-    return Model.of(arguments.model, arguments.degree, arguments.intercept, arguments.method)
+    return Model.of(
+        arguments.model, arguments.degree, arguments.intercept, arguments.method, arguments.formula, arguments.weights
+    )
 
 
 def numbers_of(name: str, texts: Sequence[str]) -> list[Fraction]:
@@ -97,18 +102,45 @@ def confidence_of(level: Fraction) -> float:
 
 def analyse(arguments: FitArguments, table: Table) -> Analysis:
     if arguments.x:
-        return analyse_series(arguments, [usable(table.columns[0])], usable(table.columns[1]))
-    return analyse_series(arguments, *chosen_columns(arguments, table))
+        return analyse_columns(arguments, table, table.columns[:1], table.columns[1])
+    for definition in arguments.computed or ():
+        table = replace(table, columns=(*table.columns, defined(definition, table.columns)))
+    if arguments.replicates:
+        table = _stacked(table, arguments.replicates)
+        arguments = arguments.model_copy(update={"y_column": table.columns[-1].name})
+    return _analysis(arguments, *chosen_columns(arguments, table))
 
 
-def analyse_series(arguments: FitArguments, xs: Sequence[Series], y: Series) -> Analysis:
+def analyse_columns(
+    arguments: FitArguments, table: Table, xs: Sequence[Series | Unusable], y: Series | Unusable
+) -> Analysis:
+    """For columns that came one by one, and so need no choosing unless a formula does it."""
+    if arguments.computed or arguments.replicates:
+        raise LeastwiseError("invalid_arguments", "columns_need_table")
+    x_places, y_place = [table.columns.index(x) for x in xs], table.columns.index(y)
+    if arguments.formula:
+        formula = read_formula(arguments.formula, variables_of(table.columns), x_places[0], y_place)
+        x_places, y_place = list(formula.xs), formula.y
+    return _analysis(arguments, list(table.columns), x_places, y_place)
+
+
+def _stacked(table: Table, names: Sequence[str]) -> Table:
+    replicates = [table.find(name).usable() for name in names]
+    usable = [column.usable() for column in table.columns if isinstance(column, Series) or column.cells]
+    columns = stacked(usable, [usable.index(series) for series in replicates])
+    return Table(tuple(columns), len(columns[0]))
+
+
+def _analysis(arguments: FitArguments, columns: list[Series | Unusable], xs: Sequence[int], y: int) -> Analysis:
     model, confidence = model_of(arguments), confidence_of(number_of("confidence", arguments.confidence))
     if isinstance(arguments, LimitArguments):
+        series = columns[y].usable()
         low, high = (
-            None if end is None else read_value(end, y.variable, None) for end in (arguments.y_min, arguments.y_max)
+            None if end is None else read_value(end, series.variable, None)
+            for end in (arguments.y_min, arguments.y_max)
         )
-        y = replace(y, variable=replace(y.variable, limits=Limits(low, high)))
-    return Analysis(Dataset.of(xs, y), model, confidence)
+        columns[y] = replace(series, variable=replace(series.variable, limits=Limits(low, high)))
+    return Analysis(dataset_of(columns, xs, y, model.weights, arguments.where), model, confidence)
 
 
 def predictions(analysis: Analysis, cases: Sequence[Sequence[str]], options: ReadOptions) -> list[Estimate]:
@@ -123,7 +155,24 @@ def predictions(analysis: Analysis, cases: Sequence[Sequence[str]], options: Rea
     return [analysis.predict(case) for case in zip(*columns, strict=True)]
 
 
-def solutions(analysis: Analysis, targets: Sequence[str], options: ReadOptions) -> list[Estimate]:
+def solutions(
+    analysis: Analysis,
+    targets: Sequence[str],
+    options: ReadOptions,
+    readings: Sequence[str] = (),
+    case: Sequence[str] = (),
+) -> list[Estimate]:
+    """For each target, and then for the mean of the readings. `case` is blank where x is to be found."""
     data = analysis.data
-    values = read_asked(targets, data.y_variable, data.y, options.date_order, options.mark)
-    return [estimate for value in values for estimate in analysis.solve(value)]
+    if case and len(case) != len(data.xs):
+        raise LeastwiseError("invalid_arguments", "case_size", names=listing([v.label for v in data.x_variables]))
+    held = {
+        place: read_value(text, data.x_variables[place], data.xs[place], options.date_order, options.mark)
+        for place, text in enumerate(case)
+        if text.strip() not in ("", "?")
+    }
+    values, read = (
+        read_asked(texts, data.y_variable, data.y, options.date_order, options.mark) for texts in (targets, readings)
+    )
+    estimates = [estimate for value in values for estimate in analysis.solve(value, held)]
+    return estimates + analysis.solve(sum(read, Fraction(0)) / len(read), held, len(read)) if read else estimates

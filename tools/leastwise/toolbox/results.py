@@ -7,7 +7,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 from leastwise.arithmetic.exact import to_float
 from leastwise.document.parts import Notice
 from leastwise.infer.checks import Status
-from leastwise.model.choice import ModelName
 
 Float = Annotated[float | None, BeforeValidator(to_float)]
 
@@ -37,8 +36,15 @@ class Check(Record):
     status: Status
 
 
+class TermTest(Record):
+    term: str
+    df: int
+    f: Float
+    p: Float
+
+
 class FitResult(Result):
-    model: ModelName
+    model: str
     n: int
     df: int
     equation: str
@@ -50,6 +56,7 @@ class FitResult(Result):
     p: Float
     x_origin: Float
     checks: list[Check]
+    terms: list[TermTest]
 
 
 class Estimate(Record):
@@ -57,7 +64,7 @@ class Estimate(Record):
     x: Float
     y: Float
     x_label: str | None = None
-    case: list[float] | None = None
+    case: list[float | str] | None = None
     mean_interval: list[float] | None = None
     single_interval: list[float] | None = None
     findings: list[Notice]
@@ -69,15 +76,17 @@ class EstimatesResult(Result):
 
 
 class Candidate(Record):
-    model: ModelName
+    model: str
     intercept: bool
     equation: str
     leave_one_out_error: Float
     far_y: Float
+    formula: str | None = None
+    dropped: TermTest | None = None
 
 
 class ComparisonResult(Result):
-    recommended: ModelName
+    recommended: str
     candidates: list[Candidate]
     far_x: Float
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, get_type_hints
 
 from leastwise.data.table import Table
 from leastwise.figures.summary import line_from
+from leastwise.infer.compare import terms_lacking
 from leastwise.problems import LeastwiseError
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, inputs, results
@@ -57,15 +58,22 @@ def predict_y(arguments: takes.PredictArguments, roots: Roots) -> results.Estima
 
 @tool
 def solve_for_x(arguments: takes.SolveArguments, roots: Roots) -> results.EstimatesResult:
+    if not (arguments.targets or arguments.readings):
+        raise LeastwiseError("invalid_arguments", "no_targets")
     analysis = analyse(arguments, table := load_table(arguments, roots))
-    estimates = inputs.solutions(analysis, arguments.targets, inputs.asking_options(arguments, table))
+    options = inputs.asking_options(arguments, table)
+    estimates = inputs.solutions(
+        analysis, arguments.targets or (), options, arguments.readings or (), arguments.case or ()
+    )
     return _with_reading(answers.estimates_result(analysis, estimates), table)
 
 
 @tool
-def compare_models(arguments: takes.FitArguments, roots: Roots) -> results.ComparisonResult:
-    table = load_table(arguments, roots)
-    return _with_reading(answers.comparison_result(analyse(arguments, table)), table)
+def compare_models(arguments: takes.CompareArguments, roots: Roots) -> results.ComparisonResult:
+    analysis = analyse(arguments, table := load_table(arguments, roots))
+    smaller = arguments.smaller
+    comparison = analysis.against(terms_lacking(analysis.fit, smaller)) if smaller else analysis.comparison
+    return _with_reading(answers.comparison_result(analysis, comparison), table)
 
 
 @tool

@@ -1,0 +1,220 @@
+"""What every way of fitting gives. Intervals, solving, checks, plots and prose are written against this alone."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from leastwise.arithmetic.distributions import f_tail, t_critical
+from leastwise.arithmetic.exact import Matrix, Vector, mean_of, quadratic_form, root
+from leastwise.data.column import Column, Floats, Integers, Mask
+from leastwise.data.dataset import Dataset
+from leastwise.formula.tree import Expression, filled_in
+from leastwise.formula.values import value_at
+from leastwise.model.choice import Model
+from leastwise.model.specification import Specification
+from leastwise.model.terms import Term
+
+Case = Sequence[Fraction]  # a value of each predictor
+Rows = slice | Integers
+
+
+@dataclass(frozen=True, eq=False)
+class RowFit:
+    """Weighted residuals in units of their root mean square. Slack is 1 − leverage, which keeps its digits near 1."""
+
+    residuals: Floats
+    slack: Floats
+
+
+class Form(NamedTuple):
+    """One way to write a fit on y's fitted scale. The numbers stand apart, so that they can be rounded."""
+
+    template: Expression
+    values: Mapping[str, Fraction]
+
+    @property
+    def expression(self) -> Expression:
+        return filled_in(self.template, self.values)
+
+
+class Polynomial(NamedTuple):
+    """A fit along one predictor, where that is a polynomial in some position."""
+
+    coefficients: Vector
+    x_at: Callable[[Fraction], Fraction | None]  # the predictor's value at a position, if it can be held
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted(ABC):
+    """Errors and coefficients are on y's fitted scale, and weighted where there are weights."""
+
+    data: Dataset
+    model: Model
+    specification: Specification
+    weights: Column | None
+    solution: Vector
+    inverse: Matrix  # times the variance, the coefficients' covariance
+    squared_error: Fraction
+    variation: Fraction  # the squared error of the mean
+
+    @property
+    @abstractmethod
+    def terms(self) -> list[Term]:
+        """The term that each coefficient belongs to."""
+
+    @abstractmethod
+    def scaled_at(self, case: Case) -> Fraction:
+        """Raises ArithmeticError where the model has no value, or none that can be held."""
+
+    @abstractmethod
+    def gradient_at(self, case: Case) -> Vector:
+        """How `scaled_at` moves with the coefficients, in whichever coordinates `leverages` has."""
+
+    @abstractmethod
+    def gradients(self, rows: Rows) -> Floats:
+        """The same for rows of the data, unweighted: a line of the result for each coordinate."""
+
+    @abstractmethod
+    def row_fit(self, rows: Rows) -> RowFit: ...
+
+    @abstractmethod
+    def form(self, held: Mapping[int, Fraction] | None = None, shifted: bool = False) -> Form:
+        """With some predictors `held` at a value; `shifted` counts each x from its smallest, if the model allows."""
+
+    @abstractmethod
+    def refit(self, data: Dataset, weights: Column | None) -> "Fitted":
+        """The same model on nearly the same rows."""
+
+    def polynomial_in(self, place: int, case: Case) -> Polynomial | None:
+        """Where there is one, solutions and turning points are exact. Otherwise they are searched for."""
+        return None
+
+    @property
+    def labels(self) -> Mapping[int, list[Fraction]]:
+        """The values of each predictor that only says which group a row is in."""
+        return {}
+
+    def members(self, held: Mapping[int, Fraction]) -> Mask:
+        """Which rows are in the group that has these labels."""
+        return np.asarray(np.logical_and.reduce([self.data.xs[place].matches(value) for place, value in held.items()]))
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """The other predictors."""
+        return [place for place in range(len(self.data.xs)) if place not in self.labels]
+
+    @property
+    def x_origin(self) -> Fraction:
+        """Where an exponential starts counting x."""
+        return Fraction(0)
+
+    @property
+    def leverages(self) -> Matrix:
+        """`inverse`, in the coordinates of the gradients."""
+        return self.inverse
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether `solution` is the true fractions."""
+        return False
+
+    @property
+    def n(self) -> int:
+        return self.data.n
+
+    @property
+    def df(self) -> int:
+        return self.n - len(self.solution)
+
+    @property
+    def has_scatter(self) -> bool:
+        """Whether anything is left to measure uncertainty by."""
+        return self.df > 0 and self.squared_error > 0
+
+    @cached_property
+    def variance(self) -> Fraction:
+        return self.squared_error / max(self.df, 1)
+
+    @property
+    def residual_sd(self) -> Fraction | None:
+        return root(self.variance) if self.df else None
+
+    @cached_property
+    def residual_unit(self) -> Fraction:
+        return root(self.squared_error / self.n)
+
+    def critical(self, confidence: float) -> Fraction:
+        """How many standard errors an interval reaches on each side."""
+        return t_critical(confidence, self.df)
+
+    def tail(self, f: Fraction, count: int = 1) -> float:
+        """The p-value of a test of so many coefficients at once; for one, f is t²."""
+        return f_tail(f, count, self.df)
+
+    def at(self, case: Case) -> Fraction | None:
+        """The fitted y itself; None where it has no value, or is too large to hold."""
+        try:
+            return self.specification.scale.back(self.scaled_at(case))
+        except ArithmeticError:
+            return None
+
+    def leverage(self, case: Case) -> Fraction:
+        """Times the variance, the variance of `scaled_at`."""
+        return quadratic_form(self.leverages, self.gradient_at(case))
+
+    def scatter_at(self, case: Case) -> Fraction | None:
+        """Times the variance, the variance of one new value: the reciprocal of the weight that it would have."""
+        if (rule := self.specification.weights) is None:
+            return 1 / mean_of(self.weights) if self.weights else Fraction(1)
+        try:
+            weight = value_at(rule, [*case, self.at(case) or Fraction(0)])
+        except ArithmeticError:
+            return None
+        return 1 / weight if weight > 0 else None
+
+    @cached_property
+    def mean_y(self) -> Fraction:
+        """The plain average of y itself."""
+        return mean_of(self.data.y)
+
+    @cached_property
+    def explained_share(self) -> Fraction | None:
+        """r², always about the mean."""
+        return max(1 - self.squared_error / self.variation, Fraction(0)) if self.variation else None
+
+    @property
+    def r(self) -> Fraction | None:
+        return None if self.explained_share is None else root(self.explained_share)
+
+    @property
+    def is_centred(self) -> bool:
+        """Whether the fit is tested against the mean, and not against zero."""
+        return True
+
+    @property
+    def baseline(self) -> Fraction:
+        """The squared error of what the fit is tested against."""
+        return self.variation
+
+    @property
+    def r_squared(self) -> Fraction | None:
+        return 1 - self.squared_error / self.baseline if self.baseline else None
+
+    @property
+    def model_df(self) -> int:
+        return len(self.solution) - 1 if self.is_centred else len(self.solution)
+
+    @cached_property
+    def f(self) -> Fraction | None:
+        if not (self.has_scatter and self.model_df):
+            return None
+        return max(self.baseline - self.squared_error, Fraction(0)) / self.model_df / self.variance
+
+    @cached_property
+    def p(self) -> float | None:
+        return None if self.f is None else self.tail(self.f, self.model_df)

@@ -1,0 +1,130 @@
+"""What to fit, as a value: y's scale, terms or a curve, and weights. `Input(i)` is the dataset's i-th predictor."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from leastwise.data.variable import Variable
+from leastwise.formula.computed import refuse_all_but_arithmetic
+from leastwise.formula.parsing import bound, parse
+from leastwise.formula.tree import Call, Expression, Input, Operation, filled_in, inputs_of, unknowns_of
+from leastwise.model.choice import FAMILIES, Model
+from leastwise.model.formulas import known_term, linear_terms, read_formula
+from leastwise.model.scales import LOG, PLAIN, SCALES, Scale
+from leastwise.model.terms import CONSTANT, Grouping, Power, Term
+from leastwise.problems import LeastwiseError
+from leastwise_prompts import listing
+
+
+@dataclass(frozen=True)
+class Specification:
+    scale: Scale = PLAIN
+    terms: tuple[Term, ...] = ()
+    known: Term | None = None  # a typed equation's part with nothing to fit
+    curve: Expression | None = None  # in place of terms, where the unknowns do not enter linearly
+    weights: Expression | None = None  # a rule, in which the input after the predictors is the fitted y
+    multiplies: bool = False  # the constant is told as e to its power, as in a·e^(bx)
+
+    @property
+    def has_constant(self) -> bool:
+        return any(not term.factors for term in self.terms)
+
+    @cached_property
+    def grouped(self) -> frozenset[int]:
+        """The predictors whose values are labels."""
+        groupings = (grouping for term in self.terms for grouping in term.groupings)
+        return frozenset(place for grouping in groupings for place in inputs_of(grouping.expression))
+
+    @cached_property
+    def sole_base(self) -> Expression | None:
+        """What every term is a power of, if the model is a polynomial in one thing."""
+        factors = [factor for term in self.terms for factor in term.factors]
+        bases = {factor.base if isinstance(factor, Power) else None for factor in factors}
+        return bases.pop() if len(bases) == 1 and not self.known else None
+
+    @property
+    def degree(self) -> int:
+        return max((sum(factor.power for factor in term.powers) for term in self.terms), default=0)
+
+    @property
+    def is_line(self) -> bool:
+        return self.scale == PLAIN and isinstance(self.sole_base, Input) and self.degree == 1
+
+    def with_terms(self, *terms: Term) -> "Specification":
+        return replace(self, terms=(*self.terms, *terms))
+
+
+def specify(model: Model, variables: Sequence[Variable]) -> Specification:
+    """`variables` are the predictors, and then y."""
+    family, y = FAMILIES.get(model.name), len(variables) - 1
+    if model.formula:
+        formula = read_formula(model.formula, variables, 0, y)
+        if formula.equation is not None:
+            specification = _from_equation(formula.equation, formula.scale, model)
+        else:
+            terms = formula.terms if model.intercept else tuple(term for term in formula.terms if term.factors)
+            specification = Specification(formula.scale, terms)
+    elif family and family.equation:
+        specification = _from_named_equation(family.equation, model, variables)
+    else:
+        specification = _from_powers(model, variables)
+    if model.fixed and not (model.formula or (family and family.equation)):
+        raise LeastwiseError("invalid_arguments", "nothing_to_fix")
+    return replace(specification, weights=weighting_rule(model.weights, variables))
+
+
+def _from_powers(model: Model, variables: Sequence[Variable]) -> Specification:
+    family, terms = FAMILIES[model.name], [CONSTANT] if model.intercept else []
+    for place, variable in enumerate(variables[:-1]):
+        if variable.kind == "category":
+            terms.append(Term((Grouping(Input(place)),)))
+        else:
+            base = Call(family.of_x, Input(place)) if family.of_x else Input(place)
+            terms += [Term((Power(base, power),)) for power in range(1, model.degree + 1)]
+    scale = SCALES[family.scale]
+    return Specification(scale, tuple(terms), multiplies=scale == LOG)
+
+
+def _from_named_equation(text: str, model: Model, variables: Sequence[Variable]) -> Specification:
+    if len(variables) > 2 or variables[0].kind == "category":
+        raise LeastwiseError("invalid_arguments", "needs_one_predictor", model=model.name)
+    formula = read_formula(text, [Variable("x"), Variable("y")], 0, 1)
+    assert formula.equation is not None
+    return _from_equation(formula.equation, formula.scale, model)
+
+
+def _from_equation(equation: Expression, scale: Scale, model: Model) -> Specification:
+    unknowns, fixed = unknowns_of(equation), dict(model.fixed)
+    for name in fixed.keys() - unknowns:
+        raise LeastwiseError("invalid_arguments", "no_such_unknown", name=name, unknowns=listing(unknowns))
+    if len(fixed) == len(unknowns):
+        raise LeastwiseError("invalid_arguments", "all_fixed")
+    if not model.intercept:
+        raise LeastwiseError("invalid_arguments", "equation_through_origin")
+    equation = filled_in(equation, fixed)
+    if (linear := linear_terms(equation)) is None:
+        return Specification(scale, curve=equation)
+    terms, known = linear
+    return Specification(scale, terms, known_term(known))
+
+
+def weighting_rule(text: str | None, variables: Sequence[Variable]) -> Expression | None:
+    """None where there are no weights, or they come from columns outside the model: the dataset then holds them."""
+    if text is None:
+        return None
+    rule = bound(parse(text, variables), 0, len(variables) - 1)
+    if unknowns_of(rule):
+        return None
+    refuse_all_but_arithmetic(rule, text, variables)
+    return rule
+
+
+def stand_in_variables(model: Model) -> list[Variable]:
+    """For a model with no data: the columns that its formula would need, with y last."""
+    whole = parse(model.formula, []) if model.formula else None
+    if not isinstance(whole, Operation):
+        return [Variable("x"), Variable("y")]
+    names = unknowns_of(whole.right)
+    xs = names if whole.sign == "~" else [name for name in names if re.fullmatch(r"x\d*", name)]
+    return [Variable(name) for name in [*(xs or ["x"]), *unknowns_of(whole.left)[:1]]]

@@ -1,0 +1,194 @@
+"""What a fit means: each predictor's effect, in the person's own names and units."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+
+from leastwise.document.parts import Equation, Part
+from leastwise.fitting.fitted import Case, Fitted
+from leastwise.formula.tree import Call, Input, inputs_of
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.effects import Contrast, contrast, joint_test, predictor_test, typical_case, with_value
+from leastwise.infer.section import section_of
+from leastwise.model.scales import PLAIN
+from leastwise.model.terms import Power
+from leastwise.render.tables import group_means
+from leastwise.render.voice import FitVoice
+from leastwise_prompts import listing
+
+_MOST_GROUPS = 12  # with more, the table of coefficients says it better
+_MOST_EFFECTS = 12
+
+
+def describe_meaning(analysis: Analysis, voice: FitVoice) -> list[Part]:
+    """The effects in words, and then the equation, or each group's."""
+    fit = analysis.fit
+    groups = list(product(*fit.labels.values())) if math.prod(map(len, fit.labels.values())) <= _MOST_GROUPS else []
+    told = " ".join(_effects(analysis, voice))
+    if fit.labels and not fit.numbers:
+        return [told, group_means(analysis)]
+    if not fit.labels or not groups:
+        return [told, Equation(voice.equation)]
+    return [told, *(Equation(voice.group_equation(tuple(zip(fit.labels, levels, strict=True)))) for levels in groups)]
+
+
+def _effects(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
+    fit = analysis.fit
+    slopes = [value for value, term in zip(fit.solution, fit.terms, strict=True) if term.factors or term.unknown]
+    if not any(slopes) or (not fit.variation and fit.is_centred):
+        yield voice.say("sentences.meaning.flat")
+        return
+    if not fit.data.several and fit.numbers:
+        yield from _effect(fit, 0, voice)
+        return
+    places = range(len(fit.data.xs))
+    unclear = [place for place in places if not _is_clear(analysis, place) and not _partners(fit, place)]
+    clear = [place for place in places if place not in unclear]
+    for place in clear[:_MOST_EFFECTS]:
+        yield from _interaction(analysis, place, voice) if _partners(fit, place) else _effect(fit, place, voice)
+    if len(clear) > _MOST_EFFECTS:
+        yield voice.say("sentences.meaning.more", count=len(clear) - _MOST_EFFECTS)
+    if clear and any(set(places) - {place, *_partners(fit, place)} for place in clear):
+        yield voice.say("sentences.meaning.held" if len(clear) > 1 else "sentences.meaning.held_one")
+    if unclear:
+        key = "unclear" if fit.data.several else "groups_alike"
+        yield voice.say(f"sentences.meaning.{key}", names=[voice.xs[place].label for place in unclear])
+
+
+def _is_clear(analysis: Analysis, place: int) -> bool:
+    test = predictor_test(analysis.fit, place)
+    return test is None or test.p is None or test.p <= 1 - analysis.confidence
+
+
+def _partners(fit: Fitted, place: int) -> list[int]:
+    """The predictors that this one's effect depends on."""
+    shared = (other for term in fit.terms if place in term.inputs for other in term.inputs)
+    return [other for other in dict.fromkeys(shared) if other != place]
+
+
+def _steady_step(fit: Fitted, place: int) -> str | None:
+    """`added` or `doubled`, if doing that to this predictor has the same effect from wherever it starts."""
+    scale = fit.specification.scale
+    factors = {factor for term in fit.terms for factor in term.factors if place in inputs_of(factor.expression)}
+    match list(factors) if scale == PLAIN or scale.is_logarithmic else []:
+        case [Power(Input(), 1)]:
+            return "added"
+        case [Power(Call("log" | "log10" | "log2", Input()), 1)]:
+            return "doubled"
+    return None
+
+
+def _step_effect(fit: Fitted, place: int, case: Case, voice: FitVoice) -> Contrast:
+    step, _ = voice.xs[place].step
+    moved = case[place] * 2 if _steady_step(fit, place) == "doubled" else case[place] + step
+    return contrast(fit, case, with_value(case, place, moved))
+
+
+def _change(fit: Fitted, difference: Fraction, voice: FitVoice) -> str:
+    """A difference on the fitted scale, as "a rise of 3 kg" or "a fall of 12%"."""
+    if not fit.specification.scale.is_logarithmic:
+        return voice.say(f"sentences.meaning.change.{_direction(difference)}", change=abs(difference))
+    growth = _factor(fit, difference) - 1
+    return voice.say(f"sentences.meaning.growth.{_direction(difference)}", growth=abs(growth))
+
+
+def _factor(fit: Fitted, difference: Fraction) -> Fraction:
+    return fit.specification.scale.back(difference) or Fraction(10) ** 304
+
+
+def _direction(change: Fraction) -> str:
+    return "rise" if change > 0 else "fall"
+
+
+def _effect(fit: Fitted, place: int, voice: FitVoice) -> Iterator[str]:
+    if place in fit.labels:
+        yield _differences(fit, place, voice)
+        return
+    if (way := _steady_step(fit, place)) is None:
+        yield from _shape(fit, place, voice)
+        return
+    x, is_relative = voice.xs[place], fit.specification.scale.is_logarithmic
+    difference = _step_effect(fit, place, typical_case(fit), voice).estimate
+    step, step_name = x.step
+    facts = {"name": x.label, "step": step_name, "change": _change(fit, difference, voice)}
+    if way == "doubled" and is_relative:
+        yield voice.say("sentences.meaning.power", factor=_factor(fit, difference), **facts)
+    elif way == "doubled" and not fit.data.several:
+        yield voice.say(f"sentences.meaning.slowing.{_direction(difference)}", **facts)
+    else:
+        yield voice.say(f"sentences.meaning.{way}", **facts)
+    if way == "added" and is_relative and difference and not fit.data.several:
+        doubling = abs((fit.specification.scale.to(Fraction(2)) or 0) * step / difference)
+        yield voice.say(f"sentences.meaning.doubling.{_direction(difference)}", doubling=doubling)
+
+
+def _differences(fit: Fitted, place: int, voice: FitVoice) -> str:
+    (first, *others), x, typical = fit.labels[place], voice.xs[place], typical_case(fit)
+    test = predictor_test(fit, place)
+    if len(others) >= _MOST_GROUPS or not (fit.specification.scale == PLAIN or fit.specification.scale.is_logarithmic):
+        return voice.say("sentences.meaning.many_groups", name=x.label, count=len(others) + 1)
+    changes = [
+        voice.say(
+            "sentences.meaning.level",
+            level=x.variable.level_name(level),
+            change=_change(fit, contrast(fit, typical, with_value(typical, place, level)).estimate, voice),
+        )
+        for level in others
+    ]
+    facts = {"name": x.label, "first": x.variable.level_name(first), "changes": listing(changes)}
+    if test and test.p is not None:
+        return voice.say("sentences.meaning.tested_groups", p=test.p, **facts)
+    return voice.say("sentences.meaning.groups", **facts)
+
+
+def _shape(fit: Fitted, place: int, voice: FitVoice) -> Iterator[str]:
+    x, section = fit.data.xs[place], section_of(fit, place, typical_case(fit))
+    inside = [turn for turn in section.turns if x.low <= turn.x <= x.high]
+    ends = [fit.at(section.case_at(end)) or Fraction(0) for end in (x.low, x.high)]
+    alone = "several" if fit.data.several else "alone"
+    amounts = voice.xs[place]
+    if not inside:
+        facts = {"name": amounts.label, "change": abs(ends[1] - ends[0]), "range": amounts.between(x.low, x.high, True)}
+        yield voice.say(f"sentences.meaning.bend.{alone}.{_direction(ends[1] - ends[0])}", **facts)
+    is_parabola = section.polynomial and len(section.polynomial.coefficients) == 3 and not fit.data.several
+    for turn in inside[:6] or (section.turns if is_parabola else []):
+        key = ("peak" if turn.is_peak else "trough") + ("" if inside else "_outside")
+        yield voice.say(f"sentences.meaning.bend.{key}", turn_at=amounts.at(turn.x), turn_y=turn.y)
+
+
+def _interaction(analysis: Analysis, place: int, voice: FitVoice) -> Iterator[str]:
+    """Told once for each pair: as the first number's slope at a few values of the other."""
+    fit = analysis.fit
+    for partner in _partners(fit, place):
+        if (place in fit.labels, place) > (partner in fit.labels, partner):
+            continue
+        names = {"name": voice.xs[place].label, "other": voice.xs[partner].label}
+        values = fit.labels.get(partner) or _low_middle_high(fit, partner)
+        if place in fit.numbers and (way := _steady_step(fit, place)) and len(values) <= _MOST_GROUPS:
+            cases = {value: with_value(typical_case(fit), partner, value) for value in values}
+            changes = [
+                voice.say(
+                    "sentences.meaning.slope_at",
+                    change=_change(fit, _step_effect(fit, place, case, voice).estimate, voice),
+                    place=voice.at_value(partner, value),
+                )
+                for value, case in cases.items()
+            ]
+            yield voice.say(
+                f"sentences.meaning.slopes.{way}", step=voice.xs[place].step[1], changes=listing(changes), **names
+            )
+        shared = [i for i, term in enumerate(fit.terms) if {place, partner} <= set(term.inputs)]
+        if (p := joint_test(fit, shared).p) is not None:
+            yield voice.say(
+                f"sentences.meaning.{'depends' if p <= 1 - analysis.confidence else 'may_depend'}", p=p, **names
+            )
+
+
+def _low_middle_high(fit: Fitted, place: int) -> list[Fraction]:
+    """Values that the data really holds, a tenth, half and nine tenths of the way along."""
+    x = fit.data.xs[place]
+    order = np.argsort(x.integers, kind="stable")
+    return list(dict.fromkeys(x[int(order[(len(x) - 1) * tenths // 10])] for tenths in (1, 5, 9)))
