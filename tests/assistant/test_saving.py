@@ -130,7 +130,7 @@ def test_a_study_in_the_first_format_opens_whole():
     assert (study.title, study.model.name, study.confidence, study.lettering) == ("Pond", "quadratic", 0.9, "mx+b")
     assert rows_of(study) == [[19_783, 1.5], [19_790, None], [19_797, 2.25], [19_811, 4], [19_825, 7.5]]
     assert (study.columns[0].variable.kind, study.columns[1].unread) == ("date", {1: "n/a"})
-    assert (study.columns[1].variable.limits.high, study.asked) == (Fraction(25, 2), (("y", (Fraction(10),)),))
+    assert (study.columns[1].variable.limits.high, study.asked) == (Fraction(25, 2), (("y", (Fraction(10),), ()),))
 
 
 def test_neither_reopening_nor_a_question_elsewhere_splits_a_study(conversation):

@@ -110,7 +110,7 @@ def level_of(text: str, variable: Variable) -> Fraction:
     if level_key(text) not in keys:
         levels = listing([f'"{level}"' for level in variable.levels[:30]])
         raise LeastwiseError(
-            "invalid_arguments", "no_such_level", text=one_line(text), name=variable.label, levels=levels
+            "invalid_arguments", "no_such_group", text=one_line(text), name=variable.label, levels=levels
         )
     return Fraction(keys.index(level_key(text)))
 

@@ -177,6 +177,11 @@ class Fitted(ABC):
             return None
         return 1 / weight if weight > 0 else None
 
+    @property
+    def has_relative_errors(self) -> bool:
+        """Whether small values of y are known more finely than large ones."""
+        return self.specification.scale.is_logarithmic or self.weights is not None
+
     @cached_property
     def mean_y(self) -> Fraction:
         """The plain average of y itself."""

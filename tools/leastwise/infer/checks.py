@@ -29,6 +29,7 @@ Status = Literal["concern", "passed", "not_checked"]
 
 _ALARM, _FIRM = 0.05, 0.01
 _LEAST_SHARE = 0.05  # a pattern that explains less is not worth a warning, however certain
+_MOST_QUOTED = 3  # coefficients, in an equation inside a sentence
 LEAST_POINTS = {"outlier": 5, "curved": 4, "influential_point": 5, "uneven_spread": 15, "serial_correlation": 10}
 
 
@@ -116,10 +117,15 @@ class Examiner:
     def _row_finding(self, code: str, severity: Severity, sentences: list[str], indices: Integers) -> Finding:
         index = int(indices[0])
         rows = tuple(self.data.row_number(int(flagged)) for flagged in indices[:MOST_NAMED_ROWS])
-        facts = {"row": rows[0], "case": self.data.case(index), "value": self.data.y[index], "others": rows[1:]}
+        facts = {
+            "row": rows[0],
+            "case": self.data.case(index),
+            "cells": (*self.data.case(index), self.data.y[index]),
+            "others": rows[1:],
+        }
         if (refit := self.without(index)) and (expected := refit.at(self.data.case(index))) is not None:
             facts |= {"without": refit, "expected": expected}
-            sentences.append("without")
+            sentences.append("without" if len(refit.solution) <= _MOST_QUOTED else "expected")
         if len(rows) > 1:
             sentences.append("others")
         return Finding(code, severity, tuple(sentences), facts, rows)

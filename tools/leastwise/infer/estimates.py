@@ -77,7 +77,7 @@ def _no_value(fit: Fitted, expression: Expression, case: Case) -> LeastwiseError
     if place not in fit.labels:
         return LeastwiseError("outside_domain", "undefined_at", term=written_out(expression, names))
     asked, *seen = (variables[place].level_name(value) for value in (case[place], *fit.labels[place][:30]))
-    return LeastwiseError("invalid_arguments", "no_such_level", text=asked, name=names[place], levels=listing(seen))
+    return LeastwiseError("invalid_arguments", "no_such_group", text=asked, name=names[place], levels=listing(seen))
 
 
 def solve(

@@ -31,7 +31,7 @@ def singular(noun: str) -> str | None:
 class Amounts:
     variable: Variable
     column: Column | None = None  # its data, which sets how many digits matter
-    relative: bool = False  # on a log scale, small values deserve as many digits as large ones
+    relative: bool = False  # whether small values deserve as many digits as large ones
     rounding: Rounding | None = None  # as someone asked for it
     is_label: bool = False  # its values only say which group a row is in
 

@@ -99,14 +99,14 @@ def printed_equation(fit: Fitted, held: Held = ()) -> Printed:
 
 
 def _digits_needed(fit: Fitted, equation: Printed, probes: Mapping[Case, Fraction]) -> int:
-    y = Amounts(fit.data.y_variable, fit.data.y, relative=fit.specification.scale.is_logarithmic)
+    y = Amounts(fit.data.y_variable, fit.data.y, relative=fit.has_relative_errors)
     values = list(probes.values()) or [Fraction(0)]
     # A curve that crosses zero is shown most finely there.
     finest = Fraction(10) ** y.place(Fraction(0) if min(values) < 0 < max(values) else min(values, key=abs))
 
     def allowance(value: Fraction) -> Fraction:
         # On a log scale, the digits shown are at their finest just below a power of ten.
-        return value * Fraction(10) ** (y.place(value) - order_of(value) - 1) if y.relative else finest
+        return abs(value) * Fraction(10) ** (y.place(value) - order_of(value) - 1) if y.relative else finest
 
     def reproduces(rounded: Printed) -> bool:
         return all(2 * abs((rounded.at(case) or 0) - value) <= allowance(value) for case, value in probes.items())

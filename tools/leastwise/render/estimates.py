@@ -50,13 +50,14 @@ def _solution(estimate: Estimate, voice: FitVoice) -> Iterator[str]:
     x = voice.xs[estimate.place]
     if estimate.readings > 1:
         yield voice.say("sentences.solve.readings", count=estimate.readings, mean=estimate.y)
-    if estimate.held:
-        yield voice.say(
-            "sentences.solve.held", values=[voice.xs[p].named(value, True) for p, value in estimate.held.items()]
-        )
+    held = [voice.xs[place].named(value, exact=True) for place, value in estimate.held.items()]
+
+    def with_held(text: str) -> str:
+        return voice.say("sentences.solve.held", value=text, values=held) if held else text
+
     facts = {"name": x.label, "target": voice.y.amount(estimate.y or Fraction(0), exact=estimate.readings == 1)}
     if not estimate.case:
-        yield voice.say("sentences.solve.none", **facts)
+        yield voice.say("sentences.solve.none", name=x.label, target=with_held(facts["target"]))
         return
     value = estimate.case[estimate.place]
     is_whole = value.denominator == 1
@@ -67,7 +68,14 @@ def _solution(estimate: Estimate, voice: FitVoice) -> Iterator[str]:
     else:
         key = "answer"
     year = number(math.floor(value), group=False)
-    yield voice.say(f"sentences.solve.{key}", value=x.amount(value), place=x.at(value), year=year, count=value, **facts)
+    yield voice.say(
+        f"sentences.solve.{key}",
+        value=with_held(x.amount(value)),
+        place=with_held(x.at(value)),
+        year=year,
+        count=value,
+        **facts,
+    )
     if x.is_count and not is_whole and value > 0 and voice.fit.specification.degree == 1:
         yield voice.say("sentences.solve.count", whole=x.named(Fraction(math.ceil(value))))
 

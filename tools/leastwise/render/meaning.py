@@ -130,14 +130,13 @@ def _differences(fit: Fitted, place: int, voice: FitVoice) -> str:
     test = predictor_test(fit, place)
     if len(others) >= _MOST_GROUPS or not (fit.specification.scale == PLAIN or fit.specification.scale.is_logarithmic):
         return voice.say("sentences.meaning.many_groups", name=x.label, count=len(others) + 1)
-    changes = [
-        voice.say(
-            "sentences.meaning.level",
-            level=x.variable.level_name(level),
-            change=_change(fit, contrast(fit, typical, with_value(typical, place, level)).estimate, voice),
+    kind, changes = "level" if fit.specification.scale == PLAIN else "relative_level", []
+    for level in others:
+        difference = contrast(fit, typical, with_value(typical, place, level)).estimate
+        sizes = {"change": abs(difference), "growth": abs(_factor(fit, difference) - 1)}
+        changes.append(
+            voice.say(f"sentences.meaning.{kind}.{_direction(difference)}", level=x.variable.level_name(level), **sizes)
         )
-        for level in others
-    ]
     facts = {"name": x.label, "first": x.variable.level_name(first), "changes": listing(changes)}
     if test and test.p is not None:
         return voice.say("sentences.meaning.tested_groups", p=test.p, **facts)

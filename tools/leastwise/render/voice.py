@@ -13,8 +13,6 @@ from leastwise.data.dataset import Skipped
 from leastwise.data.text import one_line
 from leastwise.document.numbers import Rounding, in_full, number, p_value, percent
 from leastwise.fitting.fitted import Fitted
-from leastwise.formula.functions import LOGARITHMS
-from leastwise.formula.tree import Call, Input, nodes
 from leastwise.infer.findings import Finding
 from leastwise.model.choice import Model
 from leastwise.render.amounts import Amounts
@@ -55,13 +53,11 @@ class Voice:
 class FitVoice(Voice):
     def __init__(self, fit: Fitted, rounding: Rounding | None = None) -> None:
         data, specification = fit.data, fit.specification
-        calls = (node for term in fit.terms for f in term.powers for node in nodes(f.base) if isinstance(node, Call))
-        logged = {call.operand for call in calls if call.function in LOGARITHMS}
         xs = [
-            Amounts(variable, x, Input(place) in logged, rounding, is_label=place in fit.labels)
+            Amounts(variable, x, variable.kind == "number", rounding, is_label=place in fit.labels)
             for place, (variable, x) in enumerate(zip(data.x_variables, data.xs, strict=True))
         ]
-        y = Amounts(data.y_variable, data.y, specification.scale.is_logarithmic, rounding)
+        y = Amounts(data.y_variable, data.y, fit.has_relative_errors, rounding)
         super().__init__(xs, y, "model" if data.several or fit.labels else "line" if specification.is_line else "curve")
         self.fit = fit
 
@@ -96,7 +92,7 @@ class _Slots(Formatter):
         if format_spec[:1].isupper():
             text = self.format_field(value, format_spec.lower())
             # A capital would change a symbol such as x or pH.
-            return text[0].upper() + text[1:] if text[1:2].islower() else text
+            return text[0].upper() + text[1:] if text[1:2].islower() and text.split()[1:2] != ["="] else text
         voice = self.voice
         exact = format_spec.startswith("given_")
         match format_spec.removeprefix("given_"):
@@ -110,6 +106,8 @@ class _Slots(Formatter):
                 return self.subject.named(value)
             case "named":
                 return voice.named(value if isinstance(value, tuple) else (value,), exact)
+            case "row":
+                return listing([a.named(cell, exact=True) for a, cell in zip([*voice.xs, voice.y], value, strict=True)])
             case "at":
                 return voice.at(value if isinstance(value, tuple) else (value,), exact)
             case "x_range":
