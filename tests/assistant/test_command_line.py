@@ -135,6 +135,10 @@ def capped():
         (lambda: Path("big").write_text("x,y\n1,1e999999999\n2,3"), []),
         (lambda: Path("big").write_text(CSV), ["--degree", "13"]),
         (lambda: Path("big").write_text(CSV), ["--x", "salesmen"] * 51),
+        (
+            lambda: Path("big").write_text("x,y\n1e-100,1\n" + "".join(f"{i}e98,{i}\n" for i in range(1, 20))),
+            ["--degree", "12"],
+        ),
         (lambda: Path("big").write_text(CSV), ["--formula", "sold ~ " + "salesmen + " * 100]),
         (
             lambda: Path("big").write_text("x,y\n" + "".join(f"{i},{i}\n" for i in range(300))),

@@ -15,6 +15,7 @@ MOST = {
     "digits": 40,
     "estimates": 200,
     "formula_characters": 1000,
+    "term_digits": 600,
     "unknowns": 12,
     "coefficients": 200,
 }

@@ -64,6 +64,7 @@ class Design:
         self.basis = list(dict.fromkeys(self.basis))
         # The basis also holds the lower terms that a model leaves out, and may be twice its size.
         enforce("coefficients", len(self.basis) // 2)
+        enforce("term_digits", math.ceil(math.log10(max(self.reaches))))
 
     def _pieces(self, data: Dataset, term: Term, earlier: Sequence[Term], has_constant: bool) -> list[Piece]:
         powers: Counter[Axis] = Counter()
