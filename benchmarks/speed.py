@@ -1,6 +1,6 @@
 """Times leastwise beside pandas + statsmodels and R, as whole processes taking turns.
 
-uv sync --compile-bytecode && uv run benchmarks/speed.py [--quick]
+uv sync --compile-bytecode && uv run benchmarks/speed.py [ROW...]
 """
 
 import argparse
@@ -16,17 +16,19 @@ import sys
 import tempfile
 import termios
 import time
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 LEASTWISE = str(Path(sys.executable).with_name("leastwise"))
+MAKE_TABLE = str(Path(__file__).with_name("tables.py"))
 STATSMODELS = """
-import sys, numpy, pandas, statsmodels.api as sm
-table = pandas.read_csv(sys.argv[1]); y = table.pop("y")
-x = numpy.vander(table["x"], int(sys.argv[2]) + 1) if sys.argv[2] != "1" else sm.add_constant(table)
-print(sm.OLS(y, x).fit().summary())
+import sys, numpy, pandas, statsmodels.{module} as sm
+path = sys.argv[1]
+table = {read}
+{fit}
 """
-R = """a <- commandArgs(TRUE); d <- read.csv(a[1])
-print(summary(lm(if (a[2] == "1") y ~ . else y ~ poly(x, as.integer(a[2]), raw = TRUE), d)))"""
+OLS = 'y = table.pop("y"); print(sm.OLS(y, sm.add_constant(table)).fit().summary())'
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -34,49 +36,129 @@ class Empty(App):
     def compose(self): yield Static("already know")
 Empty().run()
 """
-# In a process of its own, since a child's peak memory starts from its parent's.
-MAKE_TABLE = """
-import sys, numpy, polars
-rows, predictors, digits = map(int, sys.argv[2:])
-random = numpy.random.default_rng(1)
-xs = {f"x{i or ''}": random.uniform(1, 1000, rows) for i in range(predictors)}
-table = polars.DataFrame(xs | {"y": 50 + 2.5 * sum(xs.values()) + random.normal(0, 20, rows)})
-table.write_csv(sys.argv[1], float_precision=digits or None)
-"""
 TURNS = ["what about 15?", "when will it reach 200?", "add 9, 125", "the last one should be 130", "can I trust this?"]
 TURNS += ["remove the last row", "what is a residual?", "show the data", "which curve fits best?", *["undo"] * 3]
 
 
+@dataclass(frozen=True)
+class Row:
+    """One job, as each program is given it."""
+
+    label: str
+    table: str  # a kind in tables.py
+    rows: int
+    reach: float | None = None  # the share of statsmodels' time to stay within
+    predictors: int = 1
+    options: tuple[str, ...] = ()
+    read: str = "pandas.read_csv(path)"
+    fit: str | None = OLS
+    module: str = "api"
+    in_r: str | None = "lm(y ~ ., read.csv(path))"
+    repeats: int = 3
+
+
+ROWS = {
+    "small": Row("14 rows", "plain", 14, 0.16, repeats=7),
+    "plain": Row("1 million rows", "plain", 10**6, 0.35, repeats=5),
+    "money": Row(
+        "1 million rows of dates and dollars",
+        "money",
+        10**6,
+        0.5,
+        read='pandas.read_csv(path, parse_dates=["x"])',
+        fit='table["x"] = (table["x"] - table["x"].min()).dt.days\n'
+        f'table["y"] = table["y"].str.replace("[$,]", "", regex=True).astype(float)\n{OLS}',
+        in_r='lm(as.numeric(gsub("[$,]", "", y)) ~ as.Date(x), read.csv(path))',
+    ),
+    "digits": Row("1 million rows, 17 digits", "doubles", 10**6, 1.0),
+    "category": Row(
+        "1 million rows, a number and 20 levels",
+        "category",
+        10**6,
+        0.4,
+        options=("--x", "group"),
+        module="formula.api",
+        fit='print(sm.ols("y ~ x + group", table).fit().summary())',
+    ),
+    "yes-no": Row(
+        "1 million rows, yes or no, 5 predictors",
+        "yes-no",
+        10**6,
+        0.6,
+        predictors=5,
+        fit='y = table.pop("y") == "yes"; print(sm.Logit(y, sm.add_constant(table)).fit().summary())',
+        in_r='glm(y == "yes" ~ ., binomial, read.csv(path))',
+    ),
+    "wide": Row("2,000 rows, 50 predictors, 17 digits", "doubles", 2000, 1.0, predictors=50),
+    "spaced": Row(
+        "200,000 rows, spaced",
+        "spaced",
+        200_000,
+        1.0,
+        read=r'pandas.read_csv(path, sep=r"\s+")',
+        in_r="lm(y ~ ., read.table(path, header = TRUE))",
+    ),
+    "xlsx": Row(
+        "200,000 rows, xlsx", "xlsx", 200_000, 1.0, read='pandas.read_excel(path, engine="calamine")', in_r=None
+    ),
+    "cubic": Row(
+        "1 million rows, cubic",
+        "plain",
+        10**6,
+        options=("--degree", "3"),
+        fit='print(sm.OLS(table["y"], numpy.vander(table["x"], 4)).fit().summary())',
+        in_r="lm(y ~ poly(x, 3, raw = TRUE), read.csv(path))",
+    ),
+    "ten-predictors": Row("1 million rows, 10 predictors", "plain", 10**6, predictors=10),
+    "ten-million": Row("10 million rows", "plain", 10**7, fit=None, in_r=None),
+}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    mebibytes: float
+
+
 def run(command):
-    """Seconds and peak MiB."""
     start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"failed: {command[:3]}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    with tempfile.TemporaryFile() as errors:
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        _, status, usage = os.wait4(child.pid, 0)
+        if status:
+            errors.seek(0)
+            sys.exit(f"{command[0]} failed: {errors.read().decode()[-500:]}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def make_table(folder, rows, predictors=1, digits=2):
-    path = folder / f"{rows}-{predictors}-{digits}.csv"
+def make_table(folder, row):
+    """In a process of its own, since a child's peak memory starts from its parent's."""
+    path = folder / f"{row.table}-{row.rows}-{row.predictors}.{'xlsx' if row.table == 'xlsx' else 'csv'}"
     if not path.exists():
-        subprocess.run([sys.executable, "-c", MAKE_TABLE, path, *map(str, (rows, predictors, digits))], check=True)
+        subprocess.run([sys.executable, MAKE_TABLE, path, row.table, str(row.rows), str(row.predictors)], check=True)
     return path
 
 
-def side_by_side(label, path, repeats, degree=1, predictors=1, peers=True):
-    columns = [word for i in range(predictors) for word in ("--x", f"x{i or ''}")]
-    commands = {"leastwise": [LEASTWISE, "fit", path, *columns, "--y", "y", "--degree", str(degree)]}
-    if peers:
-        commands["statsmodels"] = [sys.executable, "-c", STATSMODELS, path, str(degree)]
-        if shutil.which("Rscript"):
-            commands["R"] = ["Rscript", "-e", R, path, str(degree)]
-    runs = [{name: run(command) for name, command in commands.items()} for _ in range(repeats)]
-    medians = {name: statistics.median(turn[name][0] for turn in runs) for name in commands}
-    cells = [f"{name} {medians[name]:.2f} s, {max(turn[name][1] for turn in runs):.0f} MiB" for name in commands]
-    ratios = [f"{medians['leastwise'] / medians[name]:.2f} of {name}" for name in list(commands)[1:]]
-    print(f"{label}: {'; '.join(cells + ratios)}", flush=True)
-    return medians["leastwise"]
+def side_by_side(row, path, repeats, with_r):
+    columns = [word for i in range(row.predictors) for word in ("--x", f"x{i or ''}")]
+    commands = {"leastwise": [LEASTWISE, "fit", path, *columns, "--y", "y", *row.options]}
+    if row.fit:
+        script = STATSMODELS.format(module=row.module, read=row.read, fit=row.fit)
+        commands["statsmodels"] = [sys.executable, "-c", script, path]
+    if row.in_r and with_r:
+        commands["R"] = ["Rscript", "-e", f"path <- commandArgs(TRUE); print(summary({row.in_r}))", path]
+    turns = [{name: run(command) for name, command in commands.items()} for _ in range(repeats or row.repeats)]
+    costs = {
+        name: Cost(*map(statistics.median, zip(*(turn[name] for turn in turns), strict=True))) for name in commands
+    }
+    ours = costs["leastwise"]
+    print(row.label + (f" (to reach: {row.reach} of statsmodels)" if row.reach else ""))
+    for name, cost in costs.items():
+        line = f"  {name:12}{cost.seconds:6.2f} s, processor {cost.processor_seconds:5.2f} s, {cost.mebibytes:5.0f} MiB"
+        if cost is not ours:
+            line += f"; ratio {ours.seconds / cost.seconds:.2f}"
+            line += f", processor {ours.processor_seconds / cost.processor_seconds:.2f}"
+        print(line, flush=True)
 
 
 def first_screen(command):
@@ -113,7 +195,7 @@ def conversation(million, repeats):
     launches = [(first_screen([LEASTWISE]), first_screen([sys.executable, "-c", EMPTY_APP])) for _ in range(repeats)]
     ours, empty = map(statistics.median, zip(*launches, strict=True))
     print(f"launch: {ours:.2f} s; an empty Textual app {empty:.2f} s; ratio {ours / empty:.2f}")
-    bare = statistics.median(run([sys.executable, "-c", ""])[0] for _ in range(20))
+    bare = statistics.median(run([sys.executable, "-c", ""]).seconds for _ in range(20))
     small = turn_times("/examples salesmen", TURNS * 10)
     slow, usual = statistics.quantiles(small, n=20)[-1], statistics.median(small)
     print(
@@ -125,26 +207,30 @@ def conversation(million, repeats):
 
 
 def main():
+    jobs = [*ROWS, "conversation"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="leave out ten million rows and the harder tables")
-    quick = parser.parse_args().quick
+    parser.add_argument("jobs", nargs="*", metavar="ROW", help=f"of {', '.join(jobs)}; by default, all")
+    parser.add_argument("--repeats", type=int, help="how often to run each program")
+    parser.add_argument("--without-r", action="store_true")
+    parser.add_argument("--tables", type=Path, help="a folder in which to keep the tables between runs")
+    options = parser.parse_args()
+    if unknown := set(options.jobs) - set(jobs):
+        parser.error(f"no such row: {', '.join(unknown)}")
     if not shutil.which("Rscript"):
         print("R is not installed, so it is left out.")
+    with_r = bool(shutil.which("Rscript")) and not options.without_r
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+        folder = options.tables or Path(scratch)
+        folder.mkdir(exist_ok=True)
         os.environ["LEASTWISE_HOME"] = scratch
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         # An editable install leaves the project's own modules to be compiled on first use.
         subprocess.run([sys.executable, "-m", "compileall", "-q", "assistant", "tools", "prompts"], check=True)
-        side_by_side("14 rows", make_table(folder, 14), 7)
-        million = side_by_side("1 million rows", make_table(folder, 10**6), 5)
-        conversation(make_table(folder, 10**6), 9)
-        if not quick:
-            ten_million = side_by_side("10 million rows", make_table(folder, 10**7), 3, peers=False)
-            print(f"  {ten_million / million:.1f} times the time of 1 million")
-            side_by_side("1 million rows, 17 digits", make_table(folder, 10**6, digits=0), 3)
-            side_by_side("1 million rows, cubic", make_table(folder, 10**6), 3, degree=3)
-            side_by_side("1 million rows, 10 predictors", make_table(folder, 10**6, 10), 3, predictors=10)
+        for job in options.jobs or jobs:
+            if job == "conversation":
+                conversation(make_table(folder, ROWS["plain"]), options.repeats or 9)
+            else:
+                side_by_side(ROWS[job], make_table(folder, ROWS[job]), options.repeats, with_r)
 
 
 if __name__ == "__main__":
