@@ -62,7 +62,7 @@ class Setup:
             self.fitted_y = Operation("-", self.fitted_y, part)
         is_plain = self.fitted_y == Input(predictors)
         self.y, self.y_hat, self.y_bar = map(Symbol, "yŷȳ" if is_plain else "YŶȲ")
-        self.x_bar = Symbol({"u": "ū", "X": "X̄"}.get(self.xs[0].name, "x̄"))
+        self.x_bar = Symbol({"u": "ū", "X": "X̄"}.get("".join(map(str, self.xs)), "x̄"))
         self.weight: Expr = Symbol("w") if is_weighted else sympy.S.One
 
         self.terms = [

@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from leastwise.data.column import Column
 from leastwise.data.dates import DateOrder, Moment, first_day, month_of, read_moment
-from leastwise.data.numbers import Mark, read_number
+from leastwise.data.durations import read_duration
+from leastwise.data.numbers import Mark, read_fraction, read_number
 from leastwise.data.text import level_key, one_line
 from leastwise.data.units import conversion, find_unit, scale_word
 from leastwise.data.variable import Variable
@@ -81,6 +82,8 @@ def read_value(
         return moment.value(order or "dmy") - variable.origin
     if moment and (moment.kind, variable.kind) == ("month_year", "date"):
         return first_day(moment.value("dmy")) - variable.origin
+    if (plain := None if moment else _fraction_or_duration(text, variable)) is not None:
+        return plain
     written = None if moment else read_number(_unit_last(text, variable))
     # A bare number counts days or months, but one that is a year near the data's was hardly meant so.
     if not written or _is_its_year(text, variable, column):
@@ -103,6 +106,13 @@ def read_value(
     if unit and variable.unit and unit.dimension == "time" and (factor := conversion(unit, variable.unit)):
         return value * factor
     raise LeastwiseError("invalid_arguments", "other_unit", text=one_line(text), name=variable.name)
+
+
+def _fraction_or_duration(text: str, variable: Variable) -> Fraction | None:
+    if variable.kind != "number":
+        return None
+    duration = read_duration(text) if ":" in text else None
+    return duration.in_unit(variable.unit) if duration else read_fraction(text)
 
 
 def level_of(text: str, variable: Variable) -> Fraction:
