@@ -7,7 +7,7 @@ from typing import Any
 
 from leastwise.data.column import Column
 from leastwise.data.dataset import choose
-from leastwise.data.reader import read_file, read_text
+from leastwise.data.reader import read_text
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
 from leastwise.document.parts import Part
@@ -29,9 +29,9 @@ _OTHER_SCALE = 50  # values this many times the size of the earlier ones were pr
 
 @handler
 def load(turn: Turn, command: commands.Load) -> None:
-    source = command.source
+    source, options = command.source, command.options
     try:
-        table = read_text(source, command.options) if isinstance(source, str) else read_file(source, command.options)
+        table = read_text(source, options) if isinstance(source, str) else turn.files.read(str(source), options)
         problems = [column.problem for column in table.candidates if isinstance(column, Unusable)]
         for problem in problems:
             if isinstance(problem, AmbiguityError):

@@ -28,7 +28,7 @@ from leastwise_prompts import lookup, say
 if TYPE_CHECKING:
     from leastwise_assistant.commands import Command
     from leastwise_assistant.conversation import Conversation
-    from leastwise_assistant.tui.view import View
+    from leastwise_assistant.view import View
 
 _SHORT = 34  # rows
 _NARROW = 72  # columns; below this the side pane starts hidden
@@ -109,7 +109,7 @@ class LeastwiseApp(App[str]):
 
     def _begin(self, pace: Pace) -> "View":
         from leastwise_assistant.tui import drawing, side  # noqa: F401  # loaded here, off the screen's thread
-        from leastwise_assistant.tui.view import view_of
+        from leastwise_assistant.view import view_of
 
         self.conversation, first = self.opening.begin()
         with watching(pace.hear):
@@ -117,7 +117,7 @@ class LeastwiseApp(App[str]):
         return view_of(reply, self.conversation)
 
     def _turn(self, request: "str | Sequence[Command]", pace: Pace) -> "View":
-        from leastwise_assistant.tui.view import view_of
+        from leastwise_assistant.view import view_of
 
         assert self.conversation
         with watching(pace.hear):

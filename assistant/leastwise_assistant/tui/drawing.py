@@ -17,8 +17,8 @@ from leastwise_assistant.blocks import Block
 from leastwise_assistant.tui.guessing import GuessScreen
 from leastwise_assistant.tui.plot import Plot
 from leastwise_assistant.tui.studies import StudiesScreen
-from leastwise_assistant.tui.view import View
 from leastwise_assistant.tui.walkthrough import WalkthroughScreen
+from leastwise_assistant.view import View
 from leastwise_prompts import say
 
 

@@ -10,8 +10,8 @@ from textual.widgets.option_list import Option
 from leastwise_assistant.tui.data_grid import DataGrid
 from leastwise_assistant.tui.plot import Plot
 from leastwise_assistant.tui.prompt import Prompt
-from leastwise_assistant.tui.view import View
 from leastwise_assistant.tui.wiring import Wanted
+from leastwise_assistant.view import View
 from leastwise_prompts import lookup, say
 
 _PAGES = ("plot", "residuals", "data")

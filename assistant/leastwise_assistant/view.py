@@ -1,4 +1,4 @@
-"""Everything that the screen shows for one reply, worked out before the screen's thread sees it."""
+"""Everything that the screen or the page shows for one reply, worked out away from the thread that draws it."""
 
 from contextlib import suppress
 from dataclasses import dataclass
