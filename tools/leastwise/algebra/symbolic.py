@@ -50,7 +50,7 @@ def symbolic_steps(setup: Setup) -> Iterator[Step]:
                 unknown=setup.unknowns[place],
             )
         for place in places:
-            key = "zero_constant" if setup.terms[place] == 1 else "zero"
+            key = "zero_constant" if setup.terms[place] == setup.weight == 1 else "zero"
             yield step(key, _set_to_zero(setup, place), unknown=setup.unknowns[place])
     else:
         yield step("slopes", [_chain_rule(setup, place)[-1] for place in places])
