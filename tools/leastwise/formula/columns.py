@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from leastwise.data.column import Column, Floats, Integers, magnitude, multiply, pack
+from leastwise.data.column import Column, Floats, Integers, chunks, magnitude, multiply, pack
 from leastwise.formula.functions import FUNCTIONS, LOGARITHMS
 from leastwise.formula.tree import Call, Expression, Input, Negative, Number, Operation, inputs_of
 from leastwise.formula.values import UndefinedError, floats_of, value_at
@@ -143,9 +143,10 @@ def _product(left: Column, right: Column) -> Column:
 def _reciprocal(column: Column, expression: Expression) -> Column | None:
     column = without_offset(column)
     _refuse_rows(expression, column.integers == 0)
-    distinct, places = np.unique(column.integers, return_inverse=True)
     common = 1
-    for divisor in distinct.tolist():
-        if (common := math.lcm(common, divisor)).bit_length() > _MOST_BITS:
-            return None
+    for rows in chunks(len(column)):
+        for divisor in set(column.integers[rows].tolist()):
+            if (common := math.lcm(common, divisor)).bit_length() > _MOST_BITS:
+                return None
+    distinct, places = np.unique(column.integers, return_inverse=True)
     return Column(pack([common // divisor for divisor in distinct.tolist()])[places], 1 / (common * column.step))

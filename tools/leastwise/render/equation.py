@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 from leastwise.arithmetic.exact import exp
 from leastwise.document.numbers import order_of, significant
@@ -43,15 +44,19 @@ class Printed:
         values = {name: significant(value, digits) for name, value in self.form.values.items()}
         return replace(self, form=Form(self.form.template, values))
 
+    @cached_property
+    def expression(self) -> Expression:
+        return self.form.expression
+
     def at(self, case: Case) -> Fraction | None:
         try:
-            return self.scale.back(value_at(self.form.expression, case))
+            return self.scale.back(value_at(self.expression, case))
         except ArithmeticError:
             return None
 
     @property
     def in_y(self) -> Expression:
-        return self.scale.undone(self.form.expression)
+        return self.scale.undone(self.expression)
 
 
 def exact_equation(fit: Fitted, held: Held = (), shifted: bool = False) -> Printed:
@@ -124,7 +129,8 @@ def _probes(fit: Fitted, held: Mapping[int, Fraction]) -> list[Case]:
 
     probes = [along(Fraction(step, 3)) for step in range(-3, 7)]
     if len(fit.numbers) > 1:
-        probes += [with_value(along(Fraction(0)), place, xs[place].high) for place in fit.numbers[:10]]
+        lowest = along(Fraction(0))
+        probes += [with_value(lowest, place, xs[place].high) for place in fit.numbers[:10]]
     for place in fit.labels.keys() - held.keys():
         probes += [with_value(along(Fraction(1)), place, level) for level in fit.labels[place][:12]]
     return probes
@@ -150,7 +156,7 @@ def equation_text(equation: Printed, xs: Sequence[Amounts], y: Amounts) -> str:
         return xs[inputs_of(of)[0]].variable.level_name(value)
 
     left = written_out(equation.scale.forward, [y.symbol])
-    return f"{left} = {written_out(equation.form.expression, [x.symbol for x in xs], level=level)}"
+    return f"{left} = {written_out(equation.expression, [x.symbol for x in xs], level=level)}"
 
 
 def line_text(constant: Fraction, slope: Fraction, name: str) -> str:
