@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from leastwise.document.steps import Step
 from leastwise.figures.request import Known, Request
 from leastwise_assistant.study import Study
 
@@ -27,12 +28,16 @@ class Homework:
     known: Known = field(default_factory=Known)
     beside: Study | None = None  # the study as it was when the figures were given
     last: Asking | None = None
-    explained: bool = False  # whether "how?" has been asked of the last figures
+    explained: tuple[Step, ...] = ()  # their working, once "how?" has been asked
     quiz: QuizState | None = None
 
     def known_in(self, study: Study) -> Known:
         """Known figures answer the questions until the data changes."""
         return self.known if self.beside and same_data(self.beside, study) else Known()
+
+    def after_edit(self) -> "Homework":
+        """The last answers and the quiz were about other data."""
+        return Homework(self.known, self.beside)
 
 
 def same_data(first: Study, second: Study) -> bool:

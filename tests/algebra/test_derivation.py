@@ -110,34 +110,6 @@ def test_the_working_reaches_the_fits_own_numbers(analysis):
         assert float(last.sides[-1]) == pytest.approx(float(value), rel=1e-9)
 
 
-@pytest.mark.parametrize(
-    ("given", "slope", "y"),
-    [
-        ({"slope": 0.55, "constant": 2.05}, "11/20", 5.35),
-        ({"n": 3, "sum_x": 6, "sum_y": 13, "sum_xx": 14, "sum_xy": 31, "sum_yy": 69}, "5/2", 43 / 3),
-        ({"mean_x": 4, "mean_y": 10, "sd_x": 2, "sd_y": 5, "r": -0.8}, "-2", 6),
-    ],
-)
-def test_homework_without_the_data(given, slope, y):
-    result = leastwise.call("line_from_summary", given | {"at": [6]})
-    assert (result["coefficients"][1]["exact"], result["estimates"][0]["y"]) == (slope, y)
-    assert "cannot tell whether a prediction lies outside" in result["summary"]
-
-
-@pytest.mark.parametrize(
-    ("given", "words"),
-    [
-        ({"n": 3, "sum_x": 60, "sum_y": 1, "sum_xx": 14, "sum_xy": 3}, "No data could"),
-        ({"n": 3, "sum_x": 6, "sum_y": 13, "sum_xx": 14, "sum_xy": 99, "sum_yy": 69}, "No data could"),
-        ({"mean_x": 4, "mean_y": 10, "sd_x": 2, "sd_y": 5, "r": 80}, "between −1 and 1"),
-        ({"n": 3, "sum_x": 6, "sum_y": 13}, "sum_xx and sum_xy"),
-        ({"slope": 1, "constant": 2, "sum_x": 4}, "one of three"),
-    ],
-)
-def test_summaries_that_cannot_be_right_are_refused(given, words):
-    assert words in leastwise.call("line_from_summary", given)["error"]["message"]
-
-
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 @pytest.mark.parametrize("name", ["quadratic", "exponential"])
 def test_the_latex_compiles_whatever_the_names(name):

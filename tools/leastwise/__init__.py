@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from leastwise.problems import LeastwiseError
 
 if TYPE_CHECKING:
-    from leastwise.api import derive, fit, predict, solve
+    from leastwise.api import derive, find_figures, fit, predict, solve
     from leastwise.toolbox.dispatch import call
     from leastwise.toolbox.schemas import tool_schemas
 
-__all__ = ["LeastwiseError", "call", "derive", "fit", "predict", "solve", "tool_schemas"]
+__all__ = ["LeastwiseError", "call", "derive", "find_figures", "fit", "predict", "solve", "tool_schemas"]
 
 _HOMES = {"call": "toolbox.dispatch", "tool_schemas": "toolbox.schemas"}
 

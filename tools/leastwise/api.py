@@ -1,4 +1,4 @@
-"""Fit, predict, solve and derive on lists, arrays or data-frame columns."""
+"""Fit, predict, solve, derive and find figures on lists, arrays or data-frame columns."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal, TypedDict, Unpack
@@ -15,6 +15,8 @@ from leastwise.render.lettering import Lettering
 from leastwise.toolbox import answers, frames, inputs
 from leastwise.toolbox.arguments import DeriveArguments, LimitArguments
 from leastwise.toolbox.dispatch import validate
+from leastwise.toolbox.figure_answers import FiguresResult, found_for
+from leastwise.toolbox.figure_arguments import FiguresArguments
 from leastwise.toolbox.results import DerivationResult, EstimatesResult, FitResult
 from leastwise_prompts import listing
 
@@ -87,6 +89,27 @@ def derive(
     return answers.derivation_result(model, analysis, validate(DeriveArguments, {"lettering": lettering}).lettering)[0]
 
 
+def find_figures(
+    figures: str | Iterable[str | Mapping[str, Any]],
+    x: Predictors | None = None,
+    y: Values | None = None,
+    known: Mapping[str, Any] | Iterable[Mapping[str, Any]] | None = None,
+    printout: str | None = None,
+    working: bool = False,
+    **options: Unpack[Options],
+) -> FiguresResult:
+    """Named figures and tests: of the data, or else of `known` figures or a printout."""
+    if x is None and y is not None:
+        raise LeastwiseError("invalid_arguments", "one_source")
+    shared = {
+        name: value for name, value in options.items() if name in ("x_name", "y_name", "confidence", "date_order")
+    }
+    asked = {"figures": figures, "known": known, "printout": printout, **shared}
+    analysis, table = (None, None) if x is None else _analysed(x, y, options)
+    found = found_for(validate(FiguresArguments, asked), analysis, table)
+    return found.result(found.steps() if working else ())
+
+
 def _arguments(options: Options) -> LimitArguments:
     is_named = isinstance(options.get("weights"), str | None)
     return validate(LimitArguments, options if is_named else {**options, "weights": _WEIGHTS})
@@ -117,6 +140,10 @@ def _predictors(x: Any, name: str | None) -> dict[str, Any]:
 
 
 def _analysis(x: Any, y: Values | None, options: Options) -> Analysis:
+    return _analysed(x, y, options)[0]
+
+
+def _analysed(x: Any, y: Values | None, options: Options) -> tuple[Analysis, Table]:
     arguments = _arguments(options)
     given = list((frames.named_columns(x) if y is None else _predictors(x, arguments.x_name)).items())
     if not given:
@@ -134,5 +161,5 @@ def _analysis(x: Any, y: Values | None, options: Options) -> Analysis:
             raise LeastwiseError("length_mismatch", "length_mismatch", x=len(values), y=size)
     table = Table(tuple(read_values(name, values, _reading(options)) for name, values in read), size)
     if y is None:
-        return inputs.analyse(arguments, table)
-    return inputs.analyse_columns(arguments, table, table.columns[:count], table.columns[count])
+        return inputs.analyse(arguments, table), table
+    return inputs.analyse_columns(arguments, table, table.columns[:count], table.columns[count]), table

@@ -33,9 +33,10 @@ def chat(options: Namespace) -> int:
 
 def from_file(options: Namespace) -> int:
     with progress():
-        from leastwise_assistant.cli import one_shot
+        from leastwise_assistant.cli import figures, one_shot
 
-        remarks, result = one_shot.run(options)
+        command = {"figures": figures.figures, "worksheets": figures.worksheets}.get(options.command, one_shot.run)
+        remarks, result = command(options)
     if remarks:
         print(remarks, file=sys.stderr)
     print(result)

@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from leastwise.data.reader import read_bytes, read_file
+from leastwise.data.table import Table
 from leastwise.document import steps
 from leastwise.document.parts import Part, plain_text
 from leastwise.infer.analysis import Analysis
@@ -16,7 +17,7 @@ from leastwise.render.estimates import describe_estimates
 from leastwise.render.prose import describe_fit
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, inputs
-from leastwise.toolbox.arguments import LimitArguments
+from leastwise.toolbox.arguments import LimitArguments, TableArguments
 from leastwise.toolbox.dispatch import validate
 from leastwise_assistant.cli.streams import text_width
 
@@ -27,11 +28,7 @@ def run(options: Namespace) -> tuple[str, str]:
     arguments = validate(LimitArguments, given)
     if options.file is None:
         return "", _derivation(options, arguments, None)
-    reading = inputs.read_options(arguments)
-    if options.file == "-":
-        table = read_bytes(sys.stdin.buffer.read(MOST["file_bytes"] + 1), reading)
-    else:
-        table = read_file(Path(options.file), reading)
+    table = read_table(options.file, arguments)
     analysis = inputs.analyse(arguments, table)
     voice = voice_of(analysis.fit)
     remarks = " ".join([*answers.describe_reading(table), voice.say("sentences.reading.used", n=analysis.data.n)])
@@ -50,6 +47,13 @@ def run(options: Namespace) -> tuple[str, str]:
     source = Path("/dev/stdin" if options.file == "-" else options.file)
     written = export(analysis, estimates, options.output, options.force, lettering=options.lettering, sources=[source])
     return remarks, "\n".join(map(str, written))
+
+
+def read_table(file: str, arguments: TableArguments) -> Table:
+    reading = inputs.read_options(arguments)
+    if file == "-":
+        return read_bytes(sys.stdin.buffer.read(MOST["file_bytes"] + 1), reading)
+    return read_file(Path(file), reading)
 
 
 def _split(case: str) -> list[str]:

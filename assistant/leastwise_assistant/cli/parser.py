@@ -1,7 +1,7 @@
 """The commands and their options. Options are named as the tools' arguments are."""
 
 import os
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, _ActionsContainer
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, _ActionsContainer, _SubParsersAction
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +58,29 @@ def _study_options(parser: ArgumentParser, estimates: bool) -> None:
         _add(questions, "--y-max", "y_max", metavar="Y")
 
 
+def _figure_commands(commands: "_SubParsersAction[ArgumentParser]") -> None:
+    figures, worksheets = (_command(commands, name) for name in ("figures", "worksheets"))
+    _add(figures, "--find", "find", action="append", required=True, metavar="FIGURE")
+    _add(figures, "--known", "known", action="append", metavar="NAME=VALUE")
+    _add(figures, "--printout", "printout", type=Path, metavar="FILE")
+    _add(figures, "--confidence", "confidence", metavar="LEVEL")
+    _add(figures, "--working", "working_style", nargs="?", const="text", choices=["text", "markdown", "latex"])
+    _add(figures, "--json", "json", action="store_true")
+    _study_options(figures, estimates=False)
+    worksheets.add_argument("count", type=int, metavar="N", help=say("usage.options.count"))
+    _add(worksheets, "-o --output", "worksheets", type=Path, required=True, metavar="OUT")
+    _add(worksheets, "--seed", "seed", type=int, metavar="N")
+    _add(worksheets, "--ask", "ask", action="append", metavar="FIGURE")
+    _add(worksheets, "--force", "force", action="store_true")
+    for command in (figures, worksheets):
+        _add(command, "--lettering", "lettering", choices=["a+bx", "ax+b", "mx+b", "b0+b1x"], default="a+bx")
+
+
+def _command(commands: "_SubParsersAction[ArgumentParser]", name: str) -> ArgumentParser:
+    about = say(f"usage.commands.{name}")
+    return commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+
+
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser("leastwise", description=say("usage.about"), epilog=say("usage.ending"), allow_abbrev=False)
     _add(parser, "--version", "version", action="store_true")
@@ -67,9 +90,9 @@ def build_parser() -> ArgumentParser:
     parser.set_defaults(targets=None, readings=None, case=None)
     parser.set_defaults(llm=os.environ.get("LEASTWISE_LLM"), llm_url=os.environ.get("LEASTWISE_LLM_URL"))
     chat, fit, derive, report, tools, call, mcp = (
-        commands.add_parser(name, help=(about := say(f"usage.commands.{name}")), description=about, allow_abbrev=False)
-        for name in ("chat", "fit", "derive", "report", "tools", "call", "mcp")
+        _command(commands, name) for name in ("chat", "fit", "derive", "report", "tools", "call", "mcp")
     )
+    _figure_commands(commands)
     chat.add_argument("file", metavar="FILE", nargs="?", type=Path, help=say("usage.options.start_file"))
     _add(chat, "--json", "json_lines", action="store_true")
     _chat_options(chat)

@@ -1,5 +1,6 @@
 """A formula's layout, written out on one line, stacked for a terminal, as LaTeX or as MathML."""
 
+import re
 from dataclasses import dataclass
 from html import escape
 from unicodedata import normalize
@@ -12,9 +13,10 @@ _TEX = {
     "Σ": r"{\textstyle\sum} ", "∂": r"\partial ", "−": "-", "×": r"\times ", "·": r"\cdot ", "≈": r"\approx ",
     "±": r"\pm ", "ŷ": r"\hat{y}", "Ŷ": r"\hat{Y}", "ȳ": r"\bar{y}", "Ȳ": r"\bar{Y}", "x̄": r"\bar{x}", "X̄": r"\bar{X}",
     ",": "{,}", "ln ": r"\ln ", "%": r"\%", "*": "^{*}", "²": "^{2}", "ₓ": "_{x}", "ᵧ": "_{y}",
-    "α": r"\alpha ", "χ": r"\chi ", "≥": r"\geq ", "≤": r"\leq ",
     "ū": r"\bar{u}", "′": "'", "π": r"\pi ",
+    "α": r"\alpha ", "Δ": r"\Delta ", "χ": r"\chi ", "≥": r"\geq ", "≤": r"\leq ",
 }  # fmt: skip
+_WORD = re.compile(r"[A-Za-z]{2,}")
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 
 
@@ -101,9 +103,7 @@ def broken(formula: Formula, width: int) -> list[Formula]:
 def tex_symbols(text: str) -> str:
     for sign, command in _TEX.items():
         text = text.replace(sign, command)
-    if digits := "".join(str(_SUBSCRIPTS.index(sign)) for sign in text if sign in _SUBSCRIPTS):
-        return text.rstrip(_SUBSCRIPTS) + f"_{{{digits}}}"
-    return text
+    return re.sub(f"[{_SUBSCRIPTS}]+", lambda digits: f"_{{{normalize('NFKC', digits[0])}}}", text)
 
 
 def latex(formula: Formula) -> str:
@@ -125,7 +125,9 @@ def _latex_part(part: str | Over | Raised | Root | Group) -> str:
     if "e" in part and part[0].isdigit():
         digits, exponent = part.split("e")
         return rf"{{{digits}\times 10^{{{exponent}}}}}"
-    return rf"\mathrm{{{part}}}" if part.isalpha() and part.isascii() and len(part) > 1 else tex_symbols(part)
+    if word := _WORD.match(part):
+        return rf"\mathrm{{{word[0]}}}" + tex_symbols(part[word.end() :].replace(" ", "~"))
+    return tex_symbols(part)
 
 
 def mathml(formula: Formula) -> str:

@@ -91,13 +91,13 @@ def as_markdown(steps: Sequence[Step], level: int = 2) -> str:
     return "\n\n".join(blocks)
 
 
-def as_latex(steps: Sequence[Step]) -> str:
+def as_latex(steps: Sequence[Step], title: str = "", paged: bool = False) -> str:
     sections = [
         f"\\section{{{latex_text(step.title)}}}\n{latex_text(step.explanation)}\n"
         + _aligned([row for part in step.parts for row in _latex_rows(part)], "align*")
         for step in steps
     ]
-    body = "\n\n".join(sections)
+    body = ("\n\\newpage\n" if paged else "\n\n").join(sections)
     # pdfLaTeX stops at a letter that it has no shape for; XeLaTeX and LuaLaTeX go on.
     unknown = sorted({ord(sign) for sign in body if ord(sign) > 0xFF and sign != "€"})
     stand_ins = "".join(f"\\DeclareUnicodeCharacter{{{code:04X}}}{{?}}" for code in unknown)
@@ -108,7 +108,7 @@ def as_latex(steps: Sequence[Step]) -> str:
             r"\usepackage{amsmath,iftex,lmodern}",
             rf"\ifPDFTeX\usepackage[T1]{{fontenc}}{stand_ins}\fi",
             r"\allowdisplaybreaks\setlength{\parindent}{0pt}",
-            rf"\title{{{say('derivation.title')}}}\author{{}}\date{{}}",
+            rf"\title{{{latex_text(title or say('derivation.title'))}}}\author{{}}\date{{}}",
             r"\begin{document}\maketitle",
             body,
             r"\end{document}",

@@ -124,6 +124,9 @@ def _meant(request: Request, source: Source) -> Figure:
     is_overall = not (request.coefficient or request.null) and request.tail == "two"
     if name == "p" and is_overall and When.SEVERAL in source.model_holds and When.CONSTANT in source.model_holds:
         name = "f_p"
+    is_plain_test = name in ("test", "p") and not request.null and request.tail == "two"
+    if is_plain_test and request.coefficient not in ("", SLOPE) and len(source.terms_named(request.coefficient)) > 1:
+        name = "partial_f_test"  # a category is tested as a whole
     if request.level:
         name = _TEST_OF.get(name, name)
     if request.null:
@@ -148,15 +151,15 @@ def _admit(request: Request, figure: Figure) -> None:
         takes.add("rows")
     for slot in _NEVER_IGNORED:
         if slot not in takes and getattr(request, slot) != getattr(Request(""), slot):
-            raise _not_taken(figure, slot)
+            raise _not_taken(slot)
     if request.level is not None and not 0 < request.level < 1:
         raise cannot("bad_level")
     if request.readings < 1 or (request.recoding and not (request.recoding.x_scale and request.recoding.y_scale)):
         raise cannot("undefined_figure")
 
 
-def _not_taken(figure: Figure, slot: Slot) -> LeastwiseError:
-    return cannot("not_taken", name=say(f"figures.{figure.name}.name"), what=say(f"sentences.figures.slots.{slot}"))
+def _not_taken(slot: Slot) -> LeastwiseError:
+    return cannot("not_taken", what=say(f"sentences.figures.slots.{slot}"))
 
 
 def _subjects(request: Request, figure: Figure, source: Source) -> Iterator[tuple[Source, str]]:
@@ -165,8 +168,10 @@ def _subjects(request: Request, figure: Figure, source: Source) -> Iterator[tupl
         yield from source.columns(request.columns)
     elif figure.form == "value" and roles <= {X, Y}:
         yield from source.columns(request.columns or list(roles))
-    elif request.columns:
-        yield source.pair(request.columns), SLOPE if figure.about else ""
+    elif request.columns and "columns" in figure.takes:
+        yield source.pair(request.columns), ""
+    elif not source.uses(request.columns):
+        raise _not_taken("columns")
     elif figure.name == "coefficients":
         yield from ((source, term.subject) for term in source.terms)
     elif figure.name.startswith("partial_f"):
@@ -191,7 +196,7 @@ def _admit_coefficient(request: Request, figure: Figure, source: Source) -> None
     named = {term.subject for term in source.terms_named(request.coefficient)}
     own = {quantity.of for quantity in figure.shows}
     if not (named <= own or named == {SLOPE} or figure.name in ("df", "t_critical")):
-        raise _not_taken(figure, "coefficient")
+        raise _not_taken("coefficient")
 
 
 def _with_change(focus: Focus, source: Source) -> Focus:
@@ -213,9 +218,12 @@ def _answered(answer: Answer) -> Answer:
     wanted = _essential(answer)
     if all(solver.find(quantity) for quantity in wanted):
         return answer
+    for quantity in wanted:
+        if quantity in solver.refusals:
+            raise solver.refusals[quantity]
     for slot in sorted(figure.needs):
         if getattr(focus.request, slot) in (None, ()) and not (slot == "change" and focus.request.to_x):
-            raise cannot(f"needs_{slot}", name=say(f"figures.{figure.name}.name"))
+            raise cannot(f"needs_{slot}")
     raise answer.source.why_not(focus, solver, wanted)
 
 

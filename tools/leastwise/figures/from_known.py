@@ -10,18 +10,19 @@ from leastwise.data.variable import Variable
 from leastwise.figures import sheet
 from leastwise.figures.expression import EACH, Constant, Expression, Quantity
 from leastwise.figures.known_terms import TURNED_BACK, Factor, factors, is_plain, term_formula
-from leastwise.figures.names import described_all, implication, value_text
+from leastwise.figures.names import implication, named_all, value_text
 from leastwise.figures.registry import INTERCEPT, SLOPE, Relation, When, X, Y
 from leastwise.figures.request import Given, Known, Request
 from leastwise.figures.sheet import FIGURES, SHEET
 from leastwise.figures.solver import Root, Solver, Worked, excess, rules_for
 from leastwise.figures.source import USUAL_LEVEL, Focus, Source, Term, cannot, fixed, undefined
-from leastwise.infer.findings import Finding, weak_correlation
+from leastwise.infer.findings import Finding, chance_findings, weak_correlation
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
 
 _LEEWAY = 2  # books round along the way, and sometimes cut digits off
 _MOST_OFFERED = 4
+_PREDICTIONS = ("fitted", "solved_x", "mean_interval", "prediction_interval")
 _FLOAT_DUST = Fraction(1, 10**9)
 # The sets of figures that exercises give together. What is missing is asked for from the set that is most nearly whole.
 _USUAL_SETS = (
@@ -241,13 +242,17 @@ class KnownSource(Source):
             found.append(Finding("figures_disagree", "warning", facts=facts))
         elif self.impossible:
             found.append(Finding("figures_disagree", "warning", ("impossible",), implication(self.impossible[0])))
-        if any(focus.request.x or focus.request.y is not None for focus in foci):
-            solver = self._as_stated("")
-            found += weak_correlation(
-                solver.value(sheet.r), solver.value(sheet.r_squared) if solver.find(sheet.r) else None
-            )
-            found.append(Finding("range_unknown", "note"))
-        return found
+        is_predicting = any(focus.request.figure in _PREDICTIONS for focus in foci)
+        return found + self.line_findings() if is_predicting else found
+
+    def line_findings(self) -> list[Finding]:
+        """What anyone who predicts from these figures should know."""
+        solver = self._as_stated("")
+        r, n, df, p = (solver.value(quantity) for quantity in (sheet.r, sheet.n, sheet.df, sheet.f_p))
+        found = list(weak_correlation(r, solver.value(sheet.r_squared))) if r is not None else []
+        if n is not None and df is not None:
+            found += chance_findings(int(n), int(df), None if p is None else float(p), float(self.level))
+        return [*found, Finding("range_unknown", "note")]
 
     def why_not(self, focus: Focus, solver: Solver, wanted: Sequence[Quantity]) -> LeastwiseError:
         missing = [quantity for quantity in wanted if not solver.has_route(quantity)]
@@ -259,8 +264,8 @@ class KnownSource(Source):
             return cannot("sign_unknown", size=value_text(size))
         lack = self._lack(focus, solver, missing)
         if lack.enough:
-            return cannot("one_more", names=described_all(lack.enough[:_MOST_OFFERED], "or"))
-        return cannot("several_more", names=described_all(lack.together)) if lack.together else cannot("needs_data")
+            return cannot("one_more", **named_all(lack.enough[:_MOST_OFFERED], "or"))
+        return cannot("several_more", **named_all(lack.together, "and")) if lack.together else cannot("needs_data")
 
     def _lack(self, focus: Focus, solver: Solver, missing: list[Quantity]) -> Lack:
         own = [figure[focus.subject] for figure in (sheet.coefficient, sheet.se) if self.term(focus.subject)]

@@ -1,6 +1,6 @@
 """What each quantity is called, from its entry under prompts/figures."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from leastwise.document.numbers import is_short, number, written
@@ -31,8 +31,12 @@ def described(quantity: Quantity) -> str:
     return say(f"sentences.figures.named.{'with_symbol' if has_symbol else 'plain'}", **words)
 
 
-def described_all(quantities: Iterable[Quantity], last: str = "and") -> str:
-    return listing([described(quantity) for quantity in quantities], last)
+def named_all(quantities: Sequence[Quantity], last: str) -> dict[str, str]:
+    """The slots of a sentence that lists figures: by name for a person, and by key for a program."""
+    return {
+        "names": listing(list(map(described, quantities)), last),
+        "keys": listing(list(map(figure_of, quantities)), last),
+    }
 
 
 def value_text(worked: Worked) -> str:

@@ -27,6 +27,7 @@ class When(Enum):
     SIMPLE = auto()  # a constant and one term, perhaps on a log scale
     SEVERAL = auto()  # more than one term, or a curve
     CONSTANT = auto()  # linear in its coefficients, of which one is a constant
+    ORIGIN = auto()  # linear, but without one
     PLAIN = auto()  # fitted to y itself, without weights
     STRAIGHT = auto()  # the coefficient is the change in y for each unit of its predictor
     EXPONENTIAL = auto()

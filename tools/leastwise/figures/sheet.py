@@ -36,11 +36,12 @@ LINE, SIMPLE, CONSTANT, AGAINST_ZERO = When.LINE, When.SIMPLE, When.CONSTANT, Wh
 x, y = SHEET.setting("x", "x"), SHEET.setting("y", "y")
 value = SHEET.setting("value", "x")
 stated_residual = SHEET.setting("stated_residual", "residual")
-step = SHEET.setting("step", "change")
+step, rise, z_x = (SHEET.setting(name, "change") for name in ("step", "rise", "z_x"))
 alpha = SHEET.setting("alpha", "level")
 tails, side = SHEET.setting("tails", "tail"), SHEET.setting("side", "tail")
 null = SHEET.setting("null", "null")
 readings = SHEET.setting("readings", "readings")
+their_constant, their_slope = SHEET.setting("their_constant", "line"), SHEET.setting("their_slope", "line")
 x_shift, x_scale = SHEET.setting("x_shift", "recoding"), SHEET.setting("x_scale", "recoding")
 y_shift, y_scale = SHEET.setting("y_shift", "recoding"), SHEET.setting("y_scale", "recoding")
 
@@ -95,8 +96,8 @@ usually(standardised[SLOPE], slope * sd_x / sd_y, LINE)
 figure("elasticity", slope * mean_x / mean_y, LINE)
 growth_factor = figure("growth_factor", exp(slope), When.EXPONENTIAL, domain="positive")
 figure("growth_rate", growth_factor - 1, When.EXPONENTIAL)
-figure("doubling_time", ln(2) / slope, When.EXPONENTIAL, domain="positive")
-figure("half_life", -ln(2) / slope, When.EXPONENTIAL, domain="positive")
+doubling_time = figure("doubling_time", ln(2) / slope, When.EXPONENTIAL, domain="positive")
+half_life = figure("half_life", -ln(2) / slope, When.EXPONENTIAL, domain="positive")
 turning_x, turning_y = figure("turning_x"), figure("turning_y")
 group("turning_point", "values", turning_x, turning_y)
 figure("odds_ratio", exp(coefficient), When.NORMAL, about="coefficient")
@@ -111,7 +112,7 @@ sst = figure("sst", s_yy, CONSTANT, When.PLAIN, domain="not_negative")
 ssr = figure("ssr", slope * s_xy, LINE, domain="not_negative")
 sse = figure("sse", sst - ssr, domain="not_negative")
 also(ssr, squared(slope) * s_xx, LINE)
-also(ssr, sst - sse)
+usually(ssr, sst - sse)
 group("sums_of_squares", "values", sst, ssr, sse)
 mse = figure("mse", sse / df, domain="not_negative")
 msr = figure("msr", ssr / df_regression, domain="not_negative")
@@ -121,7 +122,14 @@ mae = figure("mae", domain="not_negative")
 mape = figure("mape", domain="not_negative")
 residual_sum = figure("residual_sum")
 durbin_watson = figure("durbin_watson", domain="not_negative")
-line_sse = figure("line_sse", domain="not_negative", takes=["line"])
+figure(
+    "line_sse",
+    s_yy
+    - 2 * their_slope * s_xy
+    + squared(their_slope) * s_xx
+    + n * squared(mean_y - their_constant - their_slope * mean_x),
+    domain="not_negative",
+)
 press = figure("press", domain="not_negative")
 log_likelihood = figure("log_likelihood")
 parameters = figure("parameters", domain="count")
@@ -135,7 +143,7 @@ multiple_r = figure("multiple_r", sqrt(r_squared), domain="share")
 direction = figure("direction")
 for signed_figure in (slope, r, s_xy, covariance):
     usually(direction, sign(signed_figure), SIMPLE)
-also(r_squared, squared(r))
+also(r_squared, squared(r), CONSTANT)
 also(r_squared, 1 - sse / sst)
 also(r_squared, slope * x_on_y_slope, LINE)
 also(r, signed(direction, sqrt(r_squared)), SIMPLE)
@@ -204,12 +212,12 @@ low = figure("low", coefficient - margin, about="coefficient")
 high = figure("high", coefficient + margin, about="coefficient")
 also(coefficient, (low + high) / 2)
 group("interval", "interval", low, high)
-mean_se = figure("mean_se", s * sqrt(leverage), domain="positive")
+mean_se = figure("mean_se", s * sqrt(leverage), When.PLAIN, domain="positive")
 also(mean_se, sqrt(mse / n + squared((x - mean_x) * slope_se)), LINE)
-mean_margin = figure("mean_margin", critical_t * mean_se, When.PLAIN, domain="positive")
+mean_margin = figure("mean_margin", critical_t * mean_se, domain="positive")
 group("mean_interval", "interval", figure("mean_low", fitted - mean_margin), figure("mean_high", fitted + mean_margin))
 prediction_se = figure("prediction_se", s * sqrt(1 + leverage), When.PLAIN, domain="positive")
-prediction_margin = figure("prediction_margin", critical_t * prediction_se, When.PLAIN, domain="positive")
+prediction_margin = figure("prediction_margin", critical_t * prediction_se, domain="positive")
 group(
     "prediction_interval",
     "interval",
@@ -241,8 +249,8 @@ group(
     figure("change_high", change + critical_t * change_se, about="coefficient"),
 )
 figure("percent_change", exp(slope * step) - 1, When.EXPONENTIAL, takes=["to_x"])
-figure("x_change", step / coefficient, When.STRAIGHT, about="coefficient")
-figure("predicted_z", r * step, LINE)
+figure("x_change", rise / coefficient, When.STRAIGHT, about="coefficient")
+figure("predicted_z", r * z_x, LINE)
 
 SHEET.family = "tests"
 t = figure("t", (coefficient - null) / se, about="coefficient")
@@ -307,7 +315,8 @@ ties = figure("ties", domain="count")
 spearman_p = figure("spearman_p", rank_tail(spearman, n, side, ties), domain="probability", takes=["columns"])
 critical_spearman = figure("spearman_critical", rank_above(alpha / tails, n, ties))
 group("spearman_test", "test", spearman, spearman_p, critical_spearman, takes=["columns"])
-group("normality_test", "test", figure("shapiro_w"), figure("shapiro_p", domain="probability"), takes=["level"])
+shapiro_w, shapiro_p = figure("shapiro_w"), figure("shapiro_p", domain="probability")
+group("normality_test", "test", shapiro_w, shapiro_p, takes=["level"])
 group("conditions", "judgement")
 
 SHEET.family = "calibration"

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from leastwise.figures.expression import EACH, Expression, Quantity, evaluate, for_subject, quantities, turned_round
 from leastwise.figures.registry import INTERCEPT, SLOPE, Domain, Relation, When, X, Y
 from leastwise.figures.sheet import FIGURES, SHEET
+from leastwise.problems import LeastwiseError
 
 Origin = Literal["formula", "data", "given", "request"]
 
@@ -52,7 +53,8 @@ class Worked:
         return [earlier for earlier in self.trail() if earlier.origin == "given"]
 
 
-# A root is called only if it is needed, since some take a pass over the data. None leaves the figure to its formula.
+# A root is called only if it is needed, since some take a pass over the data. None leaves the figure to its formula;
+# a root that raises says that the figure has no value, and why.
 Root = Callable[[], Worked | None]
 
 
@@ -116,6 +118,7 @@ class Solver:
         self._roots, self._rules, self._last_resort = dict(roots), list(rules), dict(last_resort or {})
         self._found: dict[Quantity, Worked] = {}
         self.impossible: list[Worked] = []  # values that came out beyond their bounds
+        self.refusals: dict[Quantity, LeastwiseError] = {}
         self._has_a_route = set(self._routes)
 
     def has_route(self, quantity: Quantity) -> bool:
@@ -129,8 +132,12 @@ class Solver:
     def find(self, quantity: Quantity) -> Worked | None:
         """A route that fails, say by a division by zero, is struck out and the next best is tried."""
         while quantity in self._routes:
-            if worked := self._follow(quantity):
-                return worked
+            try:
+                if worked := self._follow(quantity):
+                    return worked
+            except LeastwiseError as refusal:
+                self.refusals[quantity] = refusal
+                return None
             del self._routes
         return None
 

@@ -9,7 +9,7 @@ from typing import Literal
 from leastwise.data.variable import Variable
 from leastwise.figures import sheet
 from leastwise.figures.expression import Constant, Quantity
-from leastwise.figures.registry import INTERCEPT, SLOPE, When
+from leastwise.figures.registry import INTERCEPT, SLOPE, When, X, Y
 from leastwise.figures.request import Request
 from leastwise.figures.solver import Origin, Root, Solver, Worked
 from leastwise.infer.findings import Finding
@@ -120,6 +120,12 @@ class Source(ABC):
             raise cannot("no_intercept")
         raise cannot("no_such_coefficient", name=name, names=listing([term.label for term in self.terms]))
 
+    def uses(self, names: Sequence[str]) -> bool:
+        """Whether these are all among the model's own columns."""
+        variables = [*self.x_variables, self.y_variable]
+        own = {X, Y, *(text.casefold() for variable in variables for text in (variable.name, variable.label))}
+        return {name.casefold() for name in names} <= own
+
     def whole_terms(self, name: str) -> list[str]:
         """One subject for each term with this name, though a category has several coefficients."""
         return [term.subject for term in self.terms_named(name)]
@@ -190,11 +196,13 @@ def _settings(focus: Focus) -> Iterator[tuple[Quantity, Fraction | int]]:
         yield sheet.value, x
     for quantity, value in (
         (sheet.y, request.y),
-        (sheet.step, request.change),
+        *((setting, request.change) for setting in (sheet.step, sheet.rise, sheet.z_x)),
         (sheet.stated_residual, request.residual),
     ):
         if value is not None:
             yield quantity, value
+    if request.line:
+        yield from zip((sheet.their_constant, sheet.their_slope), request.line, strict=True)
     if recoding := request.recoding:
         yield from ((sheet.x_shift, recoding.x_shift), (sheet.x_scale, recoding.x_scale))
         yield from ((sheet.y_shift, recoding.y_shift), (sheet.y_scale, recoding.y_scale))

@@ -9,6 +9,9 @@ from leastwise.arithmetic.exact import mean_of
 from leastwise.data.variable import Variable
 from leastwise.document.numbers import Real, number, p_digits, percent
 from leastwise.document.table import TextTable
+from leastwise.figures.finding import find_all
+from leastwise.figures.from_fit import FitSource
+from leastwise.figures.request import Request
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.rows import fitted_and_errors
@@ -21,6 +24,7 @@ from leastwise.model.terms import Factor, Term
 from leastwise.render.voice import voice_of
 from leastwise_prompts import lookup, say
 
+_FROM_THE_SHEET = ("adjusted_r_squared", "ssr", "sse", "sst")
 NOTHING = "–"
 FLAG = "⚠"
 _MOST_GROUP_ROWS = 200
@@ -117,6 +121,9 @@ def statistics_table(analysis: Analysis) -> TextTable:
     if fit.x_origin:
         values["x_origin"] = voice_of(fit).x.amount(fit.x_origin)
     rows = [[say(f"sentences.statistics.{key}"), value] for key, value in values.items()]
+    for outcome in find_all(list(map(Request, _FROM_THE_SHEET)), FitSource(analysis, term_names(fit))):
+        found = (worked.value for answer in outcome.answers for worked in answer.worked if worked)
+        rows += [[say(f"sentences.statistics.{outcome.request.figure}"), shown(value, 6)] for value in found]
     voice = voice_of(fit)
     means = [
         [say("sentences.statistics.mean", name=a.label), a.amount(mean_of(a.column))]

@@ -35,6 +35,7 @@ Item = Part | Figure
 class Report:
     title: str
     sections: dict[str, list[Item]]
+    paged: bool = False  # whether each section is printed on a page of its own
 
 
 def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, lettering: Lettering) -> Report:

@@ -45,7 +45,7 @@ def export(
         case ".md":
             report = build_report(analysis, estimates, title, lettering)
             figures = [item for items in report.sections.values() for item in items if isinstance(item, Figure)]
-            files = {path: _markdown(report, path).encode()}
+            files = {path: as_markdown_page(report, path).encode()}
             files |= {_beside(path, figure): picture(figure.scene, "png") for figure in figures}
         case ".png" | ".svg" as ending:
             scene = fit_scene(analysis, estimates)
@@ -61,7 +61,7 @@ def export(
         if any(_is_same_file(target, source) for source in sources):
             raise LeastwiseError("invalid_arguments", "own_source", path=one_line(str(target), 200))
     advance("writing", 1)
-    _write_all(files, replace)
+    write_all(files, replace)
     return list(files)
 
 
@@ -72,7 +72,7 @@ def _is_same_file(one: Path, other: Path) -> bool:
         return False
 
 
-def _write_all(files: dict[Path, bytes], replace: bool) -> None:
+def write_all(files: dict[Path, bytes], replace: bool) -> None:
     existing = [one_line(str(path), 200) for path in files if path.exists() or path.is_symlink()]
     if existing and not replace:
         raise LeastwiseError("invalid_arguments", "file_exists", path=listing(existing))
@@ -95,7 +95,7 @@ def _beside(path: Path, figure: Figure) -> Path:
     return path.with_name(f"{path.stem}-{figure.name}.png")
 
 
-def _markdown(report: Report, path: Path) -> str:
+def as_markdown_page(report: Report, path: Path) -> str:
     def block(item: Item) -> str:
         match item:
             case str():

@@ -43,7 +43,7 @@ def summary_of(parts: Iterable[Part], findings: Iterable[Notice]) -> str:
     return "\n".join([*(part.text if isinstance(part, Equation) else plain_text(part) for part in parts), *labelled])
 
 
-def _exact(value: Fraction) -> str | None:
+def exact_text(value: Fraction) -> str | None:
     return str(value) if max(abs(value.numerator), value.denominator).bit_length() < _LONGEST_EXACT_BITS else None
 
 
@@ -53,7 +53,7 @@ def _term_test(name: str, test: Test) -> results.TermTest:
 
 def _coefficient(term: str, coefficient: Coefficient, is_exact: bool) -> results.Coefficient:
     figures = {name: value for name, value in vars(coefficient).items() if name != "inputs"}
-    exact = _exact(coefficient.estimate) if is_exact and coefficient.estimate is not None else None
+    exact = exact_text(coefficient.estimate) if is_exact and coefficient.estimate is not None else None
     return results.Coefficient(term=term, exact=exact, **figures)
 
 
@@ -173,7 +173,7 @@ def derivation_result(
     )
 
     def strings(values: Iterable[Fraction]) -> list[str]:
-        return [(fit.is_exact and _exact(v)) or number(v, 15, group=False).replace("−", "-") for v in values]
+        return [(fit.is_exact and exact_text(v)) or number(v, 15, group=False).replace("−", "-") for v in values]
 
     result = results.DerivationResult(
         summary=summary_of([told, say("derivation.not_direct")] if model.method == "direct" else [told], findings),
@@ -208,7 +208,9 @@ def summary_result(
         summary=summary_of(paragraphs, findings),
         findings=findings,
         equation=equation,
-        coefficients=[results.Coefficient(term=t, estimate=value, exact=_exact(value)) for t, value in terms.items()],
+        coefficients=[
+            results.Coefficient(term=t, estimate=value, exact=exact_text(value)) for t, value in terms.items()
+        ],
         r=line.r,
         estimates=[results.Estimate(given="x", x=x, y=line.at(x), findings=findings) for x in at],
         steps=step_records(steps),

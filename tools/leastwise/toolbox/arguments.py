@@ -24,7 +24,7 @@ def _cell(value: object) -> str:
     return "" if value is None else value if isinstance(value, str) else spell(value)
 
 
-def _listed(value: object) -> object:
+def listed(value: object) -> object:
     """Models often send an array as a string of JSON, or one value bare."""
     if isinstance(value, str) and value.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
@@ -54,8 +54,8 @@ AnyCase = BeforeValidator(_word)
 Number = Annotated[str, PlainValidator(_cell), WithJsonSchema({"type": "number"})]
 Name = Annotated[str, PlainValidator(_cell), WithJsonSchema({"type": "string"})]
 Value = Annotated[str, PlainValidator(_cell), WithJsonSchema({"anyOf": [{"type": "number"}, {"type": "string"}]})]
-Values = Annotated[list[Value], BeforeValidator(_listed)]
-Names = Annotated[list[Name], BeforeValidator(_listed)]
+Values = Annotated[list[Value], BeforeValidator(listed)]
+Names = Annotated[list[Name], BeforeValidator(listed)]
 ModelName = Annotated[str, PlainValidator(_model), WithJsonSchema({"type": "string", "enum": list(FAMILIES)})]
 
 
@@ -108,7 +108,7 @@ class LimitArguments(FitArguments):
 
 class PredictArguments(LimitArguments):
     at: Values | None = None
-    cases: Annotated[list[Values], BeforeValidator(_listed)] | None = None
+    cases: Annotated[list[Values], BeforeValidator(listed)] | None = None
 
 
 class SolveArguments(LimitArguments):
@@ -141,6 +141,9 @@ class SummaryArguments(Arguments):
     sd_x: Number | None = None
     sd_y: Number | None = None
     r: Number | None = None
+    s_xx: Number | None = None
+    s_xy: Number | None = None
+    s_yy: Number | None = None
     slope: Number | None = None
     constant: Number | None = None
     at: Values | None = None

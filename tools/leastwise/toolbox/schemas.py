@@ -1,5 +1,6 @@
 """The tools' schemas, flat enough for every client, in each provider's form."""
 
+from collections.abc import Callable
 from typing import Any, Literal, get_args
 
 from leastwise.data.text import one_line
@@ -33,7 +34,7 @@ def _definition(name: str, form: Format) -> Schema:
             return named | {"input_schema": takes}
         case "gemini":
             # Gemini's Schema object has no additionalProperties.
-            return named | {"parameters": {key: value for key, value in takes.items() if key != "additionalProperties"}}
+            return named | {"parameters": _without_closure(takes)}
     returns = TOOLS[name].returns.model_json_schema(mode="serialization")
     return named | {
         "inputSchema": takes,
@@ -43,13 +44,30 @@ def _definition(name: str, form: Format) -> Schema:
 
 
 def _input_schema(name: str) -> Schema:
-    schema = _flat(TOOLS[name].takes.model_json_schema(), {})
+    whole = TOOLS[name].takes.model_json_schema()
+    schema = _without_nulls(_flat(whole, whole.get("$defs", {})))
     for argument, shape in schema["properties"].items():
-        # An argument that may be null may as well be left out, which every client understands.
-        if _NULL in shape.get("anyOf", []):
-            shape = next(option for option in shape["anyOf"] if option != _NULL)
-        schema["properties"][argument] = shape | {"description": lookup(f"tools.arguments.{argument}")}
+        shape["description"] = lookup(f"tools.arguments.{argument}")
     return schema
+
+
+def _throughout(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
+    """With the change made to its items and its properties."""
+    inner = {"items": change(schema["items"])} if "items" in schema else {}
+    if "properties" in schema:
+        inner["properties"] = {name: change(shape) for name, shape in schema["properties"].items()}
+    return schema | inner
+
+
+def _without_nulls(schema: Schema) -> Schema:
+    """An argument that may be null may as well be left out, which every client understands."""
+    if _NULL in schema.get("anyOf", []):
+        schema = next(option for option in schema["anyOf"] if option != _NULL)
+    return _throughout(schema, _without_nulls)
+
+
+def _without_closure(schema: Schema) -> Schema:
+    return _throughout({key: value for key, value in schema.items() if key != "additionalProperties"}, _without_closure)
 
 
 def _flat(schema: Schema, definitions: Schema) -> Schema:
@@ -67,9 +85,11 @@ def _flat(schema: Schema, definitions: Schema) -> Schema:
 
 def _strict(schema: Schema) -> Schema:
     """OpenAI's strict mode requires every argument, so null stands for one that is left out."""
-    properties = {}
+    schema, properties = _throughout(schema, _strict), {}
+    if "properties" not in schema:
+        return schema
     for name, shape in schema["properties"].items():
         bare = {key: value for key, value in shape.items() if key != "description"}
-        optional = {"anyOf": [bare, _NULL], "description": shape["description"]}
+        optional = {"anyOf": [bare, _NULL]} | {key: value for key, value in shape.items() if key == "description"}
         properties[name] = shape if name in schema.get("required", []) else optional
     return schema | {"properties": properties, "required": list(properties)}

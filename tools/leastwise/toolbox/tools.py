@@ -1,4 +1,4 @@
-"""The eight tools. Each is one typed function, from which its schemas and its validation follow."""
+"""The tools. Each is one typed function, from which its schemas and its validation follow."""
 
 import base64
 from collections.abc import Callable
@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, get_type_hints
 
 from leastwise.data.table import Table
-from leastwise.figures.summary import line_from
+from leastwise.figures.request import Known
 from leastwise.infer.compare import terms_lacking
 from leastwise.problems import LeastwiseError
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, inputs, results
 from leastwise.toolbox import arguments as takes
+from leastwise.toolbox.figure_answers import FiguresResult, found_for, summary_result
+from leastwise.toolbox.figure_arguments import FiguresArguments, given_of
 from leastwise.toolbox.inputs import analyse, load_table
 from leastwise.toolbox.roots import Roots
 
@@ -84,8 +86,16 @@ def derive_least_squares(arguments: takes.DeriveArguments, roots: Roots) -> resu
 
 @tool
 def line_from_summary(arguments: takes.SummaryArguments, roots: Roots) -> results.SummaryResult:
-    given = {name: inputs.number_of(name, text) for name, text in arguments if isinstance(text, str)}
-    return answers.summary_result(line_from(given), inputs.numbers_of("x", arguments.at or ()))[0]
+    known = Known(tuple(given_of(name, text) for name, text in arguments if isinstance(text, str)))
+    return summary_result(known, inputs.numbers_of("x", arguments.at or ()))
+
+
+@tool
+def find_figures(arguments: FiguresArguments, roots: Roots) -> FiguresResult:
+    table = load_table(arguments, roots) if inputs.has_data(arguments) else None
+    found = found_for(arguments, analyse(arguments, table) if table else None, table)
+    result = found.result(found.steps() if arguments.working else ())
+    return _with_reading(result, table) if table else result
 
 
 @tool

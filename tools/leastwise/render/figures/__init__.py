@@ -1,0 +1,1 @@
+"""Figures, tests and their working, put into words."""
