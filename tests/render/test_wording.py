@@ -90,7 +90,7 @@ def test_the_plot_keeps_its_corner_points_and_marks_a_stray_one():
 def test_one_stray_point_among_many_is_still_drawn():
     y = [math.sin(i) for i in range(50_000)]
     y[31_234] = 40
-    assert fit_scene(analyse(range(50_000), y)).points[1].max() == pytest.approx(40)
+    assert fit_scene(analyse(range(50_000), y)).points.y.max() == pytest.approx(40)
 
 
 def test_every_sentence_that_the_code_names_exists():

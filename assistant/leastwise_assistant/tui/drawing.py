@@ -10,8 +10,8 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from leastwise.document.parts import Equation, Notice, Part, Walkthrough
-from leastwise.document.scene import Scene
+from leastwise.document.parts import Code, Equation, Notice, Part, Walkthrough
+from leastwise.document.scene import Panels, Scene
 from leastwise.document.table import TextTable
 from leastwise_assistant.blocks import Block
 from leastwise_assistant.tui.guessing import GuessScreen
@@ -59,8 +59,12 @@ def _widget(part: Part, block: Block) -> Widget:
             return Static(part.text, classes="equation", markup=False)
         case TextTable():
             return Grid(part)
+        case Code():
+            return Static(part.text, classes="equation", markup=False)
         case Scene():
             return Plot(part)
+        case Panels():
+            return Plot(part).add_class("panels")
         case Walkthrough():
             return Static(say("screen.walkthrough", count=len(part.steps)), classes="aside")
     leads = block.kind in ("fit", "estimates", "comparison") and part is block.parts[0]

@@ -5,13 +5,15 @@ from itertools import groupby
 from textual.content import Content
 from textual.widget import Widget
 
-from leastwise.document.scene import Scene
+from leastwise.document.scene import Panels, Scene
 from leastwise.document.sketch import sketch
 
 _STYLES = {
     "blank": "",
     "axis": "$text-muted",
     "title": "$text-muted",
+    "heading": "bold",
+    "error_bars": "bold $foreground",
     "point": "$foreground",
     "flagged": "bold $text-error",
     "mark": "bold $text-accent",
@@ -27,13 +29,16 @@ _BAND = " on $primary 16%"
 
 
 class Plot(Widget):
-    def __init__(self, scene: Scene | None = None, empty: str = "", id: str | None = None) -> None:
+    def __init__(self, scene: Scene | Panels | None = None, empty: str = "", id: str | None = None) -> None:
         super().__init__(id=id)
         self.scene, self._empty = scene, empty
 
     def draw(self, scene: Scene | None) -> None:
         self.scene = scene
         self.refresh()
+
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        return len(sketch(self.scene, width, self.size.height)) if self.scene else 1
 
     def render(self) -> Content:
         if self.scene is None:

@@ -91,6 +91,10 @@ def percent(share: Real) -> str:
     return written(Fraction(math.trunc(value * 10**12), 10**12)) + "%"
 
 
+def level_text(confidence: float) -> str:
+    return number(Fraction(str(confidence)) * 100, 8) + "%"
+
+
 def p_digits(p: float) -> str:
     """Three digits, or more where those would pass it off as 0.05 or 0.01."""
     digits = next(d for d in range(3, 18) if significant(p, d) not in (Fraction(1, 20), Fraction(1, 100)) or d == 17)

@@ -2,10 +2,11 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from leastwise.document.scene import Scene
+from leastwise.document.maths import Formula
+from leastwise.document.scene import Panels, Scene
 from leastwise.document.sketch import sketch_text
 from leastwise.document.steps import Step, as_text
 from leastwise.document.table import TextTable
@@ -14,6 +15,15 @@ from leastwise_prompts import say
 
 @dataclass(frozen=True)
 class Equation:
+    text: str
+    formula: Formula | None = field(default=None, compare=False)  # its layout, where it can be typeset
+
+
+@dataclass(frozen=True)
+class Code:
+    """For another program, and so never wrapped."""
+
+    language: Literal["r", "python", "spreadsheet"]
     text: str
 
 
@@ -32,14 +42,16 @@ class Walkthrough:
     steps: Sequence[Step]
 
 
-Part = str | Equation | Notice | TextTable | Scene | Walkthrough  # a string is a paragraph
+Part = str | Equation | Code | Notice | TextTable | Scene | Panels | Walkthrough  # a string is a paragraph
 
 
 def plain_text(part: Part, width: int | None = None) -> str:
     match part:
         case TextTable():
             return part.text(width)
-        case Scene():
+        case Code():
+            return part.text
+        case Scene() | Panels():
             return sketch_text(part, min(width or 64, 72))
         case Walkthrough():
             return as_text(part.steps)

@@ -69,7 +69,7 @@ class _Printer:
                 return name, _POWER if " " in name and name[0] not in "([`" else _ATOM
             case Unknown(name) | Words(name):
                 return name, _ATOM
-            case Negative(operand) if (positive := _without_minus(operand)) is not None:
+            case Negative(operand) if (positive := without_minus(operand)) is not None:
                 return self._parts(positive)
             case Negative(Operation("*" | "/" as sign, left, right)):
                 return self._parts(Operation(sign, Negative(left), right))
@@ -89,12 +89,12 @@ class _Printer:
                 return signs[sign].format(self.text(left), self.level(left, value)), _ATOM
             case "=", _, _:
                 return signs[sign].format(self.text(left), self.text(right)), _ATOM
-            case "+" | "-", _, _ if (positive := _without_minus(right)) is not None:
+            case "+" | "-", _, _ if (positive := without_minus(right)) is not None:
                 return self._operation(Operation("-" if sign == "+" else "+", left, positive))
             case "+" | "-", _, _:
                 return self.text(left) + signs[sign] + self.text(right, _SUM if sign == "+" else _PRODUCT), _SUM
             case "*" | "/", _, _:
-                is_product = isinstance(right, Operation) and right.sign == sign == "*" and not _without_minus(right)
+                is_product = isinstance(right, Operation) and right.sign == sign == "*" and not without_minus(right)
                 after = self.text(right, _PRODUCT if is_product else _POWER)
                 return self.text(left, _PRODUCT) + signs[sign] + after, _PRODUCT
             case "^", _, Number(power) if self.notation.is_typeset and power.denominator == 1 and 1 < power < 100:
@@ -102,13 +102,13 @@ class _Printer:
         return self.text(left, _ATOM) + signs["^"] + self.text(right, _ATOM), _POWER
 
 
-def _without_minus(expression: Expression) -> Expression | None:
+def without_minus(expression: Expression) -> Expression | None:
     """The expression's negative, if it is written with a minus sign in front."""
     match expression:
         case Number(value) if value < 0:
             return Number(-value)
         case Negative(operand):
             return operand
-        case Operation("*" | "/" as sign, left, right) if (positive := _without_minus(left)) is not None:
+        case Operation("*" | "/" as sign, left, right) if (positive := without_minus(left)) is not None:
             return Operation(sign, positive, right)
     return None

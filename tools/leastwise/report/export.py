@@ -49,7 +49,7 @@ def export(
             files |= {_beside(path, figure): picture(figure.scene, "png") for figure in figures}
         case ".png" | ".svg" as ending:
             scene = fit_scene(analysis, estimates)
-            files = {path: picture(scene, "png" if ending == ".png" else "svg", voice_of(analysis.fit).equation)}
+            files = {path: picture(scene, "png" if ending == ".png" else "svg")}
         case ".tex":
             files = {path: as_latex(derivation_result(analysis.model, analysis, lettering)[1]).encode()}
         case ".csv":

@@ -105,12 +105,12 @@ def describe_table(arguments: takes.TableArguments, roots: Roots) -> results.Tab
 
 @tool
 def plot_fit(arguments: takes.PlotArguments, roots: Roots) -> results.PlotResult:
-    from leastwise.document.picture import picture
+    from leastwise.document.picture import SCREEN_DPI, picture
     from leastwise.render.plots import fit_scene, residual_scene
 
     analysis = analyse(arguments, table := load_table(arguments, roots))
     voice, fit = voice_of(analysis.fit), answers.fit_result(analysis)
-    png = picture((fit_scene if arguments.kind == "fit" else residual_scene)(analysis), "png", voice.equation)
+    png = picture((fit_scene if arguments.kind == "fit" else residual_scene)(analysis), "png", SCREEN_DPI)
     caption = voice.say("sentences.plot.shown", what=voice.say(f"sentences.plot.{arguments.kind}"), n=fit.n)
     summary = f"{caption}\n{fit.summary}"
     result = results.PlotResult(summary=summary, findings=fit.findings, png_base64=base64.b64encode(png).decode())

@@ -1,0 +1,131 @@
+"""The plot that suits a fit, its residuals, and its rivals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from leastwise.data.column import Floats, chunks
+from leastwise.data.dataset import Dataset
+from leastwise.document.ruler import Ruler
+from leastwise.document.scene import NO_POINTS, Curve, Plot, Points, Scene
+from leastwise.fitting.fitted import Fitted
+from leastwise.fitting.rows import fitted_and_errors
+from leastwise.infer.analysis import Analysis, Comparison
+from leastwise.infer.estimates import Estimate
+from leastwise.memo import remembered
+from leastwise.render.plots.effects import effect_panels
+from leastwise.render.plots.groups import MOST_GROUPS, count_groups, means_scene, with_group_curves
+from leastwise.render.plots.rows import data_scene, points_of, replicates, rows_scene
+from leastwise.render.plots.rulers import main_place, rulers
+from leastwise.render.plots.settings import AS_IT_COMES, PlotSettings
+from leastwise.render.plots.tracing import SAMPLES, along, banded_curve, bare_curve
+from leastwise.render.voice import model_name, voice_of
+
+
+def fits_one_scene(fit: Fitted) -> bool:
+    """Whether one pair of axes can show every predictor."""
+    return len(fit.numbers) <= 1 and count_groups(fit, main_place(fit)) <= MOST_GROUPS
+
+
+def fit_plot(analysis: Analysis, estimates: Sequence[Estimate] = (), settings: PlotSettings = AS_IT_COMES) -> Plot:
+    if fits_one_scene(analysis.fit):
+        return fit_scene(analysis, estimates, settings)
+    return effect_panels(analysis, settings)
+
+
+def fit_scene(analysis: Analysis, estimates: Sequence[Estimate] = (), settings: PlotSettings = AS_IT_COMES) -> Scene:
+    """Where one scene cannot show every predictor, observed values against fitted ones."""
+    data, fit = analysis.data, analysis.fit
+    if not fits_one_scene(fit):
+        return _against_fitted(analysis, settings)
+    if not fit.numbers:
+        scene, x = means_scene(analysis, settings)
+        return _with_room(replace(scene, flagged=_flagged(analysis, x, data.y.floats())))
+    (place,) = fit.numbers
+    marks = Points.of([(float(e.case[place]), float(e.y)) for e in estimates if e.case and e.y is not None])
+    scene = _rows(analysis, settings)
+    scene = replace(scene, x=scene.x.reaching(marks.x.tolist()), marks=marks)
+    if fit.labels:
+        return _with_room(with_group_curves(scene, analysis, estimates, settings))
+    xs = scene.x.spread(SAMPLES)
+    scene = replace(scene, curves=[banded_curve(model_name(fit.model), analysis, xs, along((), 0, xs))])
+    if settings.error_bars and (
+        bars := replicates(data.x.floats(), data.y.floats(), settings.error_bars, analysis.confidence)
+    ):
+        scene = replace(scene, points=NO_POINTS, error_bars=bars)
+    return _with_room(scene)
+
+
+@remembered
+def _rows(analysis: Analysis, settings: PlotSettings) -> Scene:
+    data, place = analysis.data, main_place(analysis.fit)
+    flagged = _flagged(analysis, data.xs[place].floats(), data.y.floats()) if analysis.flagged_rows else NO_POINTS
+    return replace(rows_scene(data, place, settings, analysis.fit), flagged=flagged)
+
+
+def _flagged(analysis: Analysis, x: Floats, y: Floats) -> Points:
+    rows = sorted(analysis.flagged_rows)
+    places = [analysis.data.index_of(row - 1) for row in rows]
+    return Points(x[places], y[places], np.array(rows))
+
+
+def _with_room(scene: Scene) -> Scene:
+    """With a y axis long enough for the estimates, the error bars, and the curves where they run among the data."""
+    heights = scene.marks.y.tolist()
+    low, high = scene.covered or (-np.inf, np.inf)
+    for curve in filter(None, (layer.curve for layer in scene.layers)):
+        heights += curve.y[(curve.x >= low) & (curve.x <= high)].tolist() if not scene.y.is_log else []
+    for bars in filter(None, (owner.error_bars for owner in scene.layers)):
+        heights += [*bars.low.tolist(), *bars.high.tolist()]
+    return replace(scene, y=scene.y.reaching(heights))
+
+
+def _fitted_and_errors(fit: Fitted) -> Floats:
+    return np.concatenate([fitted_and_errors(fit, rows) for rows in chunks(fit.n)], axis=1)
+
+
+@remembered
+def _against_fitted(analysis: Analysis, settings: PlotSettings) -> Scene:
+    data, voice = analysis.data, voice_of(analysis.fit)
+    fitted, observed = _fitted_and_errors(analysis.fit)[0], data.y.floats()
+    ruler = rulers(data, main_place(analysis.fit), settings, analysis.fit)[1].reaching([fitted.min(), fitted.max()])
+    x, y = (replace(ruler, title=voice.say(f"sentences.plot.{key}")) for key in ("fitted", "observed"))
+    guide = Curve(voice.say("sentences.plot.perfect"), x.spread(2), x.spread(2))
+    points, flagged = points_of(data, fitted, observed, (x, y)), _flagged(analysis, fitted, observed)
+    return Scene(x, y, points, [guide], flagged=flagged, title=settings.title)
+
+
+@remembered
+def residual_scene(analysis: Analysis, settings: PlotSettings = AS_IT_COMES) -> Scene:
+    """Against x or, with several predictors or groups, against the fitted values."""
+    data, fit, voice = analysis.data, analysis.fit, voice_of(analysis.fit)
+    fitted, errors = _fitted_and_errors(fit)
+    if data.several or fit.labels:
+        across, x = fitted, Ruler(voice.say("sentences.plot.fitted")).around([fitted.min(), fitted.max()])
+    else:
+        across, x = data.x.floats(), rulers(data, 0, settings, fit)[0]
+    y = Ruler(voice.say("sentences.plot.residual")).around([-np.abs(errors).max(), np.abs(errors).max()])
+    guide = Curve("", x.spread(2), np.zeros(2))
+    return Scene(x, y, points_of(data, across, errors, (x, y)), [guide], flagged=_flagged(analysis, across, errors))
+
+
+def comparison_scene(analysis: Analysis, comparison: Comparison, settings: PlotSettings = AS_IT_COMES) -> Scene:
+    if comparison.far_x is None:
+        return fit_scene(analysis, (), settings)
+    scene = rows_scene(analysis.data, 0, settings, comparison.recommended.fit)
+    x = scene.x.reaching([float(comparison.far_x)])
+    ranked = sorted(comparison.candidates, key=lambda candidate: candidate is not comparison.recommended)
+    xs = x.spread(SAMPLES)
+    curves = [bare_curve(model_name(each.fit.model), each.fit, xs, along((), 0, xs)) for each in ranked]
+    # Room to see the curves part, without letting the wildest one flatten the data.
+    ends = np.clip(scene.y.shares([curve.y[-1] for curve in curves]), 0 if scene.y.is_log else -1, 2)
+    return replace(scene, x=x, y=scene.y.reaching(scene.y.values_at(ends).tolist()), curves=curves)
+
+
+def guess_scene(data: Dataset, constant: Fraction, slope: Fraction) -> Scene:
+    scene = data_scene(data, PlotSettings(log_x=False, log_y=False))
+    xs = scene.x.spread(2)
+    line = Curve("", xs, np.array([float(constant + slope * Fraction(x)) for x in xs.tolist()]))
+    return replace(scene, curves=[line], covered=None, show_errors=True)
