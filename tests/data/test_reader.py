@@ -163,7 +163,7 @@ def test_two_readings_are_refused_until_an_option_settles_them(text, option, set
         ("a,b\nJan-15,10\nJan-16,20", "day_or_year"),
         ("a,b\n1/5,10\n1/12,20\n1/19,25", "day_or_fraction"),
         ("a,b\n120/80,10\n135/90,20", "text_column"),
-        ("age\tscore\n19\t47\t3\n24\t52\t5\n31\t58\t4", "unnamed_column"),
+        ("size\tscore\n19\t47\t3\n24\t52\t5\n31\t58\t4", "unnamed_column"),
         ('{"x": [1, 2], "y": [3, 4]}', "not_a_table"),
         ('a,b,c\n1,2,x\n2,4,"big\n3,7,x\n4,8,x', "open_quote"),
         ('a,b,c\n1,2,x\n2,4,"\n3,7,"\n4,8,x', "open_quote"),

@@ -40,7 +40,7 @@ def upright(layout: Layout, wanted: Sequence[str]) -> Layout:
         looks_turned = layout.size < len(points) and (bool(labels) or layout.size == 1)
     elif layout.header.names:
         are_numbered = len({re.sub(r"\d+", "", headings[place]) for place in points}) == 1
-        looks_turned = bool(labels) and 1 < layout.size < len(points) and (layout.size == 2 or are_numbered)
+        looks_turned = bool(labels) and 1 < layout.size < len(points) and layout.size <= (3 if are_numbered else 2)
     else:
         looks_turned = 1 < layout.size <= len(points) if labels else layout.size == 2 < len(points) - 1
     found = layout.count_named(wanted)

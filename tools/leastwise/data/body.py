@@ -147,6 +147,8 @@ def find_top(lines: Sequence[Line], body: Body) -> int:
                 break
         else:
             if any(is_full_header(above, body, is_damaged) for above in lines[max(place - 2, 0) : place + 1]):
+                if set(lines[nearest].cells) == {"-"}:  # a row of units, of which there are none
+                    nearest += 1
                 return _past_headings(lines, body, nearest, is_headed=True)
             if len(line.filled) > 1 or len(body.columns) == 1 or not lines[place + 1].filled:
                 break

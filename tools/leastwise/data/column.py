@@ -34,9 +34,10 @@ def magnitude(integers: Integers) -> int:
 
 def multiply(left: Integers, right: Integers | int) -> Integers:
     """An elementwise product that cannot overflow."""
-    factor = abs(right) if isinstance(right, int) else magnitude(right)
-    if max(magnitude(left), 1) * factor >= SAFE_INTEGER:
-        left = left.astype(object)
+    if left.dtype != object:
+        factor = abs(right) if isinstance(right, int) else magnitude(right)
+        if max(magnitude(left), 1) * factor >= SAFE_INTEGER:
+            left = left.astype(object)
     return left * right
 
 

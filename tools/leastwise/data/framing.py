@@ -12,6 +12,7 @@ from leastwise.data.layout import Layout
 from leastwise.data.numbers import read_number
 from leastwise.data.sorts import Sort
 from leastwise.data.text import match_key
+from leastwise.data.variable import Variable
 from leastwise.problems import LeastwiseError
 from leastwise_prompts import lookup, say
 
@@ -41,52 +42,36 @@ def _under_their_names(layout: Layout, separator: str, has_row_names: bool) -> l
         widths = [len(line.cells) for line in layout.body.lines]
         named = min(widths) if max(widths) == min(widths) + 1 > 2 else max(set(widths), key=widths.count)
     elif used == named + 1 and _count_filled(columns[named]) == layout.size:
-        if has_row_names or (separator != "," and _starts_with_row_names(columns[:used])):
+        if has_row_names or _starts_with_row_names(columns[:used], separator):
             names = ["", *(cells.name for cells in columns)]
             return [replace(cells, name=name) for cells, name in zip(columns, names, strict=False)]
-        if separator == "," and columns[named].counts[Sort.NUMBER] and _counts_rows(columns[0]):
-            _refuse_unless_named_as_key(columns[0])
     if separator in ", ":
         _refuse_spills(columns, named, separator, layout.size)
     return columns
 
 
-def _starts_with_row_names(columns: list[Cells]) -> bool:
-    """R gives its row names no heading. They are all different, and are words or whole numbers."""
-    first = columns[0]
-    texts = [first.texts[row] for row in range(min(len(first), _SAMPLE))]
-    are_words, are_whole = first.counts[Sort.WORD] * 2 > len(first), all(map(str.isdecimal, texts))
-    if len(set(texts)) < len(texts) or not (are_words or are_whole):
+def _starts_with_row_names(columns: list[Cells], separator: str) -> bool:
+    """Whether the column with no heading is the first, as R leaves its row names, and not the last."""
+    first, second, last = columns[0], columns[1], columns[-1]
+    if len(first.texts.by_text().firsts) < len(first):
         return False
-    is_key = _is_named_as_key(first)
-    if are_words:
-        return not is_key or bool(columns[1].counts[Sort.WORD] and not columns[-1].counts[Sort.WORD])
-    if not _counts_rows(first) or (is_key and columns[-1].counts[Sort.WORD]):
-        if not is_key and not columns[-1].counts[Sort.WORD] and texts == sorted(texts, key=int):
-            raise _unnamed_column()
+    is_key = _is_named_as(first, "counter") or _is_named_as(first, "label")
+    ends_with_words, is_words = bool(last.counts[Sort.WORD]), first.counts[Sort.WORD] * 2 > len(first)
+    if separator == ",":
+        # Here R writes "" for the heading, unless it is told not to.
+        if is_key or ends_with_words or not _counts_rows(first):
+            return False
+    elif first.counts[Sort.TIME] or (is_key and second.counts[Sort.NUMBER] and not _whole_numbers(second)):
+        return False  # moved along, a name such as "day" would stand over fractions
+    elif is_key and ends_with_words and (is_words or _counts_rows(first)) and not second.counts[Sort.WORD]:
         return False
-    if is_key or (columns[-1].counts[Sort.WORD] and not _holds_groups(columns[-1])):
-        raise _unnamed_column()
-    return True
+    elif not is_key and (is_words or (_counts_rows(first) and not ends_with_words)):
+        return True
+    raise LeastwiseError("ambiguous_table", "unnamed_column")
 
 
-def _holds_groups(cells: Cells) -> bool:
-    return len(cells.texts.by_text().firsts) * 3 <= len(cells)
-
-
-def _is_named_as_key(first: Cells) -> bool:
-    return any(
-        re.fullmatch(lookup(f"words.{kind}_pattern"), first.name, re.IGNORECASE) for kind in ("counter", "label")
-    )
-
-
-def _refuse_unless_named_as_key(first: Cells) -> None:
-    if not _is_named_as_key(first):
-        raise _unnamed_column()
-
-
-def _unnamed_column() -> LeastwiseError:
-    return LeastwiseError("ambiguous_table", "unnamed_column")
+def _is_named_as(cells: Cells, kind: str) -> bool:
+    return bool(re.fullmatch(lookup(f"words.{kind}_pattern"), Variable(cells.name).label, re.IGNORECASE))
 
 
 def _refuse_spills(columns: list[Cells], named: int, separator: str, size: int) -> None:
@@ -130,13 +115,17 @@ def _without_margins(columns: list[Cells]) -> list[Cells]:
     return [cells for cells in kept if cells.name or named < 2 or not is_sparse(cells)]
 
 
+def _whole_numbers(cells: Cells) -> list[int]:
+    """The first of the column's numbers, if they are all whole."""
+    texts = [cells.texts[row] for row in np.flatnonzero(cells.holding(Sort.NUMBER))[:_SAMPLE].tolist()]
+    return list(map(int, texts)) if all(text.isdecimal() and len(text) < 12 for text in texts) else []
+
+
 def _counts_rows(cells: Cells) -> bool:
     """From 0 or 1, though a few rows may have been dropped."""
-    texts = [cells.texts[row] for row in np.flatnonzero(cells.holding(Sort.NUMBER))[:_SAMPLE].tolist()]
-    if not texts or not all(text.isdecimal() and len(text) < 9 for text in texts) or int(texts[0]) > 1:
-        return False
-    steps = np.diff(list(map(int, texts)))
-    return bool((steps > 0).all() and (steps == 1).sum() * 3 >= len(steps) * 2)
+    numbers = _whole_numbers(cells)
+    steps = [later - earlier for earlier, later in pairwise(numbers)]
+    return bool(numbers) and numbers[0] <= 1 and min(steps, default=1) > 0 and steps.count(1) * 3 >= len(steps) * 2
 
 
 def _is_row_index(cells: Cells, has_row_names: bool) -> bool:

@@ -16,7 +16,7 @@ _NO_VALUE = re.compile(r"[-–—*.…?_]+|##+|#[A-Z/0]+[!?]|: ?[a-z@]{0,3}|\[[a
 _FOOTNOTE = (
     r"[*†‡§#]{1,3}|[¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵉᵖʳ]{1,2}\)?|\[[^\[\]]{1,20}\]|\((?:[a-fpr]|[\d.,]{1,12}|est\w*\.?|prov\w*\.?)\)"
 )
-_MARKED = re.compile(rf"(.*?[\d%])(?: ?(?:{_FOOTNOTE}|(?:±|\+/-) ?[\d.,]{{1,12}})){{1,3}}", re.IGNORECASE)
+_MARKED = re.compile(rf"(.*?[\d%])(?: ?(?:{_FOOTNOTE}|(?<=% )[bepr]|(?:±|\+/-) ?[\d.,]{{1,12}})){{1,3}}", re.IGNORECASE)
 _ALL_ONES = str.maketrans("023456789", "1" * 9)
 _LONGEST_VALUE = 400
 

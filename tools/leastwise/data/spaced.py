@@ -1,11 +1,12 @@
 """Columns set apart by spaces, where an empty cell leaves no trace and a cell may hold spaces of its own."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import NamedTuple, Self
 
 from leastwise.data.body import Body, Line, find_body
 from leastwise.data.grid import Rows
@@ -58,11 +59,85 @@ def _phrases(line: str) -> list[Span]:
     return spans or words
 
 
-_SPLITTERS = (_wide, _wide_for_words, _phrases, _words)
+def _between_gutters(lines: list[str]) -> Splitter:
+    """Cuts where all these lines are blank. A line with a word across such a place is cut into words instead."""
+    covered = {place for line in lines for start, end in _words(line) for place in range(start, end)}
+    starts = sorted(place for place in covered if place - 1 not in covered)
+
+    def split(line: str) -> list[Span]:
+        words, spans = _words(line), [(0, 0)] * len(starts)
+        for start, end in words:
+            column = bisect_left(starts, end) - 1
+            if column < 0 or any(place in covered for place in range(start, starts[column])):
+                return words
+            spans[column] = (spans[column][0] if spans[column][1] else start, end)
+        return spans if words else []
+
+    return split
 
 
 def _cells(line: str, spans: list[Span]) -> list[str]:
     return [line[start:end].strip('"') for start, end in spans]
+
+
+class _Trial(NamedTuple):
+    """What one splitter makes of the first lines."""
+
+    splitter: Splitter
+    body: Body
+    regular: dict[int, list[str]]  # the rows that are just like the body's, by their places
+    merit: tuple[int, int, bool]  # columns of values, up to two; rows with no missed gap; whether the header agrees
+
+
+def _try(splitter: Splitter, lines: list[str]) -> _Trial | None:
+    rows = [Line(_cells(line, splitter(line))) for line in lines]
+    if not (body := find_body(rows)):
+        return None
+    width = Counter(len(row.cells) for row in body.lines).most_common(1)[0][0]
+    regular = {
+        place: row.cells
+        for place, row in enumerate(rows)
+        if len(row.cells) == width and body.count_values(row) > 2 * body.count_words(row) and not row.is_comment
+    }
+    if not regular:
+        return None
+    whole = sum(not any(map(_is_broken, cells)) for cells in regular.values())
+    first = min(regular)
+    above = [line.replace("#", " ", 1) for line in lines[:first] if line.strip("# -=")][-2:]
+    is_headed = any(_could_head(line, splitter(lines[first])) for line in above)
+    return _Trial(splitter, body, regular, (min(len(body.values), 2) if width > 1 else 0, whole, is_headed))
+
+
+def _is_broken(cell: str) -> bool:
+    """Whether the cell is a number and then something else, so that a gap has been missed."""
+    first, space, _ = cell.partition(" ")
+    return bool(space) and is_value(first) and not is_value(cell)
+
+
+def _could_head(line: str, row: list[Span]) -> bool:
+    """Whether the line has a name for each cell of the row, but for a first cell that has nothing above it."""
+    _, first_end = row[0]
+    named = len(row) if line[: first_end + 1].strip() else len(row) - 1
+    return named in (len(_wide(line)), len(_words(line)))
+
+
+def _best_trial(lines: list[str]) -> _Trial | None:
+    trials = [trial for splitter in (_wide, _wide_for_words, _phrases, _words) if (trial := _try(splitter, lines))]
+    if not trials:
+        return None
+    best = max(trials, key=lambda trial: trial.merit)
+    body_lines = [line for line in lines[min(best.regular) : max(best.regular) + 1] if _is_mostly_values(line)]
+    if body_lines and (by_gutters := _try(_between_gutters(body_lines), lines)) and by_gutters.merit > best.merit:
+        is_ragged = any(not all(cells) for cells in by_gutters.regular.values())
+        if not is_ragged or by_gutters.merit[2]:
+            return by_gutters
+    # Plain words are much the quickest to split.
+    return trials[-1] if trials[-1].regular == best.regular else best
+
+
+def _is_mostly_values(line: str) -> bool:
+    words = line.split()
+    return not line.startswith("#") and sum(map(is_value, words)) * 3 >= len(words) > 0
 
 
 @dataclass(frozen=True)
@@ -76,19 +151,14 @@ class Spacing:
 
     @classmethod
     def of(cls, lines: list[str]) -> Self:
-        trials = {splitter: [Line(_cells(line, splitter(line))) for line in lines] for splitter in _SPLITTERS}
-        judged = {splitter: _judge(rows, lines) for splitter, rows in trials.items()}
-        splitter = max(judged, key=lambda splitter: judged[splitter][0])
-        _, body, regular = judged[splitter]
-        if not regular:
+        if not (trial := _best_trial(lines)):
             return cls(_wide, None, 1, [])
-        if all(trials[_words][place] == trials[splitter][place] for place in regular):
-            splitter = _words
-        columns = zip(*(splitter(lines[place]) for place in regular), strict=True)
-        spans = [(min(start for start, _ in column), max(end for _, end in column)) for column in columns]
-        is_padded = any("  " in lines[place] or lines[place].startswith(" ") for place in regular)
-        is_lined_up = is_padded and all(left[1] < right[0] for left, right in pairwise(spans))
-        return cls(splitter, body, len(spans), spans if is_lined_up else [])
+        regular = [lines[place] for place in trial.regular]
+        columns = [[span for span in column if span[1]] for column in zip(*map(trial.splitter, regular), strict=True)]
+        spans = [(min(start for start, _ in column), max(end for _, end in column)) for column in columns if column]
+        is_padded = any("  " in line or line.startswith(" ") for line in regular)
+        is_lined_up = is_padded and len(spans) == len(columns) and all(a[1] < b[0] for a, b in pairwise(spans))
+        return cls(trial.splitter, trial.body, len(columns), spans if is_lined_up else [])
 
     def rows(self, lines: list[str]) -> Rows:
         if self.splitter is not _words:
@@ -97,75 +167,56 @@ class Spacing:
         return [row if len(row) == self.width else self._row(line) for row, line in zip(rows, lines, strict=True)]
 
     def _row(self, line: str) -> list[str]:
-        if marker := re.match(r"\s*#+", line):
-            first, *others = self._row(" " * marker.end() + line[marker.end() :].replace("#", "№")) or [""]
-            return [cell.replace("№", "#") for cell in (f"# {first}".strip(), *others)]
-        for splitter in dict.fromkeys([self.splitter, _words, _wide, _phrases]):
-            cells = _cells(line, splitter(line))
-            if len(cells) == self.width + 1 and re.fullmatch(r"\w+:|[%!;/]+|HDR", cells[0]):
-                cells.pop(0)
-            if all(cell.endswith(",") and not is_value(cell[:-1]) for cell in cells[:-1]):
-                cells = [cell.removesuffix(",") for cell in cells]
-            if not cells or (len(cells) == self.width and not self._is_prose(cells, splitter)):
+        if marker := re.match(r"\s*#[#\s]*", line):
+            first, *others = self._fitted(" " * marker.end() + line[marker.end() :]) or [""]
+            return [f"# {first}".strip(), *others]
+        return self._fitted(line)
+
+    def _fitted(self, line: str) -> list[str]:
+        # A header's names need not stand where the values do, so one word for each column settles it.
+        first = [] if re.search(r"\d", line) else [_words]
+        for splitter in dict.fromkeys([*first, self.splitter, _words, _wide, _phrases]):
+            cells = _without_dressing(_cells(line, splitter(line)), self.width)
+            # A sentence may by chance fall into as many phrases as there are columns.
+            is_prose = splitter is _phrases and self.body and self.body.count_words(Line(cells))
+            if not cells or (len(cells) == self.width and not is_prose):
                 return cells
         return self._lined_up(line) or self._unplaced(line)
-
-    def _is_prose(self, cells: list[str], splitter: Splitter) -> bool:
-        """A sentence may by chance fall into as many phrases as there are columns."""
-        return splitter is _phrases and bool(self.body and self.body.count_words(Line(cells)))
 
     def _lined_up(self, line: str) -> list[str] | None:
         """Each piece goes to the column that it stands in or nearest to. Running text stands in several."""
         if not self.spans:
             return None
         cells = [""] * (self.width + 1)
-        is_running = len(_wide(line)) == 1 and len(words := _words(line)) > 1 and len(words) != self.width - 1
+        _, right_edge = self.spans[-1]
+        may_be_prose = len(_wide(line)) == 1 and len(_words(line)) != self.width - 1
         for start, end in _wide(line):
             pieces = [(start, end)]
-            if len(self._columns_under(start, end)) > 1:
+            if sum(left < end and start < right for left, right in self.spans) > 1:
                 pieces = [(start + first, start + last) for first, last in _words(line[start:end])]
-                if is_running and not all(is_value(line[slice(*piece)]) for piece in pieces[1:]):
+                if may_be_prose and not all(is_value(line[first:last]) for first, last in pieces[1:]):
                     return None
             for first, last in pieces:
                 gaps = [max(left - last, first - right) for left, right in self.spans]
-                column = gaps.index(min(gaps))
-                if first > self.spans[-1][1] and cells[self.width - 1]:
-                    column = self.width
+                is_extra = first > right_edge and cells[self.width - 1]
+                column = self.width if is_extra else gaps.index(min(gaps))
                 cells[column] = f"{cells[column]} {line[first:last]}".strip()
         return cells if cells[-1] else cells[:-1]
 
-    def _columns_under(self, start: int, end: int) -> list[Span]:
-        return [(left, right) for left, right in self.spans if left < end and start < right]
-
     def _unplaced(self, line: str) -> list[str]:
-        """A short row's values cannot be told apart, so it stays one cell, and becomes a gap."""
-        cells = _cells(line, _words(line))
-        row = Line(cells)
+        """A short row's values cannot be told apart, so it stays one cell that is no value, and becomes a gap."""
+        cells, whole = _cells(line, _words(line)), line.strip()
         names_all_but_the_first = len(cells) == self.width - 1 > 1 and not any(map(is_value, cells))
-        has_more = len(cells) > self.width and self.body and not self.body.count_words(row)
+        has_more = len(cells) > self.width and self.body and not self.body.count_words(Line(cells))
         if names_all_but_the_first or has_more:
             return cells
-        return [line.strip()] if len(cells) == 1 else [f"{line.strip()} …" if is_value(line.strip()) else line.strip()]
+        return [f"{whole} …" if len(cells) > 1 and is_value(whole) else whole]
 
 
-def _judge(rows: list[Line], lines: list[str]) -> tuple[tuple[int, int, bool], Body | None, list[int]]:
-    """How well a splitter does, the body that it finds, and the places of the rows that are just like that."""
-    body = find_body(rows)
-    if not body:
-        return (0, 0, False), None, []
-    width = Counter(len(row.cells) for row in body.lines).most_common(1)[0][0]
-    regular = [
-        place
-        for place, row in enumerate(rows)
-        if len(row.cells) == width and body.count_values(row) > 2 * body.count_words(row) and not row.is_comment
-    ]
-    broken = sum(any(map(_is_broken, rows[place].cells)) for place in regular)
-    above = [line.lstrip("# ") for line in lines[: regular[0]] if line.strip("# -=")][-2:] if regular else []
-    is_headed = any(len(splitter(line)) == width for line in above for splitter in (_wide, _words))
-    return (min(len(body.values), 2) if width > 1 else 0, len(regular) - broken, is_headed), body, regular
-
-
-def _is_broken(cell: str) -> bool:
-    """Whether the cell is a number and then something else, so that a gap has been missed."""
-    first, space, _ = cell.partition(" ")
-    return bool(space) and sort_of(first).is_value and not is_value(cell)
+def _without_dressing(cells: list[str], width: int) -> list[str]:
+    """A header may have a label or a comment's mark before it, and commas between its names."""
+    if len(cells) == width + 1 and re.fullmatch(r"\w+:|[%!;/]+|HDR", cells[0]):
+        cells = cells[1:]
+    if len(cells) > 1 and all(cell.endswith(",") and not is_value(cell[:-1]) for cell in cells[:-1]):
+        return [cell.removesuffix(",") for cell in cells]
+    return cells
