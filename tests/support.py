@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from leastwise.data.dataset import Dataset
+from leastwise.data.dataset import Dataset, choose
 from leastwise.data.reader import read_values
 from leastwise.infer.analysis import Analysis
 from leastwise.model.choice import Model
@@ -29,6 +29,11 @@ MODELS = [
 def analyse(x, y, *more_xs, x_name="x", y_name="y", **model):
     xs = [read_values(x_name + "'" * place, values).usable() for place, values in enumerate([x, *more_xs])]
     return Analysis(Dataset.of(xs, read_values(y_name, y).usable()), Model.of(**model))
+
+
+def chosen(table, *names):
+    xs, y = choose(table, *names)
+    return Dataset.of([table.columns[x].usable() for x in xs], table.columns[y].usable())
 
 
 def codes(result):

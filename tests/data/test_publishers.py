@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from leastwise.data.dataset import Dataset, choose
 from leastwise.data.reader import ReadOptions, read_text
 from leastwise.problems import LeastwiseError
+from support import chosen
 
 
 def cases():
@@ -26,7 +26,7 @@ def cases():
 def test_a_published_table_gives_its_own_figures(text, x, y, outcome):
     try:
         table = read_text(text, ReadOptions(columns=tuple(filter(None, (x, y)))))
-        data = Dataset.of(*choose(table, [x] if x else [], y or None))
+        data = chosen(table, [x] if x else [], y or None)
     except LeastwiseError as problem:
         assert f"!{problem.reason}" == outcome, problem.message()
     else:

@@ -8,16 +8,17 @@ import pandas
 import pytest
 import xlwt
 
-from leastwise.data.dataset import Dataset, choose
+from leastwise.data.dataset import Dataset
 from leastwise.data.reader import ReadOptions, read_bytes, read_text, read_values
 from leastwise.data.values import read_value
 from leastwise.problems import LeastwiseError
+from support import chosen
 
 ROWS = [(1200, "1480.5"), (1350, "1622.25"), (1900, "2310"), (2400, "2975.75")]
 
 
 def pairs(table, *names):
-    data = Dataset.of(*choose(table, *names))
+    data = chosen(table, *names)
     return [(x, y) for x, y in zip(data.x, data.y, strict=True)]
 
 
@@ -182,7 +183,7 @@ def test_a_table_that_cannot_be_used_names_the_cause(text, reason):
 
 
 def test_skipped_rows_keep_their_numbers_even_at_the_top():
-    data = Dataset.of(*choose(read_text("x,y\n1,\n2,oops\n3,4\n4,6\n5,n/a\n6,9")))
+    data = chosen(read_text("x,y\n1,\n2,oops\n3,4\n4,6\n5,n/a\n6,9"))
     assert [(skip.row, skip.text) for skip in data.skipped] == [(1, ""), (2, "oops"), (5, "n/a")]
     assert [data.row_number(index) for index in range(data.n)] == [3, 4, 6]
 

@@ -11,16 +11,16 @@ import pytest
 import xlwt
 from odf import opendocument, table, text
 
-from leastwise.data.dataset import Dataset, choose
 from leastwise.data.reader import ReadOptions, read_bytes
 from leastwise.problems import LeastwiseError
+from support import chosen
 
 ROWS = [["x", "y"], [1, 2], [2, 4], [3, 5], [4, 8]]
 PAIRS = [tuple(row) for row in ROWS[1:]]
 
 
 def pairs(content, *names, **options):
-    data = Dataset.of(*choose(read_bytes(content, ReadOptions(**options)), *names))
+    data = chosen(read_bytes(content, ReadOptions(**options)), *names)
     return list(zip(data.x, data.y, strict=True))
 
 
@@ -121,7 +121,7 @@ def test_rows_that_a_filter_hides_are_left_out_and_named():
     assert len(pairs(saved(book))) == 4
     sheet.auto_filter.ref = "A1:C5"
     read = read_bytes(saved(book))
-    assert [(skip.row, skip.text) for skip in Dataset.of(*choose(read)).skipped] == [(2, "hidden by the filter")]
+    assert [(skip.row, skip.text) for skip in chosen(read).skipped] == [(2, "hidden by the filter")]
     assert read.columns[0].cells.variable.levels == ("ash", "oak")
 
 

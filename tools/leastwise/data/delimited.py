@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from leastwise.progress import advance
 SPACE = " "
 _BARS = "|│┆║┃"
 _SAMPLE_BYTES = 200_000
-_SAMPLE_LINES = (60, 2000)  # the second, where the first holds too few rows
+_SAMPLE_LINES = (60, 300, 2000)  # each is tried where the one before holds little but notes
 _BLOCK_BYTES = 2**20
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
 
@@ -29,8 +30,8 @@ def read_grid(content: bytes) -> tuple[Grid, str]:
     if len(content) > _SAMPLE_BYTES and len(lines) > 2:
         lines.pop()
     for size in _SAMPLE_LINES:
-        separator, rows = find_separator(lines[:size])
-        if rows * 3 > size or len(lines) <= size:
+        separator, merit = _find_separator(lines[:size])
+        if len(lines) <= size or (merit.rows * 3 > size and (merit.columns > 1 or size > _SAMPLE_LINES[0])):
             break
     if separator not in (SPACE, "|"):
         return Grid.joined(_csv_blocks(content, separator)), separator
@@ -126,36 +127,46 @@ def _sample_rows(lines: list[str], separator: str) -> Rows:
     return [[cell.strip() for cell in row] for row in islice(rows, len(lines))]
 
 
-def find_separator(lines: list[str]) -> tuple[str, int]:
-    """The separator that gives the best body of a table, and how many rows that has."""
+class _Merit(NamedTuple):
+    """Of the body that a separator gives."""
+
+    columns: int = 0  # of values, up to two
+    rows: int = 0
+    wholeness: float = 0  # less, the more digits are left in cells that are no values
+    is_headed: bool = False
+
+
+def _find_separator(lines: list[str]) -> tuple[str, _Merit]:
     text = "\n".join(lines)
     present = [mark for mark in "\t;|," if mark in text or (mark == "|" and re.search(f"[{_BARS}]", text))]
-    merits = {mark: _merit(_sample_rows(lines, mark)) for mark in [*present, *([SPACE] if SPACE in text else [])]}
-    if not merits:
-        return ",", len(lines)
-    best = max(merits, key=lambda mark: merits[mark][:3])
-    columns, rows, _, _ = merits[best]
+    marks = [*present, SPACE] if SPACE in text else present
+    merits = {mark: _merit(_sample_rows(lines, mark)) for mark in marks}
+    best = max(merits, key=lambda mark: merits[mark]._replace(is_headed=False), default=",")
+    if not (most := merits.get(best, _Merit())).columns:
+        return "\t" if "\t" in text else ",", most
     for mark in present:
-        own_columns, own_rows, _, is_headed = merits[mark]
+        own = merits[mark]
         # A tab or a semicolon is rarely there by accident, while commas and spaces also live inside cells.
-        is_deliberate = mark != "," and (own_columns == columns or is_headed)
-        if own_columns and own_rows * 2 >= rows and (is_deliberate or (best == SPACE and is_headed)):
-            return mark, own_rows
-    return (best if columns else "\t" if "\t" in text else ","), rows
+        is_deliberate = mark != "," and (own.columns == most.columns or own.is_headed)
+        if own.columns and own.rows * 2 >= most.rows and (is_deliberate or (best == SPACE and own.is_headed)):
+            return mark, own
+    return best, most
 
 
-def _merit(rows: Rows) -> tuple[int, int, float, bool]:
-    """Its columns of values, up to two; its rows; how few numbers are broken; and whether a header fits it."""
+def _merit(rows: Rows) -> _Merit:
     lines = [Line(row) for row in rows]
     body = find_body(lines)
     if not body or max(len(line.cells) for line in body.lines) < 2:
-        return 0, 0, 0, False
-    fitting = [line for line in lines if body.count_values(line) >= min(len(body.values), 2)]
-    broken = sum(bool(re.search(r"\d", line[column])) for line in body.lines for column in body.labels)
+        return _Merit()
+    labels = [line[column] for line in body.lines for column in body.labels]
+    if sum(bool(re.search(r"\d {2,}-?\d", label)) for label in labels) >= len(body.lines):
+        return _Merit()  # the columns are lined up with spaces, and these marks only help
+    rows_with_values = sum(body.count_values(line) >= min(len(body.values), 2) for line in lines)
+    broken = sum(bool(re.search(r"\d", label)) for label in labels)
     width = len(body.lines[-1].filled)
     is_headed = any(len(line.filled) == width and not body.count_values(line) for line in lines[: body.start][-3:])
-    columns = min(len(body.values), 2) if len(fitting) > 1 or len(lines) < 4 else 1
-    return columns, len(fitting), -broken / len(body.lines), is_headed
+    columns = min(len(body.values), 2) if rows_with_values > 1 or len(lines) < 4 else 1
+    return _Merit(columns, rows_with_values, -broken / len(body.lines), is_headed)
 
 
 def has_row_names(content: bytes, separator: str) -> bool:

@@ -41,10 +41,10 @@ def _under_their_names(layout: Layout, separator: str, has_row_names: bool) -> l
     if not named:
         widths = [len(line.cells) for line in layout.body.lines]
         named = min(widths) if max(widths) == min(widths) + 1 > 2 else max(set(widths), key=widths.count)
-    elif used == named + 1 and _count_filled(columns[named]) == layout.size:
-        if has_row_names or _starts_with_row_names(columns[:used], separator):
-            names = ["", *(cells.name for cells in columns)]
-            return [replace(cells, name=name) for cells, name in zip(columns, names, strict=False)]
+    lacks_one_name = layout.header.names and used == named + 1 and _count_filled(columns[named]) == layout.size
+    if lacks_one_name and (has_row_names or _starts_with_row_names(columns[:used], separator)):
+        names = ["", *(cells.name for cells in columns)]
+        return [replace(cells, name=name) for cells, name in zip(columns, names, strict=False)]
     if separator in ", ":
         _refuse_spills(columns, named, separator, layout.size)
     return columns
@@ -55,8 +55,9 @@ def _starts_with_row_names(columns: list[Cells], separator: str) -> bool:
     first, second, last = columns[0], columns[1], columns[-1]
     if len(first.texts.by_text().firsts) < len(first):
         return False
-    is_key = _is_named_as(first, "counter") or _is_named_as(first, "label")
     ends_with_words, is_words = bool(last.counts[Sort.WORD]), first.counts[Sort.WORD] * 2 > len(first)
+    is_key = _is_named_as(first, "label" if is_words else "counter")
+    could_count = _is_named_as(first, "setting") or _is_named_as(first, "label")
     if separator == ",":
         # Here R writes "" for the heading, unless it is told not to.
         if is_key or ends_with_words or not _counts_rows(first):
@@ -65,7 +66,7 @@ def _starts_with_row_names(columns: list[Cells], separator: str) -> bool:
         return False  # moved along, a name such as "day" would stand over fractions
     elif is_key and ends_with_words and (is_words or _counts_rows(first)) and not second.counts[Sort.WORD]:
         return False
-    elif not is_key and (is_words or (_counts_rows(first) and not ends_with_words)):
+    elif not is_key and (is_words or (_counts_rows(first) and not ends_with_words and not could_count)):
         return True
     raise LeastwiseError("ambiguous_table", "unnamed_column")
 

@@ -42,7 +42,8 @@ def find_header(above: Sequence[Line], body: Body) -> Header:
     names[0] = _index_name(above[places[-1] + 1 :], names[0]) or names[0]
     for column in range(width):
         others[column].append(stacked[column])
-        names[column] = one_line(_with_unit(names[column], units[0][column] if units else ""))
+        name = re.sub("^'(.*)'$", r"\1", names[column])
+        names[column] = one_line(_with_unit(name, units[0][column] if units else ""))
     lines = [above[place] for place in places[-len(rows) :]]
     return Header(names, places[-len(rows)], others, lines)
 

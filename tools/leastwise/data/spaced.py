@@ -86,7 +86,7 @@ class _Trial(NamedTuple):
     splitter: Splitter
     body: Body
     regular: dict[int, list[str]]  # the rows that are just like the body's, by their places
-    merit: tuple[int, int, bool]  # columns of values, up to two; rows with no missed gap; whether the header agrees
+    merit: tuple[int, int, int]  # columns of values, up to two; rows with no missed gap; how well the header agrees
 
 
 def _try(splitter: Splitter, lines: list[str]) -> _Trial | None:
@@ -104,8 +104,8 @@ def _try(splitter: Splitter, lines: list[str]) -> _Trial | None:
     whole = sum(not any(map(_is_broken, cells)) for cells in regular.values())
     first = min(regular)
     above = [line.replace("#", " ", 1) for line in lines[:first] if line.strip("# -=")][-2:]
-    is_headed = any(_could_head(line, splitter(lines[first])) for line in above)
-    return _Trial(splitter, body, regular, (min(len(body.values), 2) if width > 1 else 0, whole, is_headed))
+    agreement = max((_agreement(line, splitter(lines[first])) for line in above), default=0)
+    return _Trial(splitter, body, regular, (min(len(body.values), 2) if width > 1 else 0, whole, agreement))
 
 
 def _is_broken(cell: str) -> bool:
@@ -114,11 +114,11 @@ def _is_broken(cell: str) -> bool:
     return bool(space) and is_value(first) and not is_value(cell)
 
 
-def _could_head(line: str, row: list[Span]) -> bool:
-    """Whether the line has a name for each cell of the row, but for a first cell that has nothing above it."""
+def _agreement(line: str, row: list[Span]) -> int:
+    """2 if the line has a word for each cell of the row, and 1 if a phrase. The first cell may have none above it."""
     _, first_end = row[0]
     named = len(row) if line[: first_end + 1].strip() else len(row) - 1
-    return named in (len(_wide(line)), len(_words(line)))
+    return 2 if named == len(_words(line)) else 1 if named == len(_wide(line)) > 1 else 0
 
 
 def _best_trial(lines: list[str]) -> _Trial | None:
@@ -129,7 +129,8 @@ def _best_trial(lines: list[str]) -> _Trial | None:
     body_lines = [line for line in lines[min(best.regular) : max(best.regular) + 1] if _is_mostly_values(line)]
     if body_lines and (by_gutters := _try(_between_gutters(body_lines), lines)) and by_gutters.merit > best.merit:
         is_ragged = any(not all(cells) for cells in by_gutters.regular.values())
-        if not is_ragged or by_gutters.merit[2]:
+        *_, agreement = by_gutters.merit
+        if agreement or not is_ragged:
             return by_gutters
     # Plain words are much the quickest to split.
     return trials[-1] if trials[-1].regular == best.regular else best
