@@ -44,8 +44,6 @@ def read_times(cells: Cells, order: DateOrder | None) -> Series:
         return numbered
     if days := _without_years(cells.name, texts):
         return read_days_of_year(cells, found, days)
-    if _has_year_first(cells.name, texts, order):
-        texts = [re.sub(r"^(\d\d)[-/.](\d\d)[-/.](\d\d)\b", r"\3.\2.\1", text) for text in texts]
     return read_moments(cells, found._replace(texts=texts), order, clocks)
 
 
@@ -153,6 +151,8 @@ def _has_year_first(name: str, texts: list[str], order: DateOrder | None) -> boo
 
 def read_moments(cells: Cells, found: Distinct, order: DateOrder | None, clocks: Integers | None = None) -> Series:
     """Cells of the commonest kind are read, so that the quarters or years that sum up some months are left out."""
+    if _has_year_first(cells.name, found.texts, order):
+        found = found._replace(texts=[re.sub(r"^(\d\d)[-/.](\d\d)[-/.](\d\d)$", r"\3.\2.\1", t) for t in found.texts])
     read = [read_moment(text) or _month_of_short_year(text) for text in found.texts]
     kinds: Counter[tuple[Kind, bool]] = Counter()
     for moment, count in zip(read, np.bincount(found.codes).tolist(), strict=True):

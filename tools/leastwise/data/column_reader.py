@@ -78,7 +78,9 @@ class ColumnReader:
         try:
             match self.sort:
                 case Sort.NUMBER:
-                    return self._slashed_days(formats) or as_times(cells, self._numbers.read(formats))
+                    return self._slashed_days(formats) or as_times(
+                        cells, self._numbers.read(formats), formats.date_order
+                    )
                 case Sort.TIME:
                     return read_times(cells, formats.date_order)
                 case Sort.DURATION:

@@ -27,6 +27,11 @@ _CLOCK = re.compile(
     rf" ?(?P<zone>{'|'.join(map(str, _ZONES))})?(?:(?P<sign>[-+])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
+_OTHER_FORMS = (
+    (re.compile(r"^([a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: [a-z]{3,4})?) (\d{4})$"), r"\1 \3 \2"),
+    (re.compile(r"^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)"), r"\1-\2-\3t\4:\5:\6"),
+    (re.compile(r"^(\d{4})年(\d\d?)月(\d\d?)日"), r"\1-\2-\3"),
+)
 _NUMERIC = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})")
 _NUMERIC_MONTH = re.compile(r"([12]\d{3})(?:[-/](?=\d\d)|[- :]?m)(\d\d?)|(\d\d?)[-/]([12]\d{3})")
 _PART = r"(?:(?P<letter>[qhs])(?:tr|uarter)?\.? ?(?P<count>\d)|(?P<ordinal>\d)(?:st|nd|rd|th)? ?q(?:tr|uarter)?)"
@@ -64,6 +69,8 @@ def read_moment(cell: str) -> Moment | None:
     if len(cell) > 60:
         return None
     text = _WEEKDAY.sub("", _plain(cell))
+    for written, usual in _OTHER_FORMS:
+        text = written.sub(usual, text)
     if month := MONTHS.get(text.rstrip(".")):
         return _certain("month", month)
     seconds: Fraction | int = 0

@@ -11,6 +11,7 @@ import numpy as np
 
 from leastwise.data.body import Line, find_body
 from leastwise.data.grid import Block, Grid, Rows
+from leastwise.data.numbers import read_number
 from leastwise.data.sorts import is_value
 from leastwise.data.spaced import Spacing
 from leastwise.problems import LeastwiseError
@@ -139,7 +140,8 @@ class _Merit(NamedTuple):
 def _find_separator(lines: list[str]) -> tuple[str, _Merit]:
     text = "\n".join(lines)
     present = [mark for mark in "\t;|," if mark in text or (mark == "|" and re.search(f"[{_BARS}]", text))]
-    marks = [*present, SPACE] if SPACE in text else present
+    are_amounts = all(_is_amount(line) for line in lines if re.search(r"\d", line))
+    marks = [*present, SPACE] if SPACE in text and not are_amounts else present
     merits = {mark: _merit(_sample_rows(lines, mark)) for mark in marks}
     best = max(merits, key=lambda mark: merits[mark]._replace(is_headed=False), default=",")
     if not (most := merits.get(best, _Merit())).columns:
@@ -151,6 +153,12 @@ def _find_separator(lines: list[str]) -> tuple[str, _Merit]:
         if own.columns and own.rows * 2 >= most.rows and (is_deliberate or (best == SPACE and own.is_headed)):
             return mark, own
     return best, most
+
+
+def _is_amount(line: str) -> bool:
+    """Such as 5 kg, which is one cell."""
+    number = read_number(line)
+    return bool(number and len(number.suffix) > 1 and is_value(line.strip()) and line.strip().count(" ") <= 1)
 
 
 def _merit(rows: Rows) -> _Merit:
@@ -173,4 +181,5 @@ def has_row_names(content: bytes, separator: str) -> bool:
     """Whether, as R writes them, each row starts with a quoted cell and goes on to an unquoted number."""
     rows = content[:_SAMPLE_BYTES].split(b"\n", 6)[1:6]
     mark = re.escape(separator).encode()
-    return content.startswith(b'"') and all(re.match(rb'"[^"]+".*?%s(?:-?\d|NA)' % mark, row) for row in rows if row)
+    name = rb'"[^"]+"' if content.startswith(b'"') else rb'"\d+"'
+    return all(re.match(rb"%s.*?%s(?:-?\d|NA)" % (name, mark), row) for row in rows if row)

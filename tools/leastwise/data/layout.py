@@ -174,14 +174,19 @@ class _Extent:
         others = [line for line in between if not self._repeats_header(line) and not line.is_filler]
         if any(line.filled and not mentions_total(" ".join(line.cells)) for line in others):
             return False
-        if not others or after == len(self.grid):
-            return True
-        first, following = _line(self.grid, int(self.is_data.argmax())), _line(self.grid, after)
-        return first[self.body.columns[0]] != following[self.body.columns[0]]
+        return not others or not self._starts_again(place)
+
+    def _starts_again(self, place: int) -> bool:
+        """Whether the next row of data begins as the first one did."""
+        first, following = int(self.is_data.argmax()), place + int(self.is_data[place:].argmax())
+        corner = self.body.columns[0]
+        return following > place and _line(self.grid, first)[corner] == _line(self.grid, following)[corner]
 
     def _is_header(self, line: Line, place: int) -> bool:
-        if len(line.filled) < 2 or mentions_total(line[line.filled[0]]):
+        if not line.filled or mentions_total(line[line.filled[0]]):
             return False
+        if len(line.filled) == 1:
+            return not self.is_filled[place - 1] and not self.body.labels and self._starts_again(place)
         follows_gap = not self.is_filled[place - 1] or len(_line(self.grid, place - 1).filled) == 1
         if not self.has_value[place]:
             words = sum(sort.is_text for sort in line.sorts)

@@ -11,6 +11,7 @@ from leastwise.problems import AmbiguityError
 from leastwise_prompts import lookup
 
 _NUMBER = re.compile(r"(?<![\w.-])-?\d{1,12}(?:\.\d{1,9})?(?:[eE]\+?\d\d)?(?![\w-]|\.\d)")
+_LIKE_A_CODE = re.compile(r"-|9\.?[789]|888|777|(?:88|77)$")
 _USUAL = frozenset(map(Fraction, lookup("words.missing_codes")))
 _MOST_CODES = 3
 _FEWEST_OTHERS = 3
@@ -20,9 +21,7 @@ def declared_codes(lines: Iterable[str]) -> set[Fraction]:
     """The codes in notes such as "Missing: -999". A count of missing values, or a year, is none."""
     mentions = re.compile(lookup("words.missing_code_pattern"), re.IGNORECASE)
     texts = (text for line in lines if mentions.search(line) for text in _NUMBER.findall(line.replace("−", "-")))
-    return {
-        Fraction(text) for text in texts if text[0] == "-" or _nines(Fraction(text)) > 1 or Fraction(text) in _USUAL
-    }
+    return {Fraction(text) for text in texts if _LIKE_A_CODE.match(text) or Fraction(text) in _USUAL}
 
 
 def _nines(value: Fraction) -> int:

@@ -73,6 +73,8 @@ class Written(NamedTuple):
 
 def read_number(cell: str) -> Written | None:
     text = plain_signs(cell).strip().removeprefix("'")
+    if text.startswith('="'):  # so that a spreadsheet keeps it as written
+        text = text.strip('="')
     if "10" in text:
         text = _RAISED.sub(lambda raised: "^" + raised[0].translate(_LOWERED), text)
         text = f"1×{text}" if text.startswith("10^") else text

@@ -3,13 +3,15 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
 from leastwise.data.calendar_columns import past_new_year, read_moments
 from leastwise.data.cells import Cells, Distinct
 from leastwise.data.column import Column, multiply
-from leastwise.data.dates import DAY_SECONDS, read_moment, to_datetime
+from leastwise.data.cycles import laps_in_sequence
+from leastwise.data.dates import DAY_SECONDS, DateOrder, read_moment, to_datetime
 from leastwise.data.sorts import Sort
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
@@ -30,7 +32,8 @@ _FORMS = (
     (rf"{_YEAR}(\d\d)(\d\d)([0-2]\d)([0-5]\d)([0-5]\d)", r"\1-\2-\3 \4:\5:\6", None),
     (rf"(\d\d)\.{_YEAR}", r"\2-\1", None),
     (rf"(\d\d?)\.{_YEAR}", r"\1/\2", "month"),
-    (rf"{_YEAR}\.(\d\d)", r"\1-\2", "month"),
+    (rf"{_YEAR}\.(\d\d)", r"\1-\2", None),
+    (r"(\d\d)(\d\d)(\d\d)", r"\1/\2/\3", "date"),
 )
 # For a column called "date": the range of its numbers, how many make a day, and which is the start of 1970.
 _COUNTS_OF_DAYS = (
@@ -54,14 +57,20 @@ def _is_named_as_time(name: str) -> bool:
     return any(_is_called(name, kind) for kind in lookup("words.time_names"))
 
 
-def as_times(cells: Cells, series: Series) -> Series:
+def as_times(cells: Cells, series: Series, order: DateOrder | None) -> Series:
     """The column as dates or months, if that is what its numbers are."""
-    if not series.known or series.known.low <= 0:
+    if not series.known or series.known.low < 0:
         return series
-    return _spelt_out(cells, series) or _counted_days(cells, series) or series
+    return (
+        _spelt_out(cells, series, order)
+        or _counted_days(cells, series)
+        or _days_of_years(cells, series)
+        or _clock_times(cells, series)
+        or series
+    )
 
 
-def _spelt_out(cells: Cells, series: Series) -> Series | None:
+def _spelt_out(cells: Cells, series: Series, order: DateOrder | None) -> Series | None:
     sample = [cells.texts[row] for row in np.flatnonzero(series.present)[:_SAMPLE].tolist()]
     is_named = _is_named_as_time(cells.name)
     for written, meant, needed in _FORMS:
@@ -70,12 +79,21 @@ def _spelt_out(cells: Cells, series: Series) -> Series | None:
         if needed and not _is_called(cells.name, needed):
             continue
         found = cells.distinct(Sort.NUMBER)
-        # 10.2023 could be a measurement, but nobody writes one as 01.2024.
-        speaks = len(found.texts) >= _FEWEST_UNNAMED if "." not in sample[0] else any(t[0] == "0" for t in found.texts)
-        if (is_named or speaks) and (texts := _respelt(found, written, meant, is_named)):
+        is_named_well = _is_called(cells.name, "month") if "." in sample[0] else is_named
+        if (is_named_well or needed or _speak_for_themselves(found.texts)) and (
+            texts := _respelt(found, written, meant, is_named)
+        ):
             cells.note("read_as", text=found.texts[0], meant=texts[0])
-            return read_moments(cells, found._replace(texts=texts), None)
+            return read_moments(cells, found._replace(texts=texts), order)
     return None
+
+
+def _speak_for_themselves(texts: list[str]) -> bool:
+    """10.2023 and 2023.11 could be measurements, but not beside 01.2024, or 2023.12 and 2024.01."""
+    if "." not in texts[0]:
+        return len(texts) >= _FEWEST_UNNAMED
+    turns_year = any(earlier.endswith(".12") and later.endswith(".01") for earlier, later in pairwise(texts))
+    return turns_year or any(text.startswith("0") for text in texts)
 
 
 def _with_october(text: str) -> str:
@@ -88,7 +106,8 @@ def _respelt(found: Distinct, written: str, meant: str, is_named: bool) -> list[
     for text in found.texts:
         parts = re.fullmatch(written, text) or re.fullmatch(written, _with_october(text))
         is_year_total = is_named and bool(re.fullmatch(r"\d{4}13", text)) and "W" not in meant
-        if not parts or not (read_moment(parts.expand(meant)) or is_year_total):
+        has_year_first = parts and "/" in meant and read_moment(f"20{parts.expand(meant)}")
+        if not parts or not (read_moment(parts.expand(meant)) or is_year_total or has_year_first):
             return None
         texts.append(parts.expand(meant))
     return texts
@@ -107,6 +126,38 @@ def _counted_days(cells: Cells, series: Series) -> Series | None:
             )
             return replace(series, variable=Variable(cells.name, "date"), column=days)
     return None
+
+
+def _days_of_years(cells: Cells, series: Series) -> Series | None:
+    """2024032 is the 32nd day of 2024."""
+    known = series.known
+    if known.step != 1 or not 1_800_000 < known.low <= known.high < 2_100_000 or not _is_named_as_time(cells.name):
+        return None
+    years, days = np.divmod(known.integers, 1000)
+    if days.min() < 1 or days.max() > 366:
+        return None
+    values = Column((years - 1970).astype("datetime64[Y]").astype("datetime64[D]").astype(np.int64) + days - 1)
+    cells.note("read_as", text=str(known[0]), meant=str(to_datetime(values[0]))[:10])
+    return cells.series(Variable(cells.name, "date"), np.flatnonzero(series.present), values)
+
+
+def _clock_times(cells: Cells, series: Series) -> Series | None:
+    """In a column called "time", 0930 gives away that 1015 is a quarter past ten."""
+    known, rows = series.known, np.flatnonzero(series.present)
+    if known.step != 1 or known.high > 2400 or not _is_called(cells.name, "clock"):
+        return None
+    hours, minutes = np.divmod(known.integers, 100)
+    if (
+        known.low >= 1000
+        or minutes.max() > 59
+        or (cells.texts.lengths[rows] != 4).any()
+        or cells.texts[rows[hours.argmin()]][0] != "0"
+    ):
+        return None
+    minutes += hours * 60
+    values = Column(minutes + laps_in_sequence(minutes, 24 * 60) * 24 * 60, Fraction(1, 60))
+    cells.note("read_as", text=cells.texts[rows[0]], meant=f"{float(values[0]):.6g}")
+    return cells.series(Variable(f"{Variable(cells.name).label} (hours)"), rows, values)
 
 
 def running_on(cells: Cells, series: Series) -> Series:

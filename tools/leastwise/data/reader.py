@@ -185,7 +185,8 @@ def _rivals(layout: Layout, main: Layout, wanted: tuple[str, ...]) -> bool:
     lists_results = layout.body.columns[0] in layout.body.labels and main.body.columns[0] in main.body.values
     is_table = layout.size >= min(main.size, 3) and _count_valued(layout) >= min(_count_valued(main), 2)
     is_alike = layout.header.names == main.header.names
-    return is_alike or (is_table and not lists_results and bool(layout.header.names or not main.header.names))
+    is_part_of_notes = main.header.names and not layout.header.names and layout.rows[0] < main.rows[0]
+    return is_alike or (is_table and not lists_results and not is_part_of_notes)
 
 
 def _standing(found: _Found, wanted: tuple[str, ...]) -> tuple[int, bool, bool]:

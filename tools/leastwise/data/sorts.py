@@ -12,7 +12,7 @@ from leastwise_prompts import lookup
 
 _MISSING = frozenset(lookup("words.missing"))
 # Strokes and dots, a spreadsheet's error, and the statistical offices' ": c", "[x]" and "(D)".
-_NO_VALUE = re.compile(r"[-–—*.…?_]+|##+|#[A-Z/0]+[!?]|: ?[a-z@]{0,3}|\[[a-z]{1,3}\]|\([A-Z]{1,2}\)")
+_NO_VALUE = re.compile(r"[-–—*.…?_]+|##+|#[A-Z/0]+[!?]|: ?[a-z@]{0,3}|\[(?:[cuwxz]|low)\]|\((?:NA|[DSXZ])\)")
 _FOOTNOTE = (
     r"[*†‡§#]{1,3}|[¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵉᵖʳ]{1,2}\)?|\[[^\[\]]{1,20}\]|\((?:[a-fpr]|[\d.,]{1,12}|est\w*\.?|prov\w*\.?)\)"
 )
@@ -95,6 +95,8 @@ def read_counted(cell: str) -> tuple[str, int] | None:
     """The unit and the count in "Week 3"."""
     if not (found := _COUNTED.fullmatch(cell)):
         return None
+    if found[1] == "FY":
+        return ("year", int(found[2])) if len(found[2]) == 4 else None
     unit = find_unit("week" if found[1] in ("W", "KW") else found[1])
     is_spelt_out = len(found[1]) > 2 or (unit and unit.name in ("week", "year"))
     return (unit.name, int(found[2])) if unit and unit.dimension == "time" and is_spelt_out else None

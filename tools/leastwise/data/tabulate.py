@@ -12,7 +12,7 @@ from leastwise.data.column_reader import ColumnReader
 from leastwise.data.framing import name_all
 from leastwise.data.layout import Layout
 from leastwise.data.missing_codes import declared_codes, without_codes
-from leastwise.data.packed_times import running_on
+from leastwise.data.packed_times import as_times, running_on
 from leastwise.data.sorts import Sort
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
@@ -59,7 +59,9 @@ def _as_meant(
     if isinstance(column, Unusable) or column.variable.kind != "number":
         return column
     try:
-        column = without_codes(cells, column, codes, formats.missing_codes)
+        cleared = without_codes(cells, column, codes, formats.missing_codes)
+        if cleared is not column:  # a code may have kept dates from being seen as such
+            column = as_times(cells.blanked(np.flatnonzero(~cleared.present)), cleared, formats.date_order)
     except LeastwiseError as problem:
         return Unusable(cells.name, problem, cells.counts[Sort.BLANK])
     return column if has_years else running_on(cells, column)
