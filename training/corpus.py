@@ -1,6 +1,6 @@
-"""The labelled phrasings. docs/architecture.md gives their format."""
+"""The labelled phrasings. docs/understanding.md gives their format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -26,6 +26,14 @@ class Phrasing:
     label: str
     detail: str
     study: Study
+    more: tuple[tuple[str, str], ...] = ()  # the labels and details of any further requests in it
+
+    @property
+    def parts(self):
+        return [
+            replace(self, label=label, detail=detail, more=())
+            for label, detail in [(self.label, self.detail), *self.more]
+        ]
 
     @property
     def intent(self):
@@ -42,6 +50,11 @@ class Phrasing:
     def rows(self):
         """The table as it should be afterwards."""
         rows = rows_of(self.study)
+        for part in sorted(self.parts, key=lambda part: part.label == "remove"):
+            rows = part.done_to(rows)
+        return rows
+
+    def done_to(self, rows):
         match self.label:
             case "add" | "story":
                 return rows + rows_in(self.detail.partition("?")[0])
@@ -68,8 +81,10 @@ def read(paths):
     for line in (line for path in paths for line in path.read_text(encoding="utf-8").splitlines()):
         if line and not line.startswith("#"):
             meaning, text = line.split(" | ", 1)
-            label, _, detail = meaning.partition(" ")
+            (label, detail), *more = (part.partition(" ")[::2] for part in meaning.split(" & "))
             if label in ("study", "spare"):
                 study = _study(label, text)
             else:
-                yield Phrasing(text.replace("\\n", "\n"), label, detail, Study() if label == "story" else study)
+                yield Phrasing(
+                    text.replace("\\n", "\n"), label, detail, Study() if label == "story" else study, tuple(more)
+                )

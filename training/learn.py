@@ -6,7 +6,6 @@ The model is log-linear over a request's parses. It makes the parses that do wha
 """
 
 import json
-import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -20,16 +19,18 @@ from scipy import sparse
 
 import leastwise_prompts
 from corpus import PHRASINGS, read, rows_of
+from fingerprint import fingerprint
 from leastwise_assistant import commands
-from leastwise_assistant.understand import words
-from leastwise_assistant.understand.features import Observer, parts
-from leastwise_assistant.understand.request import Request
-from leastwise_assistant.understand.requests import BINDERS, bind
-from leastwise_assistant.understand.scoring import candidates
+from leastwise_assistant.understand.frames.frame import BINDERS, Frame
+from leastwise_assistant.understand.ranking.features import Observer, parts
+from leastwise_assistant.understand.ranking.scoring import candidates
+from leastwise_assistant.understand.reading.options import bind
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.stories import told
 from leastwise_assistant.understand.stories.questions import question_features
 from leastwise_assistant.understand.stories.tables import table_features, tables
-from leastwise_assistant.understand.tagging import tag
+from leastwise_assistant.understand.text import words
 from leastwise_prompts import lookup
 
 LEARNT = Path(leastwise_prompts.__file__).with_name("learnt.json")
@@ -46,23 +47,23 @@ def general_words(phrasings):
             users[word].add(phrasing.study.key)
     names = {phrasing.study.key: " ".join(series.name for series in phrasing.study.columns) for phrasing in phrasings}
     namers = Counter(word for name in names.values() for word in set(map(words.stem, words.split(words.plain(name)))))
-    ruled = set(re.findall("[a-z]+", str([lookup("cues"), lookup("language.classes"), lookup("language.patterns")])))
-    least = {word: max(LEAST_STUDIES, 20 * namers[words.stem(word)] * (word not in ruled)) for word in users}
+    ruled = words.words_in(*(lookup(f"lexicon.{table}") for table in ("cues", "classes", "patterns")))
+    least = {word: max(LEAST_STUDIES, 0 if word in ruled else 20 * namers[words.stem(word)]) for word in users}
     counts = {word: len(keys) for word, keys in users.items() if len(keys) >= least[word]}
     common = sorted(counts, key=lambda word: (-counts[word], word))
     meant = [word for word, keys in users.items() if len(keys) > 15]
     return [w for w in common if not any(words.is_slip(w, m) and len(users[m]) > 6 * counts[w] for m in meant)]
 
 
-def outcome(study, reading):
-    """The rows after a reading, and the questions that it asks."""
+def outcome(study, frame):
+    """The rows after a frame's commands, and the questions that they ask."""
     rows, asked = rows_of(study), []
-    for command in reading:
+    for command in frame.reading if frame else ():
         match command:
             case commands.Confirm(inner):
-                return outcome(study, inner)
+                return outcome(study, Frame(inner))
             case commands.Ask(questions):
-                asked += [(given, values[0]) for given, values in questions]
+                asked += [(given, values[0]) for given, values, _ in questions]
             case commands.AddRows(added):
                 rows += [[value.amount for value in row] for row in added]
             case commands.Change(row, values) if 0 <= row < len(rows):
@@ -74,12 +75,12 @@ def outcome(study, reading):
     return rows, asked
 
 
-def are_right(phrasing, request, parses):
+def are_right(phrasing, clause, parses):
     """Where no parse does what is meant, the best that can be done is to know the intent and ask for the rest."""
     bare = [parse.intent == phrasing.intent and not parse.uses and not parse.rows for parse in parses]
     if phrasing.label in ("predict", "solve", "add", "change", "remove"):
         kin, wanted = (phrasing.intent, *WAYS.get(phrasing.intent, ())), (phrasing.rows, phrasing.questions)
-        right = [parse.intent in kin and outcome(phrasing.study, bind(request, parse)) == wanted for parse in parses]
+        right = [parse.intent in kin and outcome(phrasing.study, bind(clause, parse)) == wanted for parse in parses]
     else:
         right = [p.intent == phrasing.label and not is_bare for p, is_bare in zip(parses, bare, strict=True)]
     return right if any(right) else bare
@@ -100,9 +101,9 @@ def request_lessons(phrasing):
         empty = phrasing.study.without_rows(range(phrasing.study.size))
         settings.append((replace(phrasing, study=empty), commands.Context()))
     for setting, context in settings:
-        request = Request(setting.text, tag(setting.text, setting.study), setting.study, context)
-        parses = candidates(request, BINDERS)
-        yield Lesson([list(parts(request, p)) for p in parses], Observer(request), are_right(setting, request, parses))
+        clause = Clause(setting.text, tag(setting.text, setting.study), setting.study, context)
+        parses = candidates(clause, BINDERS)
+        yield Lesson([list(parts(clause, p)) for p in parses], Observer(clause), are_right(setting, clause, parses))
 
 
 def story_lessons(phrasing):
@@ -184,7 +185,8 @@ def fit(problem):
         steps = STEP / np.sqrt(travel)
         weights -= steps * slope
         weights = np.sign(weights) * np.maximum(np.abs(weights) - steps * SPARSITY, 0)
-        total += weights * (done >= ROUNDS / 2)
+        if done >= ROUNDS / 2:
+            total += weights
     table = defaultdict(dict)
     for (label, feature), weight in sorted(zip(problem.names, (total / (ROUNDS / 2)).tolist(), strict=True)):
         if abs(weight) >= 0.03:
@@ -198,6 +200,7 @@ def learn(paths):
     learnt = {"words": " ".join(general_words([p for p in phrasings if p.label != "story"]))}
     words.learnt = lambda: learnt
     learnt["weights"] = fit(Problem(phrasings))
+    learnt["fingerprint"] = fingerprint()
     LEARNT.write_text(json.dumps(learnt, ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8")
     print(f"{len(phrasings):,} phrasings gave {sum(map(len, learnt['weights'].values())):,} weights")
 

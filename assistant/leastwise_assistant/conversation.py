@@ -13,6 +13,7 @@ from leastwise_assistant import commands
 from leastwise_assistant.blocks import Block, Cues
 from leastwise_assistant.commands import Command, Context, Tell
 from leastwise_assistant.dialogue.answering import show_refit
+from leastwise_assistant.dialogue.parts import answer_part, own_up_first, waits_for_an_answer
 from leastwise_assistant.dialogue.questions import ask_next
 from leastwise_assistant.dialogue.suggestions import suggestions
 from leastwise_assistant.dialogue.turn import Turn
@@ -81,12 +82,13 @@ class Conversation:
             # A request that fails or is stopped changes nothing.
             self._history = history
             turn = Turn(self.study, replace(self.context, pending=None))
-            turn.show("text", _apology(fault))
+            turn.show("unanswered" if isinstance(fault, LeastwiseError) else "text", _apology(fault))
         # From here on the turn stands, so nothing may stop it.
         with watching(lambda stage, share: None):
             return self._conclude(turn, before)
 
     def _conclude(self, turn: Turn, before: Study) -> Reply:
+        own_up_first(turn)
         self._history.record(turn.study)
         has_changed = turn.study != before or turn.context.begun_rows != self.context.begun_rows
         if has_changed:
@@ -102,20 +104,30 @@ class Conversation:
         return Reply(turn.blocks, turn.study, turn.context, suggestions(turn), turn.cues, turn.is_last)
 
     def _carry_out(self, turn: Turn, wanted: Sequence[Command]) -> None:
-        for command in wanted:
-            match command:
-                case commands.Then(text):
-                    self._carry_out(turn, self._understand(text, turn.study, turn.context))
-                case commands.Undo(forwards):
-                    self._undo(turn, forwards)
-                case commands.Saved():
-                    manage_saved(self.store, turn, command)
-                case commands.Load(source=Path() as path):
-                    _load_file(turn, command, path)
-                case commands.Quit():
-                    turn.is_last = True
-                case _:
-                    turn.do(command)
+        for place, command in enumerate(wanted):
+            self._carry_out_one(turn, command)
+            if waits_for_an_answer(turn, wanted[place + 1 :]):
+                return
+
+    def _carry_out_one(self, turn: Turn, command: Command) -> None:
+        match command:
+            case commands.Part():
+                answer_part(turn, command, self._carry_out)
+            case commands.Then(text):
+                self._carry_out(turn, self._understand(text, turn.study, turn.context))
+            case commands.Undo(forwards):
+                self._undo(turn, forwards)
+            case commands.Saved():
+                manage_saved(self.store, turn, command)
+            case commands.Load(source=Path() as path):
+                _load_file(turn, command, path)
+            case commands.Quit():
+                turn.is_last = True
+            case commands.Question() | commands.Wrapper():
+                turn.do(command)
+                turn.note(last_question=commands.deeds((command,)))
+            case _:
+                turn.do(command)
 
     def _follow_change(self, turn: Turn, before: Study) -> None:
         """Once the fit has been seen, every change to the data says what became of it."""
@@ -159,7 +171,8 @@ class Conversation:
             if has_changed or turn.is_last or not was_failing:
                 turn.say("saving.failed", why=error.strerror or type(error).__name__, folder=self.store.folder)
         else:
-            turn.do(*[Tell("saving.recovered")] * was_failing)
+            if was_failing:
+                turn.say("saving.recovered")
 
 
 def _load_file(turn: Turn, command: commands.Load, path: Path) -> None:

@@ -10,7 +10,7 @@ from leastwise_assistant.commands import Context, Tell
 from leastwise_assistant.dialogue.turn import Turn
 from leastwise_assistant.saving import KEPT_FOR, Entry, Store
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.words import pattern
+from leastwise_assistant.understand.text.patterns import pattern
 from leastwise_prompts import listing, lookup, say
 
 
@@ -28,7 +28,7 @@ def manage_saved(store: Store, turn: Turn, command: commands.Saved) -> None:
     elif command.action == "open" and (latest := _latest(entries, store.folder_name(turn.study))):
         _open(store, turn, latest)
     elif command.action == "delete":
-        own = store.folder_name(turn.study) if command.which in lookup("language.this_study") else None
+        own = store.folder_name(turn.study) if command.which in lookup("lexicon.this_study") else None
         _ask_to_delete(turn, _find(entries, own or command.which))
     elif command.action == "delete_confirmed":
         _delete(store, turn, _find(entries, command.which))

@@ -9,7 +9,7 @@ from typing import Any
 
 @cache
 def _subject(name: str) -> dict[str, Any]:
-    """One file, or a folder with a file for each topic, whose tables are merged."""
+    """One file, or a folder with a file for each topic, whose tables are merged and whose lists are joined."""
     home = Path(__file__).parent / name
     merged: dict[str, Any] = {}
     for path in sorted(home.glob("*.toml")) or [home.with_suffix(".toml")]:
@@ -23,6 +23,8 @@ def _merge(merged: dict[str, Any], more: dict[str, Any]) -> None:
             merged[key] = entry
         elif isinstance(entry, dict):
             _merge(merged[key], entry)
+        elif isinstance(entry, list):
+            merged[key] += entry
         else:
             raise ValueError(f"two files define {key}")
 

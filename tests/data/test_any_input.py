@@ -12,7 +12,7 @@ from leastwise.data.numbers import Written, read_number
 from leastwise.data.reader import read_bytes, read_text
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.answers import table_result
-from leastwise_assistant.understand.equations import read_line
+from leastwise_assistant.understand.entry.equations import read_line
 
 CELLS = st.one_of(
     st.text("0123456789.,-+eE() $%/:'k", max_size=12),

@@ -98,6 +98,6 @@ def test_every_sentence_that_the_code_names_exists():
     keys = re.findall(r'(?<![\w.])(?:say|lookup|voice\.say)\(\s*"([\w.]+)"', source)
     keys += [f"dialogue.{key}" for key in re.findall(r'(?:turn\.say|turn\.words|Tell)\(\s*"([\w.]+)"', source)]
     keys += [f"errors.cause.{key}" for key in re.findall(r'LeastwiseError\(\s*"\w+",\s*"(\w+)"', source)]
-    keys += [f"language.patterns.{key}" for key in re.findall(r'(?:\.has|pattern)\("(\w+)"', source)]
+    keys += [f"lexicon.patterns.{key}" for key in re.findall(r'(?:\.has|pattern)\("(\w+)"', source)]
     assert len(keys) > 300
     assert all(lookup(key) is not None for key in keys)

@@ -1,5 +1,7 @@
-"""Carries out commands: from a study and a command to a study and blocks. Importing a module registers its handlers."""
+"""From a study and a command to a study and blocks. Every module here is imported, which registers its handlers."""
 
-from leastwise_assistant.dialogue import answering, editing, exporting, loading, questions, starting, teaching
+import pkgutil
+from importlib import import_module
 
-__all__ = ["answering", "editing", "exporting", "loading", "questions", "starting", "teaching"]
+for _module in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

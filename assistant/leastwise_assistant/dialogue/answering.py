@@ -15,7 +15,7 @@ from leastwise.render.equation import spreadsheet_formula
 from leastwise.render.estimates import describe_estimates
 from leastwise.render.plots import comparison_scene, data_scene, fit_scene, residual_scene
 from leastwise.render.prose import describe_fit, describe_rows, describe_strength
-from leastwise.render.voice import model_name, voice_of
+from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
 from leastwise_assistant.dialogue.editing import check_row, rows_table
@@ -142,21 +142,6 @@ def ask(turn: Turn, command: commands.Ask) -> None:
     earlier = [question for question in turn.study.asked if question not in command.questions]
     turn.study = replace(turn.study, asked=(*earlier, *command.questions)[-MOST["estimates"] :])
     turn.note(last_asked=command.questions, last_was=command.questions[-1].given, entering=False)
-
-
-@handler
-def suppose(turn: Turn, command: commands.Suppose) -> None:
-    study = replace(turn.study, model=command.model or turn.study.model)
-    for row in command.rows_left_out:
-        check_row(study, row)
-        study = study.with_cell(row, study.chosen[-1], None)  # a gap keeps the other rows' numbers
-    trial = Turn(study, turn.context)
-    trial.do(*command.reading)
-    actions = [turn.words("actions.model", model=model_name(command.model))] if command.model else []
-    if command.rows_left_out:
-        actions.append(turn.words("actions.leave_out", rows=[row + 1 for row in command.rows_left_out]))
-    turn.say("supposing", action=listing(actions))
-    turn.blocks += trial.blocks
 
 
 @handler

@@ -95,21 +95,25 @@ def _describe(turn: Turn, command: commands.Command) -> str:
             return turn.words("actions.redo" if forwards else "actions.undo")
         case commands.Name(_, name):
             return turn.words("actions.name", name=name)
-        case commands.Suppose(reading):
+        case commands.Wrapper(reading):
             return describe(turn, reading)
-        case commands.Tell():
+        case commands.Tell() | commands.Unanswered():
             return ""
     return turn.words(f"actions.plain.{type(command).__name__}")
 
 
 def describe(turn: Turn, reading: Reading) -> str:
     """What a reading would do, for the person to choose by."""
-    return listing([text for command in reading if (text := _describe(turn, command))])
+    own = [command for command in reading if not isinstance(command, commands.Part)] or reading
+    return listing([text for command in own if (text := _describe(turn, command))])
 
 
 def _column_choice(turn: Turn) -> Choose:
     study = turn.study
-    places = [place for place in range(len(study.columns)) if place != study.y][: len(ascii_lowercase)]
+    places = [place for place in range(len(study.columns)) if place != study.y]
+    if study.y is None:  # words can be predicted only as yes or no
+        places = [place for place in places if len(study.variable(place).levels) in (0, 2)]
+    places = places[: len(ascii_lowercase)]
     readings = [commands.UseColumns((), p) if study.y is None else commands.UseColumns((p,), study.y) for p in places]
     prompt = Tell("which_y") if study.y is None else Tell("which_x", {"name": study.variable(study.y).label})
     return Choose(tuple((reading,) for reading in readings), prompt, tuple(study.columns[p].name for p in places))

@@ -30,13 +30,14 @@ def story(turn: Turn, command: commands.Story) -> None:
     """Shows what was found, and leaves the study alone until the person says yes."""
     study = turn.study
     fresh = bool(study.size or study.unnamed)
-    naming = [commands.Name(place, name) for place, name in enumerate(command.names)] * fresh
-    starting = [commands.New()] * (fresh and not study.is_blank)
+    naming = [commands.Name(place, name) for place, name in enumerate(command.names)] if fresh else []
+    starting = [commands.New()] if fresh and not study.is_blank else []
     trial = Turn(Study() if fresh else study, Context())
     trial.do(*naming, adding := commands.AddRows(command.rows))
     asking = [commands.Ask(command.questions)] if command.questions else []
     found = [turn.words("story.question", question=describe(trial, (commands.Ask((q,)),))) for q in command.questions]
-    found += [turn.words("story.unused", numbers=command.unused)] * bool(command.unused)
+    if command.unused:
+        found.append(turn.words("story.unused", numbers=command.unused))
     turn.show(
         "table", turn.words("story.found"), rows_table(trial.study, range(trial.study.size), abridge=False), *found
     )

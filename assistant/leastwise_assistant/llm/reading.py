@@ -1,6 +1,7 @@
 """What the model may say, and how that becomes commands. It picks among the person's numbers; it adds none."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Literal, cast
 
@@ -10,9 +11,12 @@ from leastwise.model.choice import Model
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Confirm, Reading, Tell
 from leastwise_assistant.study import Asked, Study
-from leastwise_assistant.understand.roles import place_in
-from leastwise_assistant.understand.sentence import Sentence
-from leastwise_assistant.understand.tagging import tag
+from leastwise_assistant.understand.frames.frame import Frame
+from leastwise_assistant.understand.gate.accounting import checked
+from leastwise_assistant.understand.ranking.parses import pointers_at
+from leastwise_assistant.understand.spans.clause import Clause, notes
+from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.spans.tagging import tag
 
 Action = Literal[
     "predict_y", "solve_for_x", "add_row", "change_x", "change_y", "remove_row", "swap",
@@ -33,49 +37,67 @@ class InventedError(ValueError):
     """The model gave a figure that is in neither the person's words nor the results."""
 
 
-def _own_value(number: float, column: int, sentence: Sentence, study: Study) -> tuple[Reading, commands.Value]:
-    """The person's own quantity that the model points to, converted by our rules and not by the model's."""
-    for place, quantity in sentence.numbers.items():
-        placed = place_in(study, column, quantity, sentence.tokens[place].text)
-        if placed and not placed.foreign and number in (float(quantity.amount), float(placed.value.amount)):
-            return (placed.note,) if placed.note else (), placed.value
+def _own_place(number: float, column: int, clause: Clause) -> int:
+    """Where the person's own quantity stands that the model points to. Our rules convert it, and not the model's."""
+    for place, quantity in clause.sentence.numbers.items():
+        if (placed := clause.value(place, column)) and number in (float(quantity.amount), float(placed.amount)):
+            return place
     raise InventedError
 
 
-def to_commands(found: Interpretation, text: str, study: Study) -> Reading:
-    """No commands where the action is not one, or lacks its parts."""
-    sentence, (x, *_, y) = tag(text, study), study.chosen
+def _change(found: Interpretation, values: Mapping[int, commands.Value], study: Study) -> commands.Command | None:
     verb, _, subject = found.action.partition("_")
-    columns = {"predict_y": [x] * len(found.numbers), "solve_for_x": [y] * len(found.numbers), "add_row": study.chosen}
-    wanted = (columns | {"change_x": [x], "change_y": [y]}).get(found.action, [])
-    if wanted and len(wanted) != len(found.numbers):
-        return ()
-    placed = [
-        _own_value(number, column, sentence, study) for number, column in zip(found.numbers, wanted, strict=False)
-    ]
-    notes, values = [note for told, _ in placed for note in told], [value for _, value in placed]
     row = found.row - 1 if found.row and 1 <= found.row <= study.size else None
-    change: commands.Command
     match verb:
-        case "predict" | "solve" if values and len(study.xs) == 1:
-            return (*notes, commands.Ask(tuple(Asked("x" if verb == "predict" else "y", (v.amount,)) for v in values)))
-        case "show":
-            return (commands.Derive() if subject == "steps" else commands.Show(cast(commands.View, subject)),)
-        case "nothing":
-            return (Tell("no_change"),)
         case "add":
-            change = commands.AddRows((tuple(values),))
+            return commands.AddRows((tuple(values.values()),))
         case "change" if row is not None:
-            change = commands.Change(row, {wanted[0]: values[0]})
+            return commands.Change(row, values)
         case "remove" if row is not None:
-            change = commands.Remove((row,))
+            return commands.Remove((row,))
         case "swap":
-            change = commands.Swap()
+            return commands.Swap()
         case "use":
-            change = commands.UseModel(Model.of(subject))
-        case _:
-            return ()
-    return (Confirm((*notes, change)),)
+            return commands.UseModel(Model.of(subject))
+    return None
+
+
+def _pointing_to(row: int | None, clause: Clause) -> list[Span]:
+    """The spans that name the row which the model chose."""
+    places = range(len(clause.sentence.tokens))
+    pointers = (pointer for place in places for pointer in pointers_at(clause, place))
+    return [clause.sentence.tokens[pointer.use.place].span for pointer in pointers if row and row - 1 in pointer.rows]
+
+
+def _frame(found: Interpretation, clause: Clause) -> Frame | None:
+    study, (x, *_, y), count = clause.study, clause.study.chosen, len(found.numbers)
+    verb, _, subject = found.action.partition("_")
+    wanted = {"predict_y": [x] * count, "solve_for_x": [y] * count, "add_row": study.chosen}
+    columns = (wanted | {"change_x": [x], "change_y": [y]}).get(found.action, [])
+    if columns and len(columns) != count:
+        return None
+    cells = [(_own_place(number, c, clause), c) for number, c in zip(found.numbers, columns, strict=False)]
+    placed = [clause.stated[place][column].placed for place, column in cells]
+    claimed = clause.sentence.spans_at(place for place, _ in cells)
+    if verb in ("predict", "solve") and placed and len(study.xs) == 1:
+        ask = commands.Ask(tuple(Asked("x" if verb == "predict" else "y", (item.amount,)) for item in placed))
+        return Frame((*notes(placed), ask), claimed)
+    if verb == "show":
+        return Frame((commands.Derive() if subject == "steps" else commands.Show(cast(commands.View, subject)),))
+    change = _change(found, {column: item.value for column, item in zip(columns, placed, strict=True)}, study)
+    if change is None or (isinstance(change, commands.Edit) and clause.is_question):
+        return None
+    models = [term for term in clause.sentence.of_kind("model") if term.value == subject]
+    return Frame((Confirm((*notes(placed), change)),), (*claimed, *models, *_pointing_to(found.row, clause)))
+
+
+def to_commands(found: Interpretation, text: str, study: Study) -> Reading:
+    """No commands where the action is not one, or lacks its parts. The others pass the same gate as any reading."""
+    if found.action == "nothing":
+        return (Tell("no_change"),)
+    clause = Clause(text, tag(text, study), study, commands.Context(entering=False))
+    frame = _frame(found, clause)
+    return checked(clause, frame) if frame else ()
 
 
 def _figures(text: str) -> set[Fraction]:

@@ -2,20 +2,34 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from leastwise.data.table import Series
 from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
-from leastwise_assistant.commands import Choose, Reading, Story, Tell, Value
+from leastwise_assistant.commands import (
+    Choose,
+    Confirm,
+    Define,
+    Reading,
+    SetLettering,
+    Show,
+    Story,
+    Tell,
+    Unsure,
+    UseModel,
+    Value,
+)
 from leastwise_assistant.study import Asked, Study
-from leastwise_assistant.understand.roles import place_in
-from leastwise_assistant.understand.scoring import shares, worth
-from leastwise_assistant.understand.sentence import Sentence
+from leastwise_assistant.understand.ranking.scoring import shares, worth
+from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.tagging import tag
+from leastwise_assistant.understand.spans.values import place_in
 from leastwise_assistant.understand.stories.numbers import Number, is_noun, numbers_in
 from leastwise_assistant.understand.stories.questions import question_features
 from leastwise_assistant.understand.stories.tables import Table, table_features, tables
-from leastwise_assistant.understand.tagging import tag
-from leastwise_assistant.understand.words import pattern, stem, vocabulary
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.words import stem, vocabulary
 from leastwise_prompts import lookup, say
 
 _MOST_NUMBERS = 80
@@ -35,7 +49,7 @@ def _name(side: Sequence[Number], subjects: list[str]) -> str:
     if not units and (counted or max(named.values(), default=0) > 1):
         return (counted or named).most_common(1)[0][0]
     unit = units.most_common(1)[0][0] if units else ""
-    unit = str(lookup("language.unit_names").get(unit, unit and f"{unit}s"))
+    unit = str(lookup("lexicon.unit_names").get(unit, unit and f"{unit}s"))
     if not subjects and side[0].mark == "money":
         return say("dialogue.story.money", unit=unit)
     if not subjects or (unit and side[0].mark == "time"):
@@ -113,3 +127,16 @@ def read_story(text: str, study: Study) -> Reading:
         labels = tuple(Tell("story.way", facts) for facts in examples)
         return (Choose(((story,), (other,)), Tell("story.which_way"), labels),)
     return (story,)
+
+
+def amend_story(waiting: Confirm, reading: Reading) -> Reading:
+    """A word problem that waits for its yes outlasts an aside, and takes on a model that is named."""
+    match reading[-1]:
+        case (UseModel() as wanted) | Confirm((UseModel() as wanted,)):
+            steps = tuple(wanted if isinstance(step, Show | UseModel) else step for step in waiting.reading)
+            return Tell("story.with_model", {"model": wanted}), replace(waiting, reading=steps)
+        case Unsure() | Choose():
+            return Tell("reserved"), waiting
+        case Tell() | Define() | SetLettering():
+            return *reading, waiting
+    return reading

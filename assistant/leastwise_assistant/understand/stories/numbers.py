@@ -10,10 +10,11 @@ from itertools import pairwise
 from statistics import fmean, median
 
 from leastwise.data.units import conversion, find_unit
-from leastwise_assistant.understand.features import general_form
-from leastwise_assistant.understand.quantities import Quantity
-from leastwise_assistant.understand.sentence import Sentence, Token
-from leastwise_assistant.understand.words import pattern, stem
+from leastwise_assistant.understand.ranking.features import general_form
+from leastwise_assistant.understand.spans.quantities import Quantity
+from leastwise_assistant.understand.spans.sentence import Sentence, Token
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.words import stem
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +94,10 @@ def is_noun(word: str) -> bool:
 
 def sentences_of(whole: Sentence) -> list[Sentence]:
     stops = [place for place, token in enumerate(whole.tokens) if token.tag in (".", "?", "!", ";")]
-    spans = (whole.tokens[start + 1 : stop + 1] for start, stop in pairwise([-1, *stops, len(whole.tokens)]))
-    return [Sentence(tokens) for tokens in spans if tokens]
+    places = (
+        range(start + 1, min(stop + 1, len(whole.tokens))) for start, stop in pairwise([-1, *stops, len(whole.tokens)])
+    )
+    return [whole.only(own) for own in places if own]
 
 
 def numbers_in(whole: Sentence) -> Iterator[Number]:

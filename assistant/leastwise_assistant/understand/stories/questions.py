@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from leastwise_assistant.understand.features import Features, general_form
-from leastwise_assistant.understand.sentence import Sentence
+from leastwise_assistant.understand.ranking.features import Features, general_form
+from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.stories.numbers import Number, in_unit_of, kinship, sentences_of
 from leastwise_assistant.understand.stories.tables import Table
-from leastwise_assistant.understand.words import pattern, stem
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.words import stem
 
 
 def _remoteness(number: Number, side: Sequence[Number]) -> float:
@@ -19,7 +20,7 @@ def _remoteness(number: Number, side: Sequence[Number]) -> float:
 def _question(number: Number, whole: Sentence) -> Sentence:
     """The clause that it stands in, if that asks something; otherwise the next sentence that does."""
     own = number.sentence.tokens[number.place]
-    clauses = [clause for sentence in sentences_of(whole) for clause in sentence.clauses("next_question")]
+    clauses = [clause for sentence in sentences_of(whole) for clause in sentence.pieces("next_question")]
     start = next((at for at, clause in enumerate(clauses) if any(token is own for token in clause.tokens)), 0)
     return next((clause for clause in clauses[start:] if clause.has("story_question")), clauses[start])
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import StatisticsError, correlation, fmean
 from typing import NamedTuple
 
-from leastwise_assistant.understand.features import Features, general_form
+from leastwise_assistant.understand.ranking.features import Features, general_form
 from leastwise_assistant.understand.stories.numbers import Number, kinship
 
 Pairs = tuple[tuple[Number, Number], ...]

@@ -1,0 +1,78 @@
+"""Everything that a person can ask for, a module for each topic. A new topic is imported from its own module."""
+
+from leastwise_assistant.commands.asking import Answered, Ask, AskCase, Show, ShowResiduals, ShowWithout, View
+from leastwise_assistant.commands.base import Command, Edit, Question, Reading, Setting, Tell, Wrapper
+from leastwise_assistant.commands.choices import Choose, Confirm, Refuse, Unanswered, Unsure
+from leastwise_assistant.commands.context import Context
+from leastwise_assistant.commands.editing import AddRows, AddValues, Change, Remove, Story
+from leastwise_assistant.commands.parts import AtLevel, Part, Rounded, Suppose, Then
+from leastwise_assistant.commands.readings import deeds, wrapped
+from leastwise_assistant.commands.settings import (
+    Name,
+    Retitle,
+    SetConfidence,
+    SetLettering,
+    SetLimit,
+    Swap,
+    UseColumns,
+    UseModel,
+)
+from leastwise_assistant.commands.studies import Export, Load, New, Quit, Saved, Undo
+from leastwise_assistant.commands.teaching import Define, Derive, FromSummary, Guess, Quiz, Topic
+from leastwise_assistant.study import Value
+
+__all__ = [
+    "AddRows",
+    "AddValues",
+    "Answered",
+    "Ask",
+    "AskCase",
+    "AtLevel",
+    "Change",
+    "Choose",
+    "Command",
+    "Confirm",
+    "Context",
+    "Define",
+    "Derive",
+    "Edit",
+    "Export",
+    "FromSummary",
+    "Guess",
+    "Load",
+    "Name",
+    "New",
+    "Part",
+    "Question",
+    "Quit",
+    "Quiz",
+    "Reading",
+    "Refuse",
+    "Remove",
+    "Retitle",
+    "Rounded",
+    "Saved",
+    "SetConfidence",
+    "SetLettering",
+    "SetLimit",
+    "Setting",
+    "Show",
+    "ShowResiduals",
+    "ShowWithout",
+    "Story",
+    "Suppose",
+    "Swap",
+    "Tell",
+    "Then",
+    "Topic",
+    "Unanswered",
+    "Undo",
+    "Unsure",
+    "UseColumns",
+    "UseModel",
+    "Value",
+    "View",
+    "Wrapper",
+    "deeds",
+    "wrapped",
+]

@@ -1,0 +1,31 @@
+"""What the conversation remembers between turns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from leastwise_assistant.commands.asking import AskCase
+from leastwise_assistant.commands.base import Reading
+from leastwise_assistant.commands.choices import Choose, Confirm
+from leastwise_assistant.homework import Homework
+from leastwise_assistant.study import Asked, BegunRows, Role
+
+
+@dataclass(frozen=True)
+class Context:
+    pending: Choose | Confirm | AskCase | None = None
+    begun_rows: BegunRows = ()
+    just_deleted: tuple[str, ...] = ()  # the folders of studies deleted since the last change, for undo
+    last_asked: tuple[Asked, ...] = ()
+    last_question: Reading = ()  # for "and to two places?"
+    subject: frozenset[str] = frozenset()  # the stems of the words in the exercise that is being worked
+    last_row: int | None = None
+    last_was: Role | Literal["edit", "removal", None] = None
+    entering: bool = True  # whether pairs are still being collected, before the first look at the fit
+    summary: Mapping[str, Fraction] = field(default_factory=dict)  # homework figures, perhaps not yet all
+    homework: Homework = field(default_factory=Homework)
+    guess_error: Fraction | None = None  # of the last guessed line, while that game is on
+    guessing: bool = False
+    quiz_item: int | None = None
+    quiz_tries: int = 0

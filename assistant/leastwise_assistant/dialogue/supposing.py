@@ -1,0 +1,64 @@
+"""What holds for one answer alone: other rows, another model, a confidence level, a rounding."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from leastwise.render.voice import model_name
+from leastwise.toolbox.inputs import confidence_of
+from leastwise_assistant import commands
+from leastwise_assistant.dialogue.editing import check_row
+from leastwise_assistant.dialogue.turn import Turn, handler
+from leastwise_assistant.study import Study
+from leastwise_prompts import listing
+
+_MOST_LISTED = 6
+
+
+def _with_gaps(study: Study, rows: Sequence[int]) -> Study:
+    """A gap in y leaves a row out, and keeps the other rows' numbers."""
+    y = study.columns[study.chosen[-1]]
+    return study.with_column(study.chosen[-1], replace(y, present=y.present & ~np.isin(np.arange(study.size), rows)))
+
+
+def _leaving_out(turn: Turn, rows: Sequence[int]) -> str:
+    if len(rows) > _MOST_LISTED:
+        return turn.words("actions.keep", kept=turn.study.size - len(rows), n=turn.study.size)
+    return turn.words(
+        "actions.leave_out" if len(rows) == 1 else "actions.leave_out_several", rows=[r + 1 for r in rows]
+    )
+
+
+@handler
+def suppose(turn: Turn, command: commands.Suppose) -> None:
+    study, actions = replace(turn.study, model=command.model or turn.study.model), []
+    if command.model:
+        actions.append(turn.words("actions.model", model=model_name(command.model)))
+    if rows := command.rows_left_out:
+        check_row(study, max(rows))
+        study = _with_gaps(study, rows)
+        actions.append(_leaving_out(turn, rows))
+    trial = Turn(study, turn.context, rounding=turn.rounding)
+    trial.do(*command.reading)
+    if isinstance(trial.context.pending, commands.AskCase):
+        turn.do(commands.Unanswered((commands.Tell("unanswered.whole_case"),)))
+        return
+    turn.say("supposing", action=listing(actions))
+    turn.blocks += trial.blocks
+    turn.note(homework=trial.context.homework, entering=False)
+
+
+@handler
+def at_level(turn: Turn, command: commands.AtLevel) -> None:
+    usual = turn.study.confidence
+    turn.study = replace(turn.study, confidence=confidence_of(command.confidence))
+    turn.do(*command.reading)
+    turn.study = replace(turn.study, confidence=usual)
+
+
+@handler
+def rounded(turn: Turn, command: commands.Rounded) -> None:
+    usual, turn.rounding = turn.rounding, command.rounding
+    turn.do(*command.reading)
+    turn.rounding = usual

@@ -1,0 +1,1 @@
+"""Input that is no request: data, names, known figures, and answers to the open question."""

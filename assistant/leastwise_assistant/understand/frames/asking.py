@@ -1,0 +1,92 @@
+"""Questions of the fit. Predicting and solving are one request: the number's variable sets the direction."""
+
+from fractions import Fraction
+from itertools import islice
+
+from leastwise.document.numbers import number
+from leastwise_assistant.commands import Ask, Choose, Confirm, Tell
+from leastwise_assistant.study import Asked, Study
+from leastwise_assistant.understand.frames.cases import read_case
+from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, used_by
+from leastwise_assistant.understand.frames.relative import as_a_change, counted_on
+from leastwise_assistant.understand.ranking.parses import Parse
+from leastwise_assistant.understand.spans.clause import Clause, notes
+from leastwise_assistant.understand.spans.values import Placed, likely_conversions
+from leastwise_assistant.understand.text.patterns import pattern
+
+
+def asked_of(study: Study, column: int, amount: Fraction) -> Asked:
+    return Asked("y" if column == study.y else "x", (amount,))
+
+
+@binder("ask")
+def bind_ask(clause: Clause, parse: Parse) -> Frame | None:
+    study = clause.study
+    for candidates in clause.stated.values():
+        for column, (_, evidence) in candidates.items():
+            if column not in study.chosen and evidence.is_firm:
+                return cannot("not_in_use", name=study.variable(column).label)
+    if not study.has_roles:
+        return None
+    is_plain = parse.uses and not any(clause.sentence.has_at("a_difference", use.place) for use in parse.uses)
+    if not (is_plain and len(clause.stated) > 1) and (change := as_a_change(clause)):
+        return change
+    if len(study.xs) > 1:
+        return read_case(clause)
+    return counted_on(clause) or _at_values(clause, parse)
+
+
+def _at_values(clause: Clause, parse: Parse) -> Frame:
+    if not parse.uses or (column := parse.uses[0].column) is None:
+        return cannot("which_value")
+    placed = {use.place: clause.possible[use.place][column].placed for use in parse.uses}
+    claimed = used_by(clause, parse)
+    for place, value in placed.items():
+        if value.foreign and value.converted is None:
+            return cannot("other_unit", *claimed, **_about_units(clause, place, column))
+        if doubt := _doubt(clause, place, column, value, is_alone=len(placed) == 1):
+            return Frame((doubt,), (clause.sentence.tokens[place].span,))
+    questions = dict.fromkeys(asked_of(clause.study, column, value.amount) for value in placed.values())
+    reading = (*notes(placed.values()), Ask(tuple(questions)))
+    is_at_odds = any(pattern("asks_for_itself").search(clause.sentence.around(place, column)) for place in placed)
+    return Frame((Confirm(reading),) if is_at_odds else reading, claimed)
+
+
+def _about_units(clause: Clause, place: int, column: int) -> dict[str, str]:
+    variable = clause.study.variable(column)
+    return {"text": clause.sentence.tokens[place].text, "name": variable.label, "unit": variable.unit_text}
+
+
+def _doubt(clause: Clause, place: int, column: int, value: Placed, is_alone: bool) -> Confirm | Choose | None:
+    """The question to ask first, where a number's unit or the order of a date is in doubt."""
+    study, token = clause.study, clause.sentence.tokens[place]
+
+    def ask(amount: Fraction) -> tuple[Ask]:
+        return (Ask((asked_of(study, column, amount),)),)
+
+    if value.foreign:
+        facts = _about_units(clause, place, column) | {"value": study.amounts(column).amount(value.amount)}
+        return Confirm(ask(value.amount), Tell("convert", facts))
+    if not (quantity := token.quantity or token.implied):
+        return None
+    if (moment := quantity.moment) and moment.in_doubt:
+        return Choose(tuple(ask(moment.value(order)) for order in moment.readings))
+    if not (is_alone and quantity.unit and (others := likely_conversions(study, column, quantity))):
+        return None
+    amounts = dict(islice(others.items(), 2)) | {quantity.unit: quantity.amount}
+    return Choose(
+        tuple(map(ask, amounts.values())),
+        Tell("counted_in_what", {"name": study.variable(column).label}),
+        tuple(Tell("counted_in", {"unit": unit.name, "value": number(amount)}) for unit, amount in amounts.items()),
+    )
+
+
+@binder("turn_round")
+def bind_turned(clause: Clause, parse: Parse) -> Frame | None:
+    """ "No, I meant the other one": the last number, the other way round."""
+    study, asked = clause.study, clause.context.last_asked
+    if not clause.repeats_the_question or len(study.xs) > 1:
+        return None
+    column = study.chosen[-1] if asked[-1].given == "x" else study.xs[0]
+    questions = tuple(asked_of(study, column, question.values[0]) for question in asked)
+    return Frame((Ask(questions),), clause.sentence.spans_at(clause.stated))

@@ -1,0 +1,84 @@
+"""Choosing a model. Its name is a slot: whatever is in the registry of models can fill it."""
+
+import re
+from dataclasses import replace
+
+from leastwise.model.choice import FAMILIES, TYPED, Family, Model
+from leastwise_assistant.commands import UseModel
+from leastwise_assistant.understand.frames.frame import Frame, binder
+from leastwise_assistant.understand.ranking.parses import Parse
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.span import Span
+from leastwise_prompts import lookup
+
+_BY_DEGREE = {1: "linear", 2: "quadratic"}
+
+
+def _degree(sentence: Sentence, terms: list[Span]) -> int | None:
+    """From "cubic", "degree 5" or "fourth-order"."""
+    known = lookup("lexicon.degrees") | lookup("lexicon.numbers") | lookup("lexicon.ordinals")
+    words = (word for term in terms for word in sentence.wording.words[term.start : term.stop])
+    degrees = (int(word[:3]) if word.isdecimal() else known.get(word) for word in words)
+    return next(filter(None, degrees), None)
+
+
+def _form_of(formula: str) -> str | None:
+    """The model whose equation this is, as textbooks write it."""
+    right = re.sub(r"[\s*·×(){}_]", "", formula.partition("=")[2].lower())
+    return next((name for name, form in lookup("lexicon.model_forms").items() if re.fullmatch(form, right)), None)
+
+
+def _name(clause: Clause, terms: list[Span], options: set[object]) -> tuple[str, int | None]:
+    """The family and the degree. With options alone, as in "through the origin", the present model takes them on."""
+    current = clause.study.model
+    if not terms:
+        is_polynomial = current.name in ("linear", "quadratic", "polynomial", TYPED)
+        return (current.name, current.degree) if is_polynomial or "origin" not in options else ("linear", None)
+    if terms[0].value != "polynomial":
+        return str(terms[0].value), None
+    degree = _degree(clause.sentence, terms) or lookup("lexicon.degrees.cubic")
+    return _BY_DEGREE.get(degree, "polynomial"), degree
+
+
+def named_model(clause: Clause) -> tuple[Model | None, tuple[Span, ...]]:
+    """The model that is wanted, and the spans that say so. One that cannot be fitted is left unclaimed."""
+    sentence = clause.sentence
+    rejected = [term for term in sentence.of_kind("model") if sentence.before(term, "rejecting")]
+    wanted = [term for term in sentence.of_kind("model") if term not in rejected]
+    wanted = [term for term in wanted if clause.is_addressed(term)] or wanted
+    forms = {span: name for span in sentence.of_kind("formula") if (name := _form_of(str(span.value)))}
+    wanted += [replace(span, value=name) for span, name in forms.items()]
+    # "Linear" says least: a "log curve by linear regression" is a log curve.
+    plain = [term for term in wanted if term.value == "linear"]
+    terms = [term for term in wanted if term not in plain] or plain
+    fittings = sentence.of_kind("fitting")
+    options = {term.value for term in fittings}
+    if not (terms or fittings) or any(term.value not in FAMILIES for term in terms):
+        return None, ()
+    terms = [term for term in terms if term.value == terms[0].value]
+    name, degree = _name(clause, terms, options)
+    model = Model.of(
+        name,
+        degree if name == "polynomial" else None,
+        intercept="origin" not in options,
+        method="direct" if "direct" in options else "log",
+        formula=None if terms else clause.study.model.formula,
+        weights=clause.study.model.weights,
+    )
+    if not terms and options <= {"direct", "logs"} and FAMILIES.get(name, Family()).scale != "log":
+        return None, ()
+    return model, (*terms, *plain, *rejected, *fittings)
+
+
+@binder("model")
+def bind_model(clause: Clause, parse: Parse) -> Frame | None:
+    model, claimed = named_model(clause)
+    if model is None and clause.sentence.has("the_plain_line") and not clause.sentence.of_kind("model", "fitting"):
+        model = Model.of("linear")
+    return Frame((UseModel(model),), claimed) if model else None
+
+
+@binder("best_model")
+def bind_best_model(clause: Clause, parse: Parse) -> Frame:
+    return Frame((UseModel(clause.study.analysis().comparison.recommended.fit.model),))

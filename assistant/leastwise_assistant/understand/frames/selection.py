@@ -1,0 +1,81 @@
+"""The rows that some words pick out: by number, by a value, by a comparison, or as the outlier or an extreme."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from leastwise.data.column import Mask
+from leastwise_assistant.understand.ranking.parses import pointers_at
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.span import Span, stretch
+
+
+@dataclass(frozen=True)
+class Selection:
+    rows: tuple[int, ...]
+    span: Span
+
+
+def _selection(mask: Mask, span: Span) -> Selection:
+    return Selection(tuple(np.flatnonzero(mask).tolist()), span)
+
+
+def _firm_column(clause: Clause, places: Sequence[int]) -> int | None:
+    firm = (column for place in places for column, found in clause.stated[place].items() if found.evidence.is_firm)
+    return next(firm, None)
+
+
+def compared_rows(clause: Clause, within: Span) -> Selection | None:
+    """ "Under 8 years", "from 2014 on", "hours between 3 and 9". Several comparisons must all hold."""
+    sentence, masks, spans = clause.sentence, [], []
+    for found in (found for found in sentence.find("comparison") if found.span().meets(within)):
+        places = found.numbers()
+        named = [sentence.tokens[place].column for place in found.places("column")]
+        column = _firm_column(clause, places) if not named else named[0]
+        values = [clause.value(place, column) for place in places] if column is not None else []
+        if column is None or not (amounts := sorted(value.amount for value in values if value)) or None in values:
+            return None
+        series = clause.study.columns[column]
+        below, above = series.column.beyond(amounts[0], -1), series.column.beyond(amounts[-1], 1)
+        ways = {"above": above, "below": below, "least": ~below, "most": ~above, "floor": ~below, "ceiling": ~above}
+        masks.append(next((mask for way, mask in ways.items() if found[way]), ~below & ~above) & series.present)
+        spans.append(found.span())
+    return _selection(np.logical_and.reduce(masks), stretch(*spans)) if masks else None
+
+
+def rows_by_value(clause: Clause, places: Sequence[int]) -> Selection | None:
+    """The one row that holds them all, as with "(5, 71)"; else the rows that hold each in its likeliest column."""
+    held = [{column: rows for column, rows in clause.rows_holding[place].items() if rows} for place in places]
+    if not places or not all(held):
+        return None
+    span = stretch(*clause.sentence.spans_at(places))
+    shared = set.intersection(*(set().union(*columns.values()) for columns in held))
+    if len(places) > 1 and shared:
+        return Selection(tuple(sorted(shared)), span)
+    column = _firm_column(clause, places)
+    column = next(iter(held[0])) if column is None else column
+    if not all(column in columns for columns in held):
+        return None
+    series = clause.study.columns[column]
+    matches = [series.column.matches(clause.stated[place][column].placed.amount) for place in places]
+    return _selection(np.logical_or.reduce(matches) & series.present, span)
+
+
+def named_rows(clause: Clause, within: Span) -> Selection | None:
+    sentence = clause.sentence
+    places = sentence.places_of(within)
+    if numbered := [place for place in places if sentence.tokens[place].rows]:
+        rows = dict.fromkeys(row for place in numbered for row in sentence.tokens[place].rows)
+        return Selection(tuple(rows), stretch(*sentence.spans_at(numbered)))
+    if compared := compared_rows(clause, within):
+        return compared
+    if by_value := rows_by_value(clause, [place for place in places if place in sentence.numbers]):
+        return by_value
+    for place in (place for place in places if place not in clause.possible):
+        pointers = list(pointers_at(clause, place))
+        columns = [token.column for token in sentence.tokens[place:][:3] if token.column is not None]
+        pointers = [pointer for pointer in pointers if pointer.use.column in columns] or pointers
+        if len({pointer.use.column for pointer in pointers}) == 1:
+            return Selection(tuple(row for pointer in pointers for row in pointer.rows), sentence.tokens[place].span)
+    return None

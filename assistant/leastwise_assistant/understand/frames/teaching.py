@@ -1,0 +1,65 @@
+"""Definitions and derivations."""
+
+import re
+from typing import cast
+
+from leastwise.render.lettering import Lettering
+from leastwise_assistant.commands import Define, Derive, SetLettering, Topic
+from leastwise_assistant.understand.frames.frame import Frame, binder
+from leastwise_assistant.understand.frames.models import named_model
+from leastwise_assistant.understand.ranking.parses import Parse
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.span import Span, stretch
+from leastwise_assistant.understand.text.patterns import compiled
+from leastwise_prompts import lookup
+
+
+def _glossary_terms(sentence: Sentence) -> list[tuple[str, Span]]:
+    """The longest first; none lies within another."""
+    text, extents = "", []
+    for token in sentence.tokens:
+        if text and token.text not in "-^" and text[-1] not in "-^":
+            text += " "
+        extents.append((len(text), len(text := text + re.sub(r" ?([-^]) ?", r"\1", token.text))))
+    matches = [(key, m) for key, entry in lookup("glossary").items() for m in compiled(entry["pattern"]).finditer(text)]
+    found: list[tuple[str, Span]] = []
+    for key, match in sorted(matches, key=lambda item: (len(item[1][0]), item[0]), reverse=True):
+        places = (place for place, (start, end) in enumerate(extents) if start < match.end() and end > match.start())
+        if not (span := stretch(*sentence.spans_at(places))).lies_in(other for _, other in found):
+            found.append((key, span))
+    return found
+
+
+@binder("define")
+def bind_define(clause: Clause, parse: Parse) -> Frame | None:
+    """The longest term, and any other that the lexicon knows as a term of the field."""
+    sentence = clause.sentence
+    if not (terms := _glossary_terms(sentence)):
+        return None
+    is_a_list = sentence.has("difference") or sentence.has("and")
+    others = [(key, span) for key, span in terms[1:] if is_a_list and any(map(span.meets, sentence.terms))]
+    wanted = sorted([terms[0], *others], key=lambda term: term[1].start)
+    return Frame(tuple(dict.fromkeys(Define(key) for key, _ in wanted)), tuple(span for _, span in terms))
+
+
+@binder("derive")
+def bind_derive(clause: Clause, parse: Parse) -> Frame:
+    sentence, study = clause.sentence, clause.study
+    topics = (key for key, source in lookup("lexicon.topics").items() if compiled(source).search(sentence.text))
+    topic = cast(Topic, next(topics, "fit"))
+    model, claimed = named_model(clause) if topic == "fit" else (None, ())
+    places = dict(zip(study.xs, clause.stated, strict=False)) if topic == "prediction" else {}
+    case = {place: value.amount for x, place in places.items() if (value := clause.value(place, x))}
+    lettering = bind_lettering(clause, parse) or Frame(())
+    reading = (*lettering.reading, Derive(topic, model, tuple(case.values())))
+    return Frame(reading, (*claimed, *lettering.claimed, *sentence.spans_at(case)))
+
+
+@binder("lettering")
+def bind_lettering(clause: Clause, parse: Parse) -> Frame | None:
+    text = re.sub(r"[\s_*]", "", clause.typed.lower()).translate(str.maketrans("₀₁β", "01b"))
+    found = next((name for name, source in lookup("lexicon.letterings").items() if re.search(source, text)), None)
+    if found is None:
+        return None
+    return Frame((SetLettering(cast(Lettering, found)),), tuple(clause.sentence.of_kind("formula")))

@@ -1,0 +1,1 @@
+"""Stage 5: whatever bears on the answer, and was not claimed, is named."""

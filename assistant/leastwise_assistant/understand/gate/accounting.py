@@ -1,0 +1,130 @@
+"""What a frame left unused, and the reading that owns up to it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from leastwise.data.text import one_line
+from leastwise.model.choice import FAMILIES
+from leastwise_assistant.commands import Command, Edit, Reading, Tell, Unanswered, deeds
+from leastwise_assistant.understand.frames.frame import Frame
+from leastwise_assistant.understand.gate.restrictions import restrictions
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.quantities import Quantity
+from leastwise_assistant.understand.spans.span import Span, stretch
+from leastwise_prompts import lookup
+
+_LONGEST_QUOTE = 80
+
+
+@dataclass(frozen=True)
+class Unused:
+    span: Span
+    reason: str  # names a sentence under [unanswered]
+
+    @property
+    def is_asked_for(self) -> bool:
+        """Without it, the rest is another question, whose answer may be offered but not given."""
+        return self.span.kind in lookup("lexicon.asked_for")
+
+
+def is_shown_by(span: Span, command: Command) -> bool:
+    """Whether the command's answer holds the thing anyway, as the table of statistics holds the slope."""
+    name = type(command).__name__
+    shown = lookup("lexicon.shows").get(getattr(command, "view", name), ())
+    return "everything" in shown or span.kind in shown or f"{span.kind}.{span.value}" in shown
+
+
+def _is_given(clause: Clause, span: Span) -> bool:
+    """Whether it only describes the study as it stands."""
+    study, model = clause.study, clause.study.model
+    match span.kind:
+        case "column":
+            return span.value in study.chosen
+        case "model":
+            return span.value == model.name != "polynomial"
+        case "fitting":
+            return span.value in ("constant" if model.intercept else "origin", "logs")
+    return not {span.kind, f"{span.kind}.{span.value}"}.isdisjoint(lookup("lexicon.idle"))
+
+
+def _is_mere_count(clause: Clause, place: int) -> bool:
+    """The ten of "these ten students" and the two of "both of the two" are no values."""
+    sentence, quantity = clause.sentence, clause.sentence.numbers[place]
+    if quantity.amount == clause.study.size and sentence.has_at("size_of_the_data", place):
+        return True
+    is_spelt = sentence.tokens[place].text.isalpha()
+    return is_spelt and not quantity.unit and quantity.amount <= 5 and sentence.has_at("a_mere_count", place)
+
+
+def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
+    sentence, is_edit = clause.sentence, any(isinstance(command, Edit) for command in deeds(frame.reading))
+    place, is_background = sentence.places_of(span)[0], clause.is_background(span, frame.claimed)
+    if span.kind not in ("number", "row", "column"):
+        return is_background and not sentence.before(span, "wished_for")
+    is_repeated = any(_same_value(span, other) for other in frame.claimed)
+    if is_repeated or sentence.has_at("disowned", place):
+        return True
+    if span.kind != "number":
+        return is_background or (span.kind == "row" and span.length == 1)  # "last" alone is seldom a row
+    is_tied = any(candidate.evidence.is_firm for candidate in clause.stated[place].values())
+    describes_the_case = not is_edit and sentence.has_at("of_the_case", place)
+    return _is_mere_count(clause, place) or (is_background and not is_tied and not describes_the_case)
+
+
+def _same_value(span: Span, other: Span) -> bool:
+    if isinstance(span.value, Quantity) and isinstance(other.value, Quantity):
+        return span.value.amount == other.value.amount and (
+            span.value.unit in (None, other.value.unit) or not other.value.unit
+        )
+    return (span.kind, span.value) == (other.kind, other.value)
+
+
+def _reason(span: Span) -> str:
+    if span.kind == "model" and span.value in FAMILIES:
+        return "other"
+    return span.kind if span.kind in lookup("dialogue.unanswered") else "other"
+
+
+def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
+    sentence, commands = clause.sentence, deeds(frame.reading)
+    accounted = [span for span in sentence.spans if any(is_shown_by(span, command) for command in commands)]
+    used = [*frame.claimed, *accounted]
+    for span in sentence.spans:
+        if not (span.lies_in(used) or _is_given(clause, span) or _is_excused(clause, span, frame)):
+            yield Unused(span, _reason(span))
+    if commands and not any(is_shown_by(sentence.extent, command) for command in commands):
+        yield from (Unused(span, reason) for span, reason in restrictions(clause, frame))
+
+
+def unused(clause: Clause, frame: Frame) -> list[Unused]:
+    """In the order of the text. Of two that overlap, the one that was asked for, or else the longer."""
+    kept: list[Unused] = []
+    for item in sorted(_left_over(clause, frame), key=lambda item: (not item.is_asked_for, -item.span.length)):
+        if not any(item.span.meets(other.span) for other in kept):
+            kept.append(item)
+    return sorted(kept, key=lambda item: item.span.start)
+
+
+def _quote(clause: Clause, span: Span) -> str:
+    """A number is quoted with the word that says what it counts, and with any that compares it."""
+    if span.kind == "number":
+        edges = (clause.sentence.before(span, "comparing"), clause.sentence.after(span, "counted_word"))
+        span = stretch(span, *(edge.span() for edge in edges if edge))
+    return one_line(clause.sentence.quote(span), _LONGEST_QUOTE)
+
+
+def reasons(clause: Clause, left: Sequence[Unused]) -> tuple[Tell, ...]:
+    return tuple(Tell(f"unanswered.{item.reason}", {"text": _quote(clause, item.span)}) for item in left)
+
+
+def owned_up(clause: Clause, reading: Reading, left: Sequence[Unused]) -> Reading:
+    """The reading, after a word on what it left unused; or only offered, if that was the thing asked for."""
+    if not left:
+        return reading
+    if any(item.is_asked_for for item in left):
+        return (Unanswered(reasons(clause, left), offers=(reading,) if deeds(reading) else ()),)
+    return (Unanswered(reasons(clause, left)), *reading)
+
+
+def checked(clause: Clause, frame: Frame) -> Reading:
+    return owned_up(clause, frame.reading, unused(clause, frame))

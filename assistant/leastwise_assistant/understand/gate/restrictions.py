@@ -1,0 +1,71 @@
+"""An unknown word counts only where it restricts a question, or is the thing asked for."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from leastwise.data.units import find_unit
+from leastwise_assistant.commands import Question, UseColumns, UseModel, deeds
+from leastwise_assistant.understand.frames.frame import Frame
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Found, Sentence, Token
+from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.spans.values import same_unit
+from leastwise_assistant.understand.text.patterns import compiled, word_list
+from leastwise_assistant.understand.text.words import stem
+from leastwise_prompts import lookup
+
+
+@cache
+def _stems(name: str) -> frozenset[str]:
+    return frozenset(map(stem, word_list(name)))
+
+
+def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
+    """What the patterns under [restrictions] see. The lexicon explains each tag."""
+    if token.column is not None:
+        unit, own = find_unit(token.text), clause.study.variable(token.column).unit
+        if unit and own and not same_unit(unit, own) and not token.span.lies_in(claimed):
+            return "UNIT"
+        return "Y" if token.column == clause.study.y else "X"
+    if not token.is_word:
+        return "USED" if token.span.lies_in(claimed) and token.text[0] not in ",.;:?!()" else token.tag
+    if token.span.lies_in(clause.sentence.terms):
+        return "TERM"
+    if token.span.lies_in(claimed):
+        return "USED"
+    if token.text in word_list("plain"):
+        return token.text
+    if stem(token.text) in clause.context.subject:
+        return "KNOWN"
+    if token.text in word_list("groups") or token.text.removesuffix("s") in word_list("groups"):
+        return "GROUP"
+    if unit := find_unit(token.text):
+        return "KNOWN" if any(unit == clause.study.variable(place).unit for place in clause.study.chosen) else "UNIT"
+    is_known = len(token.text) < 3 or any(stem(token.text) in _stems(name) for name in ("plain", "occasions"))
+    return "KNOWN" if is_known else "WORD"
+
+
+def _requests(clause: Clause, claimed: Sequence[Span]) -> Iterator[Sentence]:
+    """The sentences that ask something or describe the case. The others, and the person's own news, are background."""
+    for sentence in clause.sentences:
+        gives_a_value = any(map(sentence.extent.meets, claimed)) and not sentence.has("personal")
+        if len(clause.sentences) == 1 or gives_a_value or sentence.has("request_form") or sentence.has("supposing"):
+            yield sentence
+
+
+def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
+    """Each phrase that bears on the answer, with the name of the sentence that says why it was not used."""
+    commands = deeds(frame.reading)
+    if not any(isinstance(command, Question | UseColumns | UseModel) for command in commands):
+        return
+    facts = {"always", *(type(command).__name__ for command in commands)}
+    facts |= {"unnamed"} if not set(clause.study.chosen) <= set(clause.sentence.columns) else set()
+    for sentence in _requests(clause, frame.claimed):
+        shape = " ".join(_shape(clause, token, frame.claimed) for token in sentence.tokens)
+        if not any(tag in shape for tag in ("WORD", "GROUP", "UNIT", "than", "last", "Y")):
+            continue
+        for rule in lookup("lexicon.restrictions").values():
+            for match in compiled(rule["pattern"]).finditer(shape) if rule.get("when", "always") in facts else ():
+                found = Found(sentence.tokens, match)
+                if not clause.is_background(span := found.span("quote" if found["quote"] else 0), frame.claimed):
+                    yield span, rule["reason"]

@@ -1,0 +1,213 @@
+"""One clause as one frame with its modifiers: act on a reading that is sure, and ask about one that is not."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from leastwise.problems import LeastwiseError
+from leastwise_assistant.commands import (
+    Choose,
+    Confirm,
+    Question,
+    Reading,
+    Refuse,
+    Show,
+    Tell,
+    Unsure,
+    deeds,
+    wrapped,
+)
+from leastwise_assistant.understand.frames.frame import BINDERS, MODIFIERS, NAMED, Frame, Modifier, cannot
+from leastwise_assistant.understand.gate.accounting import Unused, checked, owned_up, unused
+from leastwise_assistant.understand.ranking.scoring import candidates
+from leastwise_assistant.understand.reading.options import Option, changes_nothing, edits, leads, offers_of, ranked
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.words import general_words, vocabulary
+
+# Chances. They only choose among frames; whether a frame answers the whole question is for the gate to say.
+_WORTH_OFFERING, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_SHOW, _ENOUGH_TO_ACT = 0.04, 0.4, 0.55, 0.87
+
+
+@dataclass(frozen=True)
+class Outcome:
+    clause: Clause
+    frame: Frame
+    left: Sequence[Unused] = field(default_factory=list)
+    is_sure: bool = True  # whether it is known what was asked, even if that cannot be done
+    nearest: Reading = ()  # if it is not, what the likeliest frame would do
+    modifiers: Sequence[Modifier] = ()
+
+    @property
+    def reading(self) -> Reading:
+        return owned_up(self.clause, self.frame.reading, self.left) if self.is_sure else self.frame.reading
+
+    @property
+    def is_withheld(self) -> bool:
+        return bool(deeds(self.frame.reading)) and any(item.is_asked_for for item in self.left)
+
+    @property
+    def shortfall(self) -> tuple[int, bool]:
+        return len(self.left), not (self.is_sure and deeds(self.frame.reading))
+
+
+def _gated(clause: Clause, frame: Frame) -> Outcome:
+    left = unused(clause, frame)
+    if deeds(frame.reading):
+        return Outcome(clause, frame, left)
+    # Where a frame does nothing, it says why itself, unless something was asked for by a name that it cannot take.
+    declined = [item for item in left if item.is_asked_for]
+    return Outcome(clause, Frame(()), declined) if declined else Outcome(clause, frame, left, is_sure=not left)
+
+
+def _is_hesitant(clause: Clause) -> bool:
+    return clause.sentence.has("musing") or clause.sentence.has("asking_whether")
+
+
+def _may_act(clause: Clause, option: Option) -> bool:
+    """However a change scores, it is not made unasked beside a "don't", a "maybe" or a question."""
+    sentence, reading = clause.sentence, option.frame.reading
+    if option.intent == "limit" or all(isinstance(command, Question) for command in deeds(reading)):
+        return True
+    # "6 staff made 950" could be a correction, a second observation, or only news.
+    is_more_data = clause.context.entering and option.intent == "add"
+    is_told_to = is_more_data or sentence.has("edit_words") or sentence.rows or not edits(reading)
+    return bool(is_told_to) and not (sentence.has("refusal") or _is_hesitant(clause))
+
+
+def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
+    best = meant[0]
+    if changes_nothing(best.frame.reading):
+        return best.frame if best.chance > _ENOUGH_TO_SHOW else None
+    if best.chance > _ENOUGH_TO_ACT and _may_act(clause, best):
+        return best.frame
+    if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant)):
+        return None
+    asks_already = isinstance(best.frame.reading[-1], Confirm | Choose)
+    return best.frame if asks_already else replace(best.frame, reading=(Confirm(best.frame.reading),))
+
+
+def _in_doubt(clause: Clause, meant: list[Option], idle: float) -> Reading:
+    """A choice among the nearest readings, or the word that nothing was asked."""
+    sentence = clause.sentence
+    offers = offers_of(checked(clause, option.frame) for option in meant)
+    if offers and meant[0].chance > idle and sum(option.chance for option in meant[:3]) > _ENOUGH_TO_ACT:
+        return (Choose(offers),)
+    if sentence.has("refusal"):
+        return (Tell("no_change"),)
+    if offers and _is_hesitant(clause):
+        return (Choose(offers, Tell("hesitant")),)
+    is_remark = sum(token.text in general_words() for token in sentence.tokens) > 2 or sentence.has("pleasantry")
+    if idle > _ENOUGH_TO_ACT and not offers and is_remark and not sentence.has("wanting"):
+        return (Tell("small_talk"),)
+    usual = [(Show(view),) for view in ("fit", "data", "help") if clause.study.size > 1]
+    return (Unsure(clause.typed, offers_of([*offers, *usual])),)
+
+
+def _by_weights(clause: Clause, options: list[Option]) -> Outcome:
+    idle = sum(option.chance for option in options if option.intent == "chat")
+    meant = [option for option in options if option.intent != "chat" and option.chance > _WORTH_OFFERING]
+    if meant and meant[0].chance > idle and (frame := _likeliest(clause, meant)):
+        return _gated(clause, frame)
+    left = unused(clause, meant[0].frame if meant else Frame(()))
+    declined = [item for item in left if item.is_asked_for]
+    if declined and clause.addressed and not clause.sentence.has("refusal"):
+        return Outcome(clause, Frame(()), declined)
+    nearest = deeds(meant[0].frame.reading) if meant and meant[0].chance > idle else ()
+    return Outcome(clause, Frame(_in_doubt(clause, meant, idle)), left, is_sure=False, nearest=nearest)
+
+
+def _is_asked(clause: Clause, frame: Frame, is_chat: bool) -> bool:
+    """A name that is only mentioned, as in "the slope looks steep", asks for nothing."""
+    if any(claim.covers(clause.sentence.extent) for claim in frame.claimed):
+        return True
+    if clause.sentence.has("refusal"):
+        return False
+    return any(map(clause.is_addressed, frame.claimed)) if clause.addressed else not is_chat
+
+
+def _by_name(clause: Clause, sure_of: str | None) -> Iterator[tuple[Outcome, bool]]:
+    """Each named frame's outcome, and whether it yields on a tie."""
+    for read, yields_to in NAMED:
+        try:
+            frame = read(clause)
+        except LeastwiseError as problem:
+            frame = Frame((Refuse(problem),), (clause.sentence.extent,))
+        if frame and _is_asked(clause, frame, sure_of == "chat") and not (clause.is_question and edits(frame.reading)):
+            yield _gated(clause, frame), sure_of in yields_to
+
+
+def _as_it_stands(clause: Clause) -> Outcome:
+    options = ranked(clause, candidates(clause, BINDERS))
+    if clause.is_question:
+        options = [option for option in options if not edits(option.frame.reading)]
+    sure_of = options[0].intent if options and options[0].chance > _ENOUGH_TO_SHOW else None
+    named = list(_by_name(clause, sure_of))
+    eager, yielding = ([outcome for outcome, yields in named if yields == wanted] for wanted in (False, True))
+    by_weights = _by_weights(clause, options)
+    # A frame that says what it lacks has still understood more than a guess has.
+    return min([*eager, by_weights, *yielding], key=lambda outcome: (len(outcome.left), not outcome.is_sure))
+
+
+def modifiers_of(clause: Clause) -> list[Modifier]:
+    found: list[Modifier] = []
+    for read in MODIFIERS:
+        try:
+            modifier = read(clause)
+        except LeastwiseError:
+            continue  # its spans stay unclaimed, so the gate names them
+        if modifier:
+            found.append(modifier)
+    return found
+
+
+def modified(outcome: Outcome, modifiers: Sequence[Modifier]) -> Outcome | None:
+    """None where the outcome is not a question that can carry them all."""
+    reading = outcome.frame.reading
+    for modifier in modifiers:
+        if not (reading := wrapped(reading, modifier.wrapper)):
+            return None
+    return replace(outcome, frame=replace(outcome.frame, reading=reading), modifiers=(*outcome.modifiers, *modifiers))
+
+
+def _with_modifiers(clause: Clause) -> Iterator[Outcome]:
+    found = modifiers_of(clause)
+    for modifiers in (some for size in range(len(found), 0, -1) for some in combinations(found, size)):
+        rest = clause.sentence.without([span for modifier in modifiers for span in modifier.claimed])
+        if pattern("nothing_more").fullmatch(rest.tagged):
+            inner = Outcome(clause, Frame(clause.context.last_question))
+        else:
+            inner = _as_it_stands(replace(clause, sentence=rest))
+        if outcome := modified(inner, modifiers):
+            yield outcome
+
+
+def read_clause(clause: Clause) -> Outcome:
+    sentence = clause.sentence
+    stray = pattern("stray_word").fullmatch(sentence.tagged)
+    word = stray and (stray["first"] or stray["second"])
+    if word and word not in vocabulary() and not sentence.terms and (clause.context.entering or "," in clause.typed):
+        return Outcome(clause, cannot("stray_word", word=word))
+    if sentence.has("withdrawn"):
+        return Outcome(clause, Frame((Tell("no_change"),), (sentence.extent,)))
+    best, others = _as_it_stands(clause), _with_modifiers(clause)
+    while any(best.shortfall) and (other := next(others, None)):
+        best = min(best, other, key=lambda outcome: outcome.shortfall)
+    return best
+
+
+def read_as(clause: Clause, intent: str) -> Reading:
+    """Where a slash command or an open question has settled the intent."""
+    side = {"predict": "x", "solve": "y"}.get(intent)
+    bare, *others = candidates(clause, ["ask" if side else intent])
+    if side and len(clause.study.xs) == 1:
+        others = [parse for parse in others if clause.side(parse.uses[0].column) == side]
+    options = ranked(clause, [parse for parse in others if parse.uses] or [bare])
+    if not options:
+        declined = _gated(clause, Frame(()))
+        return declined.reading if declined.is_sure else ()
+    if not leads(options) and (offers := offers_of(checked(clause, option.frame) for option in options)):
+        return (Choose(offers),)
+    outcome = _gated(clause, options[0].frame)
+    fuller = read_clause(clause) if outcome.left and side == "x" else outcome
+    return (fuller if fuller.shortfall < outcome.shortfall and not edits(fuller.reading) else outcome).reading

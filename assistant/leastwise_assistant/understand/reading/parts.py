@@ -1,0 +1,22 @@
+"""A message whose parts have labels."""
+
+import re
+from collections.abc import Sequence
+
+from leastwise_assistant.commands import Part, Reading, Then
+from leastwise_assistant.understand.text.labels import Labelled
+
+_LOOSE_END = re.compile(r"(?:[\s,;]|\band\b|\bthen\b){1,12}$")
+
+
+def in_parts(stem: str, parts: Sequence[Labelled], stem_asks: bool) -> Reading:
+    """The words before the first label may open each part, ask something of their own, or set the scene."""
+    texts = [_LOOSE_END.sub("", part.text) for part in parts]
+    opening: Reading = ()
+    if stem and not stem.endswith((".", "?", "!", ")")):
+        texts = [f"{stem.rstrip(':')} {text}" for text in texts]
+    elif stem_asks:
+        opening = (Part((Then(stem),)),)
+    elif stem:
+        texts = [f"{stem} {text}" for text in texts]
+    return (*opening, *(Part((Then(text),), part.label) for part, text in zip(parts, texts, strict=True)))

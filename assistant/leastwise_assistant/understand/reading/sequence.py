@@ -1,0 +1,206 @@
+"""A message as a sequence of frames: the fewest that leave least unused."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from leastwise_assistant.commands import Change, Confirm, Edit, Part, Reading, Remove, Setting, Tell, Then, deeds
+from leastwise_assistant.understand.frames.frame import Frame, Modifier
+from leastwise_assistant.understand.gate.accounting import Unused, is_shown_by
+from leastwise_assistant.understand.reading.deciding import Outcome, modified, modifiers_of, read_clause
+from leastwise_assistant.understand.reading.options import edits
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.span import Span, stretch
+from leastwise_assistant.understand.text.patterns import pattern
+
+_LONGEST_RUN = 7  # pieces in one request of several
+_WITHHELD = 0.5  # what it costs to withhold an answer that could have been given apart
+
+
+@dataclass(frozen=True)
+class _Cut:
+    cost: float
+    outcomes: tuple[Outcome, ...] = ()
+
+
+@dataclass
+class _Message:
+    """Its pieces lie between the joints; a run of pieces is read as one clause."""
+
+    clause: Clause
+    _read: dict[tuple[int, int], Outcome] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.pieces = self.clause.pieces
+        self.shared = {
+            place: found for place, piece in enumerate(self.pieces) if (found := self._only_modifiers(piece))
+        }
+        self.heads = [
+            place
+            for place, piece in enumerate(self.pieces)
+            if (self.clause.is_addressed(piece.extent) or piece.has("refusal")) and place not in self.shared
+        ]
+
+    def _only_modifiers(self, piece: Sentence) -> list[Modifier]:
+        """ "Using the first six rows, …" holds for every question beside it."""
+        found = modifiers_of(replace(self.clause, sentence=piece)) if len(self.clause.pieces) > 1 else []
+        rest = piece.without([span for modifier in found for span in modifier.claimed])
+        chooses_a_model = piece.has("an_order") and piece.of_kind("model", "fitting")
+        return found if pattern("nothing_more").fullmatch(rest.tagged) and not chooses_a_model else []
+
+    def _words(self, start: int, stop: int) -> Sentence:
+        whole = self.clause.sentence
+        places = whole.places_of(stretch(self.pieces[start].extent, self.pieces[stop - 1].extent))
+        while pattern("loose_end").fullmatch(whole.tokens[places[-1]].tag):
+            places.pop()
+        if self.pieces[start].has("verbless"):  # in "change 4 to 5 and 7 to 8", the second borrows the verb
+            places = [*(place for found in whole.find("change_verb")[:1] for place in found.places()), *places]
+        return whole.only(dict.fromkeys(places))
+
+    def read(self, start: int, stop: int) -> Outcome:
+        if (start, stop) not in self._read:
+            is_whole = stop - start == len(self.pieces)
+            clause = self.clause if is_whole else self.clause.narrowed(self._words(start, stop))
+            is_refused = stop - start == 1 and clause.sentence.has("refusal") and not is_whole
+            refused = Outcome(clause, Frame((Tell("no_change"),), (clause.sentence.extent,)))
+            self._read[start, stop] = refused if is_refused else read_clause(clause)
+        return self._read[start, stop]
+
+    def lost(self, start: int, stop: int) -> list[int]:
+        """The pieces that are requests in their own right, and of which the run's frame took no notice."""
+        frame, run = self.read(start, stop).frame, range(start, stop)
+        used = [place for place in run if any(map(self.pieces[place].extent.meets, frame.claimed))]
+        others = [head for head in self.heads if head in run and head not in used]
+        if self._has_values(frame) and not any(self.pieces[place].has("request_form") for place in used):
+            # Its values came from a statement, so the words that ask for it are elsewhere.
+            form = "edit_words" if edits(frame.reading) else "asks_for_a_value"
+            own = next((head for head in others if self.pieces[head].has(form)), None)
+            others = [head for head in others if head != own]
+        is_alone = len(others) == 1 and not used
+        lost = [head for head in others if not is_alone and self._is_another_request(head, frame)]
+        asking = [head for head in self.heads if head in used and self.pieces[head].has("request_form")]
+        return lost + [head for head in asking if len(asking) > 1 and self._was_plundered(head, frame)]
+
+    def _was_plundered(self, head: int, frame: Frame) -> bool:
+        """Whether the frame took its values from a whole request of another kind."""
+        alone = self.read(head, head + 1)
+        kinds = set(map(type, deeds(alone.frame.reading)))
+        return alone.is_sure and not alone.left and bool(kinds - set(map(type, deeds(frame.reading))))
+
+    def _has_values(self, frame: Frame) -> bool:
+        return any(span.lies_in(frame.claimed) for span in self.clause.sentence.of_kind("number", "row"))
+
+    def _is_another_request(self, head: int, frame: Frame) -> bool:
+        piece, done = self.pieces[head], deeds(frame.reading)
+        if piece.has("refusal"):
+            return bool(done)
+        if piece.has("points_back") or piece.has("goes_on"):
+            return False
+        alone = self.read(head, head + 1)
+        is_other = any(command not in done for command in deeds(alone.frame.reading))
+        if piece.has("request_form"):
+            # An order that is not understood is owned up to, unless it may be this same request.
+            is_unclear = (
+                piece.has("an_order")
+                and bool(alone.nearest)
+                and not set(map(type, alone.nearest)) & set(map(type, done))
+            )
+            return is_other if alone.is_sure else is_unclear
+        is_a_guess = any(isinstance(command, Confirm) for command in alone.frame.reading)
+        is_shown = any(is_shown_by(term, command) for term in piece.terms for command in done)
+        return alone.is_sure and is_other and not (is_a_guess or is_shown)
+
+    def cost(self, start: int, stop: int) -> float:
+        outcome = self.read(start, stop)
+        lost, is_idle = self.lost(start, stop), not outcome.is_sure
+        return len(outcome.left) + len(lost) + (_WITHHELD if outcome.is_withheld or is_idle else 0)
+
+    def can_stand(self, start: int, stop: int) -> bool:
+        if not any(start <= head < stop for head in self.heads) or self.pieces[start].has("points_back"):
+            return False
+        outcome = self.read(start, stop)
+        if not outcome.is_sure:
+            return bool(outcome.nearest and outcome.clause.sentence.has("request_form"))
+        return bool(deeds(outcome.frame.reading) or outcome.left or outcome.frame.claimed)
+
+    def best_cut(self) -> _Cut:
+        size = len(self.pieces)
+        whole = _Cut(self.cost(0, size), (self._owning_up(0, size),))
+
+        @cache
+        def from_piece(start: int) -> _Cut | None:
+            if start == size:
+                return _Cut(0)
+            cuts = [
+                _Cut(self.cost(start, stop) + rest.cost, (self._owning_up(start, stop), *rest.outcomes))
+                for stop in range(start + 1, min(start + _LONGEST_RUN, size) + 1)
+                if (rest := from_piece(stop)) and self.can_stand(start, stop)
+            ]
+            return min(cuts, key=lambda cut: (cut.cost, len(cut.outcomes)), default=None)
+
+        if not whole.cost or len(self.heads) < 2 or self.clause.sentence.has("taken_back"):
+            return whole
+        cut = from_piece(0)
+        return cut if cut and cut.cost < whole.cost else whole
+
+    def _owning_up(self, start: int, stop: int) -> Outcome:
+        outcome = self.read(start, stop)
+        lost = [head for head in self.lost(start, stop) if not self.pieces[head].has("refusal")]
+        spans = [self._words(head, head + 1).extent for head in lost]
+        left = [item for item in outcome.left if item.is_asked_for or not item.span.lies_in(spans)]
+        return replace(outcome, left=[*left, *(Unused(span, "request") for span in spans)])
+
+    def shared_with(self, outcome: Outcome) -> list[Modifier]:
+        """The modifiers that stand by themselves, before this part or at the end, and of a kind that it lacks."""
+        own, start = {type(modifier.wrapper) for modifier in outcome.modifiers}, outcome.clause.sentence.extent.start
+        places = [p for p in self.shared if p == len(self.pieces) - 1 or self.pieces[p].extent.start < start]
+        return [modifier for place in places for modifier in self.shared[place] if type(modifier.wrapper) not in own]
+
+
+def _as_one_edit(readings: Sequence[Reading]) -> Reading:
+    """Row numbers mean the table as it stood, so removals are gathered and come after the other edits."""
+    steps = [command for reading in readings for command in reading]
+    if len(readings) > 1 and any(isinstance(command, Confirm) for command in steps):
+        inner = [step for command in steps for step in (command.reading if isinstance(command, Confirm) else [command])]
+        return (Confirm(_as_one_edit([tuple(inner)])),)
+    removed = tuple(row for command in steps if isinstance(command, Remove) for row in command.rows)
+    if not removed:
+        return tuple(steps)
+    changes = [command for command in steps if isinstance(command, Change)]
+    return (*changes, Remove(removed), *(command for command in steps if not isinstance(command, Change | Remove)))
+
+
+def _quoted(clause: Clause, spans: Sequence[Span]) -> str:
+    return "".join(f", {clause.sentence.quote(span)}" for span in spans)
+
+
+def _in_turn(message: _Message, outcomes: Sequence[Outcome]) -> list[Reading]:
+    """What follows a change is understood afresh, once that change is made."""
+    groups: list[list[Reading]] = []
+    has_changed = was_edit = False
+    for outcome in outcomes:
+        shared, is_edit = message.shared_with(outcome), edits(outcome.frame.reading)
+        if is_edit and was_edit:
+            groups[-1].append(outcome.reading)
+            continue
+        if has_changed:
+            spans = [span for modifier in shared for span in modifier.claimed]
+            groups.append([(Then(outcome.clause.typed + _quoted(outcome.clause, spans)),)])
+        else:
+            for modifier in shared:
+                outcome = modified(outcome, [modifier]) or outcome
+            groups.append([outcome.reading])
+        was_edit = is_edit and not has_changed
+        has_changed |= any(isinstance(command, Edit | Setting) for command in deeds(outcome.frame.reading))
+    return [_as_one_edit(group) if len(group) > 1 else group[0] for group in groups]
+
+
+def read_message(clause: Clause) -> Reading:
+    if len(clause.pieces) < 2:
+        return read_clause(clause).reading
+    message = _Message(clause)
+    outcomes = message.best_cut().outcomes
+    wanted = [outcome for outcome in outcomes if outcome.frame.reading != (Tell("no_change"),)] or outcomes[:1]
+    readings = _in_turn(message, wanted) if len(wanted) > 1 else [wanted[0].reading]
+    return readings[0] if len(readings) == 1 else tuple(map(Part, readings))

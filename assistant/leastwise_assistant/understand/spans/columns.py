@@ -1,0 +1,104 @@
+"""Finding the study's variables in a sentence."""
+
+from collections.abc import Sequence
+
+from leastwise.data.units import find_unit
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.spans.sentence import Token
+from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.words import is_slip, plain, split, stem, vocabulary
+from leastwise_prompts import lookup
+
+
+class Names:
+    """A variable may go by its whole name, one word of it, its unit, or x and y."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.phrases = {tuple(split(plain(series.variable.label))): place for place, series in enumerate(study.columns)}
+        if study.has_roles:
+            self.phrases = {("x",): study.xs[0], ("y",): study.chosen[-1]} | self.phrases
+        self.words = [(word, place) for phrase, place in self.phrases.items() for word in phrase if word.isalpha()]
+
+    def knows(self, word: str) -> bool:
+        return any(
+            word == known or is_slip(word, known, leniency=2)
+            for known, _ in self.words
+            if word not in vocabulary() or word == known
+        )
+
+    def whole(self, words: list[str], place: int) -> tuple[list[Token], int] | None:
+        for phrase in sorted(self.phrases, key=len, reverse=True):
+            is_a_number = len(phrase) == 1 and phrase[0].isdigit()
+            if phrase and tuple(words[place : place + len(phrase)]) == phrase and not is_a_number:
+                return [Token(" ".join(phrase), column=self.phrases[phrase])], place + len(phrase)
+        return None
+
+    def include(self, words: Sequence[str], term: Span) -> bool:
+        """Whether a term is part of a name, as in a study of "power" or of "mean depth"."""
+        is_initial = term.length == 1 and self.symbol(list(words), term.start)
+        return bool(is_initial) or any(
+            tuple(words[start : start + len(phrase)]) == phrase
+            for phrase in self.phrases
+            for start in range(max(term.stop - len(phrase), 0), term.start + 1)
+        )
+
+    def own_unit(self, words: list[str], place: int) -> tuple[list[Token], int] | None:
+        """A unit that only a name's brackets tell of, such as mg/L, stands for that variable."""
+        for column in self.study.chosen:
+            measure = self.study.variable(column).measure
+            phrase = [] if measure.unit else split(plain(measure.text))
+            if phrase and list(map(stem, words[place : place + len(phrase)])) == list(map(stem, phrase)):
+                return [Token(" ".join(phrase), column=column)], place + len(phrase)
+        return None
+
+    def symbol(self, words: list[str], place: int) -> tuple[list[Token], int] | None:
+        """In "v = 7" or "HR = ?", initials stand for the one variable that has them."""
+        word = words[place]
+        if words[place + 1 : place + 2] != ["="] or pattern("statistic_letter").fullmatch(word):
+            return None
+        columns = {
+            column
+            for phrase, column in self.phrases.items()
+            if column in self.study.chosen and "".join(part[0] for part in phrase).startswith(word)
+        }
+        return ([Token(word, column=columns.pop())], place + 1) if len(columns) == 1 else None
+
+    def part(self, word: str, previous: str = "") -> int | None:
+        is_command = pattern("command_word").fullmatch(word) and not pattern("before_a_name").fullmatch(previous)
+        is_a_time = previous in ("next", "last", "this") and find_unit(word)
+        if not word.isalpha() or is_command or is_a_time or pattern("never_a_name").fullmatch(word):
+            return None
+        for matches in (_same_stem, _alike, _related):
+            if columns := {place for known, place in self.words if matches(word, known)}:
+                chosen = columns & set(self.study.chosen) or columns
+                return chosen.pop() if len(chosen) == 1 else None
+        unit = find_unit(word) if len(word) > 1 else None
+        measured = [
+            p
+            for p in self.study.chosen
+            if unit and (own := self.study.variable(p).unit) and own.dimension == unit.dimension
+        ]
+        exact = [place for place in measured if self.study.variable(place).unit == unit] or measured
+        return exact[0] if len(exact) == 1 else None
+
+
+def _same_stem(word: str, known: str) -> bool:
+    return stem(word) == stem(known) and not pattern("never_a_name").fullmatch(known)
+
+
+def _alike(word: str, known: str) -> bool:
+    """A slip, a shortening such as "temp", or a longer form."""
+    if word in vocabulary():
+        return False
+    short, long = sorted((stem(word), stem(known)), key=len)
+    return (
+        is_slip(word, known, leniency=2)
+        or (len(short) >= 4 and short in long)
+        or (len(word) >= 3 and known.startswith(word.rstrip("s")))
+    )
+
+
+def _related(word: str, known: str) -> bool:
+    return any({stem(word), stem(known)} <= set(map(stem, group.split())) for group in lookup("lexicon.related"))

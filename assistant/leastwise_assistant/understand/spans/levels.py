@@ -1,0 +1,42 @@
+"""Finding the levels of the study's categories, such as "North" or "setosa"."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.spans.lexicon import Lexicon
+from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.text.offsets import Wording
+from leastwise_assistant.understand.text.patterns import pattern, word_list
+from leastwise_assistant.understand.text.words import split
+
+_MOST_LEVELS = 2000  # a column with more holds identifiers, not groups
+
+
+@lru_cache(maxsize=64)
+def _lexicon_of(levels: tuple[str, ...]) -> Lexicon:
+    built = Lexicon()
+    for place, level in enumerate(levels):
+        words = [word for word in split(level.lower()) if word[0].isalnum()]
+        if any(map(str.isalpha, "".join(words))):
+            built.add_words("level", str(place), words)
+    return built
+
+
+def _is_meant(span: Span, wording: Wording, level: str, label: str) -> bool:
+    """A level such as "After", "No" or "A" is also an everyday word. It counts where nothing else could be meant."""
+    if span.stop - span.start > 1 or wording.words[span.start] not in word_list("plain"):
+        return True
+    is_spelt_so = span.start > 0 and not level.islower() and wording.quote(span.start, span.stop) == level != "I"
+    words = [*wording.words[: span.start], "IT", *wording.words[span.stop :]]
+    around = " ".join("VAR" if word == label else word for word in words)
+    return is_spelt_so or bool(pattern("a_level").search(around))
+
+
+def find_levels(wording: Wording, study: Study) -> Iterator[Span]:
+    for column, series in enumerate(study.columns):
+        levels = series.variable.levels
+        for span in _lexicon_of(levels).find(wording.words) if 0 < len(levels) <= _MOST_LEVELS else ():
+            place = int(str(span.value))
+            if _is_meant(span, wording, levels[place], series.variable.label.lower()):
+                yield Span("level", span.start, span.stop, (column, place))

@@ -1,0 +1,97 @@
+"""Finding the rows that a sentence points to."""
+
+from fractions import Fraction
+
+from leastwise.data.units import find_unit
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.spans.columns import Names
+from leastwise_assistant.understand.spans.quantities import Quantity
+from leastwise_assistant.understand.spans.sentence import Token
+from leastwise_assistant.understand.text.patterns import compiled, pattern
+from leastwise_prompts import lookup
+
+
+def _ordinal(words: list[str], place: int) -> tuple[int, int] | None:
+    if words[place] in (ordinals := lookup("lexicon.ordinals")):
+        return ordinals[words[place]], place + 1
+    if words[place].isdecimal() and words[place + 1 : place + 2] in (["st"], ["nd"], ["rd"], ["th"]):
+        return int(words[place][:9]), place + 2
+    return None
+
+
+def _count(words: list[str], place: int) -> int | None:
+    word = words[place] if place < len(words) else ""
+    return int(word[:9]) if word.isdecimal() else lookup("lexicon.numbers").get(word)
+
+
+def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[list[Token], int] | None:
+    """ "row 3", "rows 2 to 4", "the third one", "the last two", "second to last"."""
+    numbers: list[int] = []
+    rest = " ".join(words[place:][:8])
+    if found := pattern("last").match(rest):
+        after = place + len(found[0].split())
+        if after < len(words) and find_unit(words[after]) and names.part(words[after]) is None:
+            return None
+        numbers = [size - bool(found["before"])]
+        if (
+            (count := _count(words, after))
+            and 1 < count <= size
+            and pattern("counted_rows").match(" ".join(words[after + 1 :]))
+        ):
+            numbers, after = list(range(size - count + 1, size + 1)), after + 1
+    elif pattern("top_row").match(rest):
+        numbers, after = [1], place + 1
+    elif ordinal := _ordinal(words, place):
+        number, after = ordinal
+        following = words[after] if after < len(words) else ""
+        is_time = (unit := find_unit(following)) and unit.dimension == "time"
+        if (is_time or number > size) and names.part(following) is not None:
+            return [Token(" ".join(words[place:after]), Quantity(Fraction(number), unit if is_time else None))], after
+        if (0 < size < number and not compiled("<row_noun>|ones?|degree|order|-").fullmatch(following)) or not pattern(
+            "ordinal_row"
+        ).search(" ".join([*words[:place][-1:], "IT", following])):
+            return [Token("".join(words[place:after]))], after
+        numbers = [number]
+        if (
+            number == 1
+            and (count := _count(words, after))
+            and 1 < count <= size
+            and pattern("counted_rows").match(" ".join(words[after + 1 :]))
+        ):
+            numbers, after = list(range(1, count + 1)), after + 1
+    elif (found := pattern("row_number").match(rest)) and not pattern("new_row").search(" ".join(words[: place + 1])):
+        numbers, after = _row_list(words, place + len(found[0].split()), size, plural=words[place].endswith("s"))
+        if numbers and numbers[0] > size and not pattern("surely_a_row").match(rest):
+            return None
+    if not numbers:
+        return None
+    after += after < len(words) and bool(compiled("<row_noun>|ones?").fullmatch(words[after]))
+    text = " ".join(words[place:after])
+    return [Token(text, rows=tuple(number - 1 for number in numbers))], after
+
+
+def read_labelled_row(words: list[str], place: int, study: Study) -> tuple[list[Token], int] | None:
+    """ "The week 1 total row": one that is known by the words in a cell that could not be read."""
+    end = next((end for end in range(place + 1, min(place + 6, len(words))) if words[end] in ("row", "line")), None)
+    if end is None:
+        return None
+    labels = [(row, text) for column in study.chosen for row, text in study.columns[column].unread.items()]
+    wanted = "".join(words[place:end])
+    rows = {row for row, text in labels if "".join(text.lower().split()) == wanted}
+    return ([Token(" ".join(words[place : end + 1]), rows=tuple(rows))], end + 1) if len(rows) == 1 else None
+
+
+def _row_list(words: list[str], place: int, size: int, plural: bool) -> tuple[list[int], int]:
+    if (first := _count(words, place)) is None:
+        return [], place
+    numbers, place = [first], place + 1
+    while (later := _count(words, place + 1)) is not None:
+        ends_sentence = place + 2 >= len(words) and later <= size
+        if words[place] in ("to", "through", "-") and plural:
+            numbers += range(numbers[-1] + 1, min(later, size + 1) + 1)
+        elif words[place] in (",", "and", "&") and (plural or (ends_sentence and words[place] != ",")):
+            numbers.append(later)
+        else:
+            break
+        place += 2
+    return numbers, place
