@@ -34,6 +34,7 @@ class Options(TypedDict, total=False):
     formula: str
     where: str
     weights: str | Values
+    fixed: dict[str, float] | list[str]
     computed: list[str]
     replicates: list[str]
     model: str

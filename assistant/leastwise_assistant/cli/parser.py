@@ -44,6 +44,7 @@ def _study_options(parser: ArgumentParser, estimates: bool) -> None:
     _add(model, "--model", "model", type=str.lower, choices=list(FAMILIES), metavar="M")
     _add(model, "--formula", "formula", metavar="FORMULA")
     _add(model, "--weights", "weights", metavar="RULE")
+    _add(model, "--fixed", "fixed", action="append", metavar="NAME=VALUE")
     _add(model, "--degree", "degree", type=int, metavar="N")
     _add(model, "--no-intercept", "intercept", action="store_false")
     if estimates:

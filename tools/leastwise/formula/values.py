@@ -12,7 +12,7 @@ from leastwise.formula.functions import FUNCTIONS
 from leastwise.formula.tree import Call, Expression, Input, Negative, Number, Operation, Pi, Unknown
 
 _MOST_BITS = 50_000  # a longer whole power is worked through its logarithm
-_ON_FLOATS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power, "=": np.equal}
+OPERATIONS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power, "=": np.equal}
 
 
 class UndefinedError(ArithmeticError):
@@ -92,7 +92,7 @@ def floats_of(
             case Call(function, operand):
                 return FUNCTIONS[function].on_floats(value(operand))
             case Operation(sign, left, right):
-                return np.asarray(_ON_FLOATS[sign](value(left), value(right)), dtype=np.float64)
+                return np.asarray(OPERATIONS[sign](value(left), value(right)), dtype=np.float64)
         raise TypeError(node)
 
     with np.errstate(all="ignore"):

@@ -35,7 +35,10 @@ def _factor_name(factor: Factor, variables: Sequence[Variable]) -> str:
 
 
 def term_name(term: Term, variables: Sequence[Variable]) -> str:
-    return " × ".join(_factor_name(factor, variables) for factor in term.factors) or say("sentences.terms.constant")
+    name = " × ".join(_factor_name(factor, variables) for factor in term.factors) or say("sentences.terms.constant")
+    return (
+        say("sentences.curve.by_group", name=term.unknown, grouping=name) if term.unknown and term.groupings else name
+    )
 
 
 def term_names(fit: Fitted) -> list[str]:
@@ -43,8 +46,11 @@ def term_names(fit: Fitted) -> list[str]:
     variables, specification = fit.data.x_variables, fit.specification
     if fit.model.name in lookup("sentences.terms.named") and len(fit.solution) == 2 and not fit.labels:
         return list(lookup(f"sentences.terms.named.{fit.model.name}"))
-    if not isinstance(fit, LinearFit) or fit.terms[0].unknown:
-        return [term.unknown for term in fit.terms]
+    if fit.terms[0].unknown:
+        names = list(dict.fromkeys(term.unknown for term in fit.terms))
+        groups = [variables[place].level_name(level) for place, levels in fit.labels.items() for level in levels]
+        return [say("sentences.curve.in_group", name=name, group=group) for group in groups for name in names] or names
+    assert isinstance(fit, LinearFit)
     names = []
     for term, whole in fit.design.pieces:
         levels = {groups.expression: groups.levels[level] for groups, level in whole.levels}

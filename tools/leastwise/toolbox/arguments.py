@@ -32,6 +32,14 @@ def listed(value: object) -> object:
     return [value] if isinstance(value, str | int | float) else value
 
 
+def _settings(value: object) -> object:
+    """{"bottom": 0} as ["bottom = 0"]."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        with suppress(ValueError, RecursionError):
+            value = parse_json(value)
+    return [f"{name} = {_cell(own)}" for name, own in value.items()] if isinstance(value, dict) else value
+
+
 def _word(value: object) -> object:
     """One of a list of words, whatever its case and spacing."""
     return "".join(value.lower().split()) if isinstance(value, str) else value
@@ -97,6 +105,7 @@ class FitArguments(TableArguments):
     formula: str | None = None
     where: str | None = None
     weights: str | None = None
+    fixed: Annotated[Names, BeforeValidator(_settings)] | None = None
     computed: Names | None = None
     replicates: Names | None = None
 

@@ -1,5 +1,6 @@
 """From a tool's arguments to a table, a model and an analysis."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -8,6 +9,7 @@ from itertools import chain
 from leastwise.data.numbers import local_mark, read_number
 from leastwise.data.reader import ReadOptions, read_file, read_text, read_values
 from leastwise.data.table import Series, Table, Unusable, variables_of
+from leastwise.data.text import one_line
 from leastwise.data.values import read_asked, read_value
 from leastwise.data.variable import Limits, Variable
 from leastwise.formula.computed import defined, stacked
@@ -24,6 +26,7 @@ from leastwise.toolbox.roots import Roots, allowed_path
 from leastwise_prompts import listing
 
 _CELLS_SEEN = 50
+_BETWEEN_SETTINGS = re.compile(r"(?:[,;]| and ) *(?=[^\W\d])")
 
 
 def has_data(arguments: TableArguments) -> bool:
@@ -73,8 +76,21 @@ def load_table(arguments: TableArguments, roots: Roots) -> Table:
 
 def model_of(arguments: FitArguments) -> Model:
     return Model.of(
-        arguments.model, arguments.degree, arguments.intercept, arguments.method, arguments.formula, arguments.weights
+        arguments.model,
+        arguments.degree,
+        arguments.intercept,
+        arguments.method,
+        arguments.formula,
+        arguments.weights,
+        tuple(_fixed(text) for texts in arguments.fixed or () for text in _BETWEEN_SETTINGS.split(texts)),
     )
+
+
+def _fixed(text: str) -> tuple[str, Fraction]:
+    name, _, value = (part.strip() for part in text.partition("="))
+    if not name or not value:
+        raise LeastwiseError("invalid_arguments", "fixed_kind", text=one_line(text))
+    return one_line(name), read_value(value.removesuffix("%"), Variable(one_line(name)), None)
 
 
 def numbers_of(name: str, texts: Sequence[str]) -> list[Fraction]:
