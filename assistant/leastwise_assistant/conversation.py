@@ -3,9 +3,8 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from leastwise.data.text import harmless, one_line
+from leastwise.data.text import harmless
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
 from leastwise.progress import Stopped, advance, watching
@@ -17,6 +16,8 @@ from leastwise_assistant.dialogue.parts import answer_part, own_up_first, waits_
 from leastwise_assistant.dialogue.questions import ask_next
 from leastwise_assistant.dialogue.suggestions import suggestions
 from leastwise_assistant.dialogue.turn import Turn
+from leastwise_assistant.disk import Disk
+from leastwise_assistant.files import Files
 from leastwise_assistant.history import History, first_difference
 from leastwise_assistant.library import by_title, context_of, manage_saved, undo_deletion
 from leastwise_assistant.llm.helper import Helper
@@ -37,8 +38,14 @@ class Reply:
 
 
 class Conversation:
-    def __init__(self, store: Store | None = None, helper: Helper | None = None, study: Study | None = None) -> None:
-        self.store, self.helper = store or Store(), helper
+    def __init__(
+        self,
+        store: Store | None = None,
+        helper: Helper | None = None,
+        study: Study | None = None,
+        files: Files | None = None,
+    ) -> None:
+        self.store, self.helper, self.files = store or Store(), helper, files or Disk()
         self._history = History(study or Study())
         self.context = Context(entering=not self.study.analysis_if_any())
         self._unsaved: dict[str, tuple[Study, BegunRows]] = {}  # by key: those that could not be saved yet
@@ -59,7 +66,7 @@ class Conversation:
 
     def _understand(self, text: str, study: Study, context: Context) -> Sequence[Command]:
         enforce("message_bytes", len(text.encode(errors="replace")))
-        wanted = by_title(self.store, text) or understand(harmless(text), study, context)
+        wanted = by_title(self.store, text) or understand(harmless(text), study, context, self.files.holds)
         match wanted:
             case [commands.Unsure() as unsure] if self.helper:
                 return self.helper.interpret(unsure, study)
@@ -69,7 +76,7 @@ class Conversation:
         before, history = self.study, self._history.copy()
         # A removal can be corrected on the next turn only, while it is still the change that undo takes back.
         last_was = None if self.context.last_was == "removal" else self.context.last_was
-        turn = Turn(before, replace(self.context, pending=None, last_was=last_was))
+        turn = Turn(before, replace(self.context, pending=None, last_was=last_was), self.files)
         try:
             self._carry_out(
                 turn, self._understand(request, turn.study, self.context) if isinstance(request, str) else request
@@ -81,8 +88,8 @@ class Conversation:
         except (Exception, Stopped) as fault:
             # A request that fails or is stopped changes nothing.
             self._history = history
-            turn = Turn(self.study, replace(self.context, pending=None))
-            turn.show("unanswered" if isinstance(fault, LeastwiseError) else "text", _apology(fault))
+            turn = Turn(self.study, replace(self.context, pending=None), self.files)
+            turn.show("unanswered" if isinstance(fault, LeastwiseError) else "text", _apology(fault, self.files))
         # From here on the turn stands, so nothing may stop it.
         with watching(lambda stage, share: None):
             return self._conclude(turn, before)
@@ -119,8 +126,6 @@ class Conversation:
                 self._undo(turn, forwards)
             case commands.Saved():
                 manage_saved(self.store, turn, command)
-            case commands.Load(source=Path() as path):
-                _load_file(turn, command, path)
             case commands.Quit():
                 turn.is_last = True
             case commands.Question() | commands.Wrapper():
@@ -169,17 +174,11 @@ class Conversation:
                 del self._unsaved[study.key]
         except OSError as error:
             if has_changed or turn.is_last or not was_failing:
-                turn.say("saving.failed", why=error.strerror or type(error).__name__, folder=self.store.folder)
+                folder = self.files.mention(self.store.folder)
+                turn.say("saving.failed", why=error.strerror or type(error).__name__, folder=folder)
         else:
             if was_failing:
                 turn.say("saving.recovered")
-
-
-def _load_file(turn: Turn, command: commands.Load, path: Path) -> None:
-    before = turn.study
-    turn.do(command)
-    if turn.study is not before:
-        turn.study = replace(turn.study, sources=(*turn.study.sources, path.resolve()))
 
 
 def _what_changed(turn: Turn, left: Study) -> str:
@@ -195,13 +194,13 @@ def _what_changed(turn: Turn, left: Study) -> str:
     return turn.words("undo.rows", before=left.size, n=study.size)
 
 
-def _apology(fault: BaseException) -> str:
+def _apology(fault: BaseException, files: Files) -> str:
     if isinstance(fault, Stopped):
         return say("dialogue.progress.stopped")
     if isinstance(fault, LeastwiseError):
         return fault.message("chat")
     if isinstance(fault, OSError):
-        return say("errors.cause.cannot_open", path=one_line(str(fault.filename), 200), why=fault.strerror)
+        return say("errors.cause.cannot_open", path=files.mention(fault.filename), why=fault.strerror)
     # A fault of ours must not cost the person their place in the conversation.
     logging.getLogger(__name__).debug("a turn failed", exc_info=fault)
     return say("errors.cause.unexpected", kind=type(fault).__name__)

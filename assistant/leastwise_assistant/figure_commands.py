@@ -1,11 +1,11 @@
 """Asking for figures, tests, their working and practice."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from leastwise.figures.request import Known, Request
 from leastwise_assistant.commands import Command
+from leastwise_assistant.files import FileName
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class SetProblem(Command):
 @dataclass(frozen=True)
 class ExportWorksheets(Command):
     count: int
-    path: Path | None = None
+    path: FileName | None = None
     seed: int | None = None
     requests: tuple[Request, ...] = ()
     replace: bool = False

@@ -1,10 +1,21 @@
 """The conversation's only way to a file. The front end hands one in, so that it decides what a name can reach."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from leastwise.data.reader import ReadOptions
 from leastwise.data.table import Table
+
+
+@dataclass(frozen=True)
+class FileName:
+    """As the person gave it. Only `Files` can make anything of it."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Files(Protocol):

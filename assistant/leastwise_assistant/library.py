@@ -67,7 +67,10 @@ def _latest(entries: Sequence[Entry], own_folder: str | None) -> Entry | None:
 def _open(store: Store, turn: Turn, entry: Entry) -> None:
     if entry.kept_until:
         store.restore(entry.folder_name)
-    turn.study = store.open(entry.folder_name)
+    try:
+        turn.study = store.open(entry.folder_name)
+    except LeastwiseError as problem:
+        raise LeastwiseError(problem.code, problem.reason, path=turn.files.mention(problem.facts["path"])) from None
     turn.context = context_of(store, turn.study)
     turn.say(
         "studies.reopened_deleted" if entry.kept_until else "studies.opened", title=entry_title(entry), n=entry.rows

@@ -25,7 +25,10 @@ class Opening:
     def begin(self) -> tuple["Conversation", list["Command"]]:
         from leastwise_assistant.commands import Load, Saved
         from leastwise_assistant.conversation import Conversation
+        from leastwise_assistant.files import FileName
         from leastwise_assistant.llm.helper import Helper
 
         helper = Helper(self.llm, self.llm_url, os.environ.get("LEASTWISE_LLM_KEY")) if self.llm else None
-        return Conversation(helper=helper), [Load(self.file)] if self.file else [Saved("open")] * self.resume
+        return Conversation(helper=helper), [Load(FileName(str(self.file)))] if self.file else [
+            Saved("open")
+        ] * self.resume

@@ -12,6 +12,7 @@ import pytest
 from leastwise.progress import Stopped, watching
 from leastwise_assistant.commands import Export, Load, Saved
 from leastwise_assistant.conversation import Conversation
+from leastwise_assistant.files import FileName
 from leastwise_assistant.saving import Store
 from support import LEASTWISE, rows_of, run, said, talk
 
@@ -249,7 +250,7 @@ def test_a_study_remembers_its_source_and_never_exports_over_it(conversation, na
     Path(name).write_text(original := "a,b,note\n1,2,new\n2,5,old\n3,7,worn\n")
     Path("soft.csv").symlink_to(name)
     Path("hard.csv").hardlink_to(name)
-    conversation.perform([Load(Path("soft.csv"))])
+    conversation.perform([Load(FileName("soft.csv"))])
     later, _ = resumed()
     for target in (name, "soft.csv", "hard.csv"):
         assert "will not write over it" in said(later.perform([Export(Path(target), replace=True)]))

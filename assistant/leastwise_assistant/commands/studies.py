@@ -6,11 +6,12 @@ from typing import Literal
 
 from leastwise.data.reader import UNDECIDED, ReadOptions
 from leastwise_assistant.commands.base import Command, Setting
+from leastwise_assistant.files import FileName
 
 
 @dataclass(frozen=True)
 class Load(Setting):
-    source: Path | str  # a file, or the text of a table
+    source: FileName | str  # a file, or the text of a table
     options: ReadOptions = UNDECIDED
     into: Literal["this", "new", None] = None  # which study, once the person has been asked
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from leastwise.data.column import Column
@@ -29,9 +30,9 @@ _OTHER_SCALE = 50  # values this many times the size of the earlier ones were pr
 
 @handler
 def load(turn: Turn, command: commands.Load) -> None:
-    source, options = command.source, command.options
+    source, options, before = command.source, command.options, turn.study
     try:
-        table = read_text(source, options) if isinstance(source, str) else turn.files.read(str(source), options)
+        table = read_text(source, options) if isinstance(source, str) else turn.files.read(source.text, options)
         problems = [column.problem for column in table.candidates if isinstance(column, Unusable)]
         for problem in problems:
             if isinstance(problem, AmbiguityError):
@@ -43,6 +44,10 @@ def load(turn: Turn, command: commands.Load) -> None:
         labels = tuple(one_line(c) if doubt.option == "sheet" else Tell(f"formats.{c}") for c in doubt.choices)
         turn.do(commands.Choose(readings, Tell("which_reading", {"cause": doubt.message("chat")}), labels))
     else:
+        if not isinstance(source, str) and turn.study is not before:
+            turn.study = replace(
+                turn.study, sources=(*turn.study.sources, *map(Path, turn.files.sources_of(source.text)))
+            )
         for problem in problems:
             turn.show("text", problem.message("chat"))
         if unkept := [column.name for column in table.columns if _has_too_many_words(column)]:

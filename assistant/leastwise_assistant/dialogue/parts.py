@@ -34,11 +34,11 @@ def _under_label(turn: Turn, block: Block, label: str) -> Block:
 
 def answer_part(turn: Turn, part: commands.Part, carry_out: Callable[[Turn, Sequence[Command]], None]) -> None:
     """A part that fails changes nothing, and one that is not understood asks nothing."""
-    own = Turn(turn.study, turn.context, cues=turn.cues, rounding=turn.rounding)
+    own = Turn(turn.study, turn.context, turn.files, cues=turn.cues, rounding=turn.rounding)
     try:
         carry_out(own, part.reading)
     except LeastwiseError as problem:
-        own = Turn(turn.study, turn.context)
+        own = Turn(turn.study, turn.context, turn.files)
         own.show("unanswered", problem.message("chat"))
     if _is_an_offer(own.context.pending) and not part.is_alone:
         own.note(pending=None)

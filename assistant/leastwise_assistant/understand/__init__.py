@@ -1,5 +1,6 @@
 """From text to commands, offline. It reads the study and never changes it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from leastwise_assistant import commands
@@ -21,15 +22,17 @@ from leastwise_assistant.understand.text.patterns import pattern
 _LONGEST_REQUEST, _LONGEST_STORY = 600, 4000  # characters; anything longer can only be data
 
 
-def understand(text: str, study: Study, context: Context) -> Reading:
+def understand(
+    text: str, study: Study, context: Context, is_file: Callable[[str], bool] = lambda name: False
+) -> Reading:
     text = text.strip("\n") if "\n" in text.strip() else text.strip()
     if not text:
         return (context.pending,) if context.pending else ()
     if len(text) > _LONGEST_STORY:
         return read_data(text, study, _awaited(context)) or (Tell("too_long"),)
     if "\n" not in text and (slash := find_slash(text)):
-        return _read_slash(slash, study, context)
-    if "\n" not in text and (reading := read_path(text)):
+        return _read_slash(slash, study, context, is_file)
+    if "\n" not in text and (reading := read_path(text, is_file)):
         return reading
     label, text = first_label(without_marks(text).strip(" ") or text) if not labelled_parts(text)[1] else ("", text)
     clause = _clause(text, study, context)
@@ -104,7 +107,7 @@ def _read_prose(clause: Clause) -> Reading:
     return read_message(clause)
 
 
-def _read_slash(slash: Slash, study: Study, context: Context) -> Reading:
+def _read_slash(slash: Slash, study: Study, context: Context, is_file: Callable[[str], bool]) -> Reading:
     if not slash.entry:
         return (Tell("no_such_command", {"name": slash.name[:40]}),)
     intent, phrase = slash.entry["intent"], slash.phrase
@@ -116,5 +119,5 @@ def _read_slash(slash: Slash, study: Study, context: Context) -> Reading:
     if intent in ("guess", "summary") and (reading := read_homework(phrase, study, replace(context, guessing=True))):
         return reading
     if intent in ("file", "summary"):
-        return read_path(phrase) or (usage,)
+        return read_path(phrase, is_file) or (usage,)
     return read_as(_clause(phrase or slash.name, study, context), intent) or (usage,)

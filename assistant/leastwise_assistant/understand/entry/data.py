@@ -1,11 +1,9 @@
 """Input that is data and nothing else: typed pairs, a pasted table, or a file's path."""
 
-import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from urllib.parse import unquote
 
 from leastwise.data.cells import read_cell
@@ -14,6 +12,7 @@ from leastwise.data.numbers import Mark, Written, local_mark, read_number
 from leastwise.document.numbers import in_full
 from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import AddRows, AddValues, Choose, Load, Name, Reading, Tell, Value
+from leastwise_assistant.files import FileName
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.tagging import MOMENT, date_order
 from leastwise_assistant.understand.text.patterns import pattern
@@ -24,18 +23,18 @@ _PAIRED = re.compile(r"; ?[-\d]|\),? ?\(|\d,\d+ +[-\d]")  # "1, 2; 3, 4", "(1, 2
 _DIGITS = re.compile(r"[-+−]?[.,]*+\d[\d.,]*+(?:[eE][-+]?\d+)?")
 
 
-def read_path(text: str) -> Reading:
+def read_path(text: str, is_file: Callable[[str], bool]) -> Reading:
     """A path as typed, or as a terminal pastes a dropped file: quoted, with backslashes, or as a file: address."""
     opening = pattern("opening_a_file").match(text.lower())
     for written in dict.fromkeys([text, text[opening.end() :].strip() if opening else text]):
         spellings = [written, written.strip("'\"")]
         with suppress(ValueError):
             spellings += [words[0]] if len(words := shlex.split(written)) == 1 else []
-        paths = [os.path.expanduser(unquote(s[7:]) if s.startswith("file://") else s) for s in spellings]  # noqa: PTH111
-        existing = [path for path in paths if re.search(r"[./\\]", path) and os.path.isfile(path)]  # noqa: PTH113
+        paths = [unquote(s[7:]) if s.startswith("file://") else s for s in spellings]
+        existing = [path for path in paths if re.search(r"[./\\]", path) and is_file(path)]
         named = _DATA_FILE.fullmatch(paths[-1]) and (" " not in written or written != text or written[0] in "'\"/~")
         if existing or named:
-            return (Load(Path((existing or paths[::-1])[0])),)
+            return (Load(FileName((existing or paths[::-1])[0])),)
     return ()
 
 
