@@ -15,9 +15,9 @@ from textual.widgets import Footer, Input, Static
 
 from leastwise.problems import LeastwiseError
 from leastwise.progress import watching
+from leastwise_assistant.background import in_background
 from leastwise_assistant.opening import Opening
 from leastwise_assistant.pace import Pace
-from leastwise_assistant.tui.background import in_background
 from leastwise_assistant.tui.lifeline import BEAT_SECONDS, Lifeline, lifeline
 from leastwise_assistant.tui.next_steps import NextSteps
 from leastwise_assistant.tui.prompt import Prompt

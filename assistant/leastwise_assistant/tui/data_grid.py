@@ -10,12 +10,10 @@ from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.widgets import DataTable, Input
 
-from leastwise.data.numbers import local_mark
-from leastwise.data.values import read_value
 from leastwise.infer.analysis import Analysis
-from leastwise.problems import LeastwiseError
-from leastwise.render.tables import FLAG, row_estimates
-from leastwise_assistant.commands import Change, Command, Refuse, Remove, Value
+from leastwise.render.tables import FLAG
+from leastwise_assistant import grid
+from leastwise_assistant.commands import Remove
 from leastwise_assistant.study import Study
 from leastwise_assistant.tui.wiring import Wanted, key
 from leastwise_prompts import lookup, say
@@ -67,27 +65,18 @@ class DataGrid(DataTable[Text]):
         study, cursor = self._study, self.cursor_coordinate
         self._first = max(min(self._first + step * _PAGE, (study.size - 1) // _PAGE * _PAGE), 0)
         rows = range(self._first, min(self._first + _PAGE, study.size))
-        estimates = self._estimates(rows)
+        shown = grid.rows_of(study, self._analysis, rows, study.chosen)
+        headings = [study.variable(place).label for place in study.chosen]
+        if any(row.estimates for row in shown):
+            headings += lookup("sentences.tables.estimates")
         self.clear(columns=True)
-        headings = [study.variable(place).label for place in study.chosen] + lookup(
-            "sentences.tables.estimates"
-        ) * bool(estimates)
         self.add_columns(*(Text(heading, justify="right") for heading in headings))
-        columns = [(study.amounts(place), study.columns[place]) for place in study.chosen]
-        for row in rows:
-            flagged = self._analysis is not None and row + 1 in self._analysis.flagged_rows
-            cells = [Text("" if (v := series[row]) is None else a.cell(v), justify="right") for a, series in columns]
-            cells += [Text(text, "dim", justify="right") for text in estimates.get(row, [])]
-            self.add_row(*cells, label=Text(f"{row + 1}{f' {FLAG}' * flagged}", "bold red" if flagged else "dim"))
+        for row in shown:
+            cells = [Text(text, "dim strike" if row.is_set_aside else "", justify="right") for text in row.cells]
+            cells += [Text(text, "dim", justify="right") for text in row.estimates]
+            label = Text(f"{row.number} {FLAG}", "bold red") if row.is_flagged else Text(str(row.number), "dim")
+            self.add_row(*cells, label=label)
         self.move_cursor(row=cursor.row if not step else 0, column=cursor.column)
-
-    def _estimates(self, rows: range) -> dict[int, list[str]]:
-        if not self._analysis:
-            return {}
-        data = self._analysis.data
-        span = range(data.index_of(rows.start), data.index_of(rows.stop))
-        values = row_estimates(self._analysis.fit, slice(span.start, span.stop)) if span else []
-        return {data.row_number(index) - 1: cells for index, cells in zip(span, values, strict=True)}
 
     def on_paste(self, event: Paste) -> None:
         event.stop()
@@ -105,15 +94,7 @@ class DataGrid(DataTable[Text]):
 
         def edited(text: str | None) -> None:
             if text and text != str(event.value):
-                self.post_message(Wanted([self._change(row, place, text)]))
+                self.post_message(Wanted([grid.edit(self._study, row, place, text)]))
 
         over = self._get_cell_region(event.coordinate).translate(self.content_region.offset - self.scroll_offset)
         self.app.push_screen(CellEditor(str(event.value), over), edited)
-
-    def _change(self, row: int, place: int, text: str) -> Command:
-        series = self._study.columns[place]
-        try:
-            amount = read_value(text, series.variable, series.known, mark=local_mark())
-        except LeastwiseError as problem:
-            return Refuse(problem)
-        return Change(row, {place: Value(amount, series.variable.kind)})

@@ -1,4 +1,4 @@
-"""Work off the screen's thread, which the program never waits for when it ends."""
+"""Work off a front end's own thread, which the program never waits for when it ends."""
 
 import asyncio
 import threading
