@@ -1,6 +1,7 @@
 """A program's list, array or data-frame column. Each float means its shortest decimal, as it prints."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +10,7 @@ from leastwise.data.cells import Cells, Formats
 from leastwise.data.column import SAFE_INTEGER, Column, Floats, magnitude
 from leastwise.data.column_reader import ColumnReader
 from leastwise.data.grid import Block, Grid
-from leastwise.data.numbers import Stored, spell
+from leastwise.data.numbers import spell
 from leastwise.data.packed_times import could_be_times
 from leastwise.data.table import Series, Unusable
 from leastwise.data.variable import Variable
@@ -27,6 +28,7 @@ def read_array(name: str, values: Iterable[object], formats: Formats) -> Series 
         series = _of_numbers(name, items)
         if series is not None and not could_be_times(series):
             return series
+        formats = replace(formats, decimal=".")
     grid = Grid.joined(_blocks(items))
     return ColumnReader(Cells.of(grid.cells, name)).read(formats)
 
@@ -75,7 +77,7 @@ def _blocks(items: np.ndarray | list[object]) -> Iterable[Block]:
             yield Block.of([[_cell(value) for value in part]])
         elif part.dtype == np.float64:
             # A whole number that is held as a float, for the sake of a gap, may still be a date such as 20240131.
-            yield Block.of([[Stored(repr(value).removesuffix(".0")) for value in part.tolist()]])
+            yield Block.of([[repr(value).removesuffix(".0") for value in part.tolist()]])
         else:
             yield Block.of([part.astype(str).tolist() if part.dtype.kind == "M" else list(map(_cell, part))])
 

@@ -145,7 +145,7 @@ def find_top(lines: Sequence[Line], body: Body) -> int:
             # Several rows with a word for their first value are notes, each of a name and a number.
             if line.sort(body.key).is_text and len(body.values) > 1 and (named := named + 1) > 2:
                 break
-        else:
+        elif len(body.values) == 1 or len({line[column] for column in body.values}) > 1:
             if any(is_full_header(above, body, is_damaged) for above in lines[max(place - 2, 0) : place + 1]):
                 if set(lines[nearest].cells) == {"-"}:  # a row of units, of which there are none
                     nearest += 1

@@ -1,6 +1,6 @@
 """One column of cells, grouped by shape: each shape is read once, however many cells have it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
@@ -9,7 +9,7 @@ import numpy as np
 
 from leastwise.data.column import Column, Integers, Mask
 from leastwise.data.dates import DateOrder, Moment, read_moment
-from leastwise.data.grid import Groups, Texts
+from leastwise.data.grid import Texts
 from leastwise.data.numbers import Mark, Written, read_number
 from leastwise.data.sorts import Sort, sort_of
 from leastwise.data.table import Series
@@ -90,13 +90,16 @@ class Cells:
         shapes[rows] = len(self.shape_sorts)
         return replace(self, shapes=shapes, shape_sorts=np.append(self.shape_sorts, np.int8(Sort.BLANK)))
 
-    def alike(self, *sorts: Sort) -> Iterator[Integers]:
+    def alike(self, *sorts: Sort) -> list[Integers]:
         """The rows of each shape of these sorts, in the order in which the shapes first appear."""
-        wanted = np.isin(self.shape_sorts, sorts)
-        members = Groups(self.shapes, self.shapes[:0]).members()
-        return iter(
-            sorted((rows for rows, want in zip(members, wanted, strict=False) if want and len(rows)), key=_first)
-        )
+        rows = np.flatnonzero(self.holding(*sorts))
+        shapes = self.shapes[rows]
+        order = np.argsort(shapes, kind="stable")
+        groups = np.split(rows[order], np.flatnonzero(np.diff(shapes[order])) + 1) if len(rows) else []
+        return sorted(groups, key=lambda group: int(group[0]))
+
+    def count_shapes(self, *sorts: Sort) -> int:
+        return int(np.count_nonzero(np.bincount(self.shapes[self.holding(*sorts)])))
 
     def distinct(self, *sorts: Sort) -> Distinct:
         rows = np.flatnonzero(self.holding(*sorts))
@@ -120,10 +123,6 @@ class Cells:
         gaps = np.flatnonzero(~present)[:_MOST_QUOTED_GAPS].tolist()
         unread = {row: one_line(text, 30) for row in gaps if (text := self.texts[row])}
         return Series(variable, column, present, unread)
-
-
-def _first(rows: Integers) -> int:
-    return int(rows[0])
 
 
 def distinct_texts(texts: Texts, rows: Integers) -> Distinct:

@@ -38,7 +38,7 @@ class ColumnReader:
             return Sort.DURATION  # 45 min, 50 min, 1 h 5 min
         words = counts[Sort.WORD] + counts[Sort.PHRASE] + counts[Sort.NUMBER] - values[Sort.NUMBER]
         # However often it comes, one word among several numbers is a way to write a gap, such as "ND".
-        if values[sort] < words and (values[sort] < 3 or len(list(cells.alike(Sort.WORD, Sort.PHRASE))) > 1):
+        if values[sort] < words and (values[sort] < 3 or cells.count_shapes(Sort.WORD, Sort.PHRASE) > 1):
             return Sort.WORD
         return sort if values[sort] and not self._holds_pairs() else Sort.WORD
 

@@ -40,15 +40,15 @@ def read_grid(content: bytes) -> tuple[Grid, str]:
     return Grid.joined(Block.of(split(text.split("\n"))) for text in _texts(content)), separator
 
 
-def _block_end(content: bytes, start: int) -> int:
+def _block_end(content: bytes, start: int, size: int) -> int:
     advance("reading", start / len(content) / 3)
-    return content.find(b"\n", start + _BLOCK_BYTES) + 1 or len(content)
+    return content.find(b"\n", start + size) + 1 or len(content)
 
 
 def _texts(content: bytes) -> Iterator[str]:
     start = 0
     while start < len(content):
-        stop = _block_end(content, start)
+        stop = _block_end(content, start, _BLOCK_BYTES // 8)  # far slower to split than CSV
         yield content[start:stop].decode(errors="replace").removesuffix("\n")
         start = stop
 
@@ -67,7 +67,7 @@ def _csv_blocks(content: bytes, separator: str) -> Iterator[Block]:
     """The csv module says what the cells are. A block whose quotes are all regular is cut far faster by numpy."""
     source = io.BytesIO(content)
     while (start := source.tell()) < len(content):
-        stop = _block_end(content, start)
+        stop = _block_end(content, start, _BLOCK_BYTES)
         if block := cut_regular(content[start:stop], separator):
             source.seek(stop)
             yield block

@@ -60,6 +60,10 @@ class Texts:
     def take(self, places: Integers | Mask | slice) -> "Texts":
         return Texts(self.buffer, self.starts[places], self.lengths[places])
 
+    def start_with(self, character: str) -> Mask:
+        firsts = np.frombuffer(self.buffer, dtype=np.uint8).take(self.starts)
+        return np.asarray((firsts == ord(character)) & (self.lengths > 0))
+
     def digit_offsets(self, place: int) -> list[int]:
         """Where a cell's digits are. Every cell of its shape has them there too."""
         return [offset for offset, byte in enumerate(self.raw(place)) if ord("0") <= byte <= ord("9")]
@@ -100,8 +104,9 @@ class Texts:
                 part ^= part >> 29
                 part *= _MIXER
                 part ^= eight
-        for place in np.flatnonzero(self.lengths > _LONGEST_SHAPE).tolist():
-            keys[place] = hash(bytes(self.raw(place))) % 2**64
+        is_long = self.lengths > _LONGEST_SHAPE
+        spans = zip(self.starts[is_long].tolist(), self.lengths[is_long].tolist(), strict=True)
+        keys[is_long] = [hash(bytes(self.buffer[start : start + length])) % 2**64 for start, length in spans]
         return keys
 
 

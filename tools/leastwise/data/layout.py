@@ -21,6 +21,7 @@ _HEAD_SIZES = (200, 2000)  # rows in which to look for the body; the second, whe
 _MOST_TABLES = 20
 _MOST_NOTES = 200
 _LONGEST_LABEL = 20
+_MOST_EXTRA_COLUMNS = 20
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def _main_table(grid: Grid, wanted: Sequence[str]) -> tuple[Layout, int] | None:
     rest = grid.part(top, len(grid))
     if not len(rest):
         return None
-    columns = _columns(rest)
+    columns = _columns(rest, usual=int(grid.widths[: len(lines)].max()))
     is_kept, end = _Extent(rest, columns, header, body).rows()
     if not is_kept.any():
         return None
@@ -106,8 +107,9 @@ def _on_first_page(lines: list[Line], top: int, body: Body) -> int:
     return top
 
 
-def _columns(grid: Grid) -> list[Cells]:
-    width = int(grid.widths.max())
+def _columns(grid: Grid, usual: int) -> list[Cells]:
+    """A sentence far down may hold any number of separators, so only a few columns past the usual are looked at."""
+    width = min(int(grid.widths.max()), usual + _MOST_EXTRA_COLUMNS)
     enforce("columns", width)
     enforce("cells", width * len(grid))
     columns = []
@@ -128,18 +130,13 @@ class _Extent:
             self.is_filled |= cells.sorts != int(Sort.BLANK)
             if place in body.values or place >= WIDEST_LOOK:
                 has_value |= cells.sorts >= int(min(body.values.get(place, Sort.NUMBER), Sort.NUMBER))
-        self.is_comment = self._comments(columns[0])
+        self.is_comment = columns[0].texts.start_with("#") & columns[0].holding(Sort.WORD)
+        self.is_comment &= not body.lines[0].is_comment
         self.has_value = has_value & ~self.is_comment
         self.is_data = self.has_value.copy()
         if body.key < len(columns) and body.values[body.key] != Sort.PHRASE:
             self.is_data &= ~columns[body.key].holding(Sort.WORD, Sort.PHRASE)
-
-    def _comments(self, first: Cells) -> Mask:
-        found = np.zeros(len(first), dtype=bool)
-        if first.counts[Sort.WORD] and not self.body.lines[0].is_comment:
-            for rows in first.alike(Sort.WORD):
-                found[rows] = first.texts[rows[0]].startswith("#")
-        return found
+        self.data_rows = np.flatnonzero(self.is_data)
 
     def rows(self) -> tuple[Mask, int]:
         """The rows, and the place of the line after the last."""
@@ -159,18 +156,29 @@ class _Extent:
         """The lines that could be a header: those that are no data, and some that follow such a line."""
         is_suspect = self.is_filled & ~self.is_data & ~self.is_comment
         after_gap = np.flatnonzero(self.is_data[1:] & ~self.is_data[:-1]) + 1
+        if not any(map(self.body.count_values, self.header.lines)):
+            is_suspect[1:] &= ~(self.has_value[1:] & self.is_data[:-1])
         is_suspect[after_gap[:_MOST_NOTES]] = True
         is_suspect[: int(self.is_data.argmax()) + 1] = False
-        return iter(np.flatnonzero(is_suspect).tolist())
+        for count, place in enumerate(np.flatnonzero(is_suspect).tolist() if len(self.data_rows) else ()):
+            if count % 1000 == 999:
+                advance("reading", 2 / 3)
+            yield place
 
     def _repeats_header(self, line: Line) -> bool:
         return any(line.cells == own.cells[:WIDEST_LOOK] for own in self.header.lines)
 
+    def _data_around(self, place: int) -> tuple[int, int | None]:
+        """The row of data before this line, and the one after it."""
+        index = int(np.searchsorted(self.data_rows, place))
+        after = int(np.searchsorted(self.data_rows, place, side="right"))
+        return int(self.data_rows[index - 1]), int(self.data_rows[after]) if after < len(self.data_rows) else None
+
     def _carries_on(self, place: int) -> bool:
         """Whether a repeated header only starts a page. After a title, or with x starting again, it starts a table."""
-        before, after = place - int(self.is_data[place - 1 :: -1].argmax()), place + 1
-        after += int(self.is_data[after:].argmax()) if after < len(self.grid) else 0
-        between = [_line(self.grid, row) for row in range(before, min(after, before + _MOST_NOTES))]
+        before, after = self._data_around(place)
+        rows = range(before + 1, min(after or place, before + _MOST_NOTES))
+        between = [_line(self.grid, row) for row in rows if row != place]
         others = [line for line in between if not self._repeats_header(line) and not line.is_filler]
         if any(line.filled and not mentions_total(" ".join(line.cells)) for line in others):
             return False
@@ -178,9 +186,9 @@ class _Extent:
 
     def _starts_again(self, place: int) -> bool:
         """Whether the next row of data begins as the first one did."""
-        first, following = int(self.is_data.argmax()), place + int(self.is_data[place:].argmax())
+        _, after = self._data_around(place)
         corner = self.body.columns[0]
-        return following > place and _line(self.grid, first)[corner] == _line(self.grid, following)[corner]
+        return after is not None and _line(self.grid, after)[corner] == _line(self.grid, self.data_rows[0])[corner]
 
     def _is_header(self, line: Line, place: int) -> bool:
         if not line.filled or mentions_total(line[line.filled[0]]):
@@ -189,8 +197,8 @@ class _Extent:
             return not self.is_filled[place - 1] and not self.body.labels and self._starts_again(place)
         follows_gap = not self.is_filled[place - 1] or len(_line(self.grid, place - 1).filled) == 1
         if not self.has_value[place]:
-            words = sum(sort.is_text for sort in line.sorts)
-            return words > 1 and (follows_gap or self.body.count_words(line) == len(self.body.values) > 1)
+            words = {cell for cell, sort in zip(line.cells, line.sorts, strict=True) if sort.is_text}
+            return len(words) > 1 and (follows_gap or self.body.count_words(line) == len(self.body.values) > 1)
         if not follows_gap:
             return False
         below = [_line(self.grid, row) for row in range(place + 1, min(place + 6, len(self.grid)))]

@@ -27,9 +27,6 @@ _FORMS = (
     (rf"{_YEAR}\.?([1-4])", r"\1-Q\2", "quarter"),
     (rf"{_YEAR}(\d\d)", r"\1-\2", None),
     (rf"{_YEAR}(\d\d)(\d\d)", r"\1-\2-\3", None),
-    (rf"{_YEAR}(\d\d)(\d\d)([0-2]\d)", r"\1-\2-\3 \4:00", None),
-    (rf"{_YEAR}(\d\d)(\d\d)([0-2]\d)([0-5]\d)", r"\1-\2-\3 \4:\5", None),
-    (rf"{_YEAR}(\d\d)(\d\d)([0-2]\d)([0-5]\d)([0-5]\d)", r"\1-\2-\3 \4:\5:\6", None),
     (rf"(\d\d)\.{_YEAR}", r"\2-\1", None),
     (rf"(\d\d?)\.{_YEAR}", r"\1/\2", "month"),
     (rf"{_YEAR}\.(\d\d)", r"\1-\2", None),
@@ -63,6 +60,7 @@ def as_times(cells: Cells, series: Series, order: DateOrder | None) -> Series:
         return series
     return (
         _spelt_out(cells, series, order)
+        or _days_with_clocks(cells, series)
         or _counted_days(cells, series)
         or _days_of_years(cells, series)
         or _clock_times(cells, series)
@@ -111,6 +109,31 @@ def _respelt(found: Distinct, written: str, meant: str, is_named: bool) -> list[
             return None
         texts.append(parts.expand(meant))
     return texts
+
+
+def _days_with_clocks(cells: Cells, series: Series) -> Series | None:
+    """20240131 followed by the hour, and perhaps the minute and the second."""
+    known = series.known
+    clock_digits = len(str(known.low)) - 8
+    is_telling = _is_named_as_time(cells.name) or known.distinct(_FEWEST_UNNAMED) == _FEWEST_UNNAMED
+    if (
+        known.step != 1
+        or clock_digits not in (2, 4, 6)
+        or known.high >= 21 * 10 ** (6 + clock_digits)
+        or not is_telling
+    ):
+        return None
+    days, clocks = np.divmod(known.integers * 10 ** (6 - clock_digits), 10**6)
+    hours, minutes, seconds = clocks // 10_000, clocks // 100 % 100, clocks % 100
+    if days.min() < 16_000_000 or hours.max() > 24 or max(minutes.max(), seconds.max()) > 59:
+        return None
+    distinct, codes = np.unique(days, return_inverse=True)
+    texts = [f"{day // 10_000}-{day // 100 % 100:02}-{day % 100:02}" for day in distinct.tolist()]
+    if not all(map(read_moment, texts)):
+        return None
+    cells.note("read_as", text=str(known[0]), meant=f"{texts[codes[0]]} {hours[0]}:{minutes[0]:02}")
+    found = Distinct(np.flatnonzero(series.present), texts, codes)
+    return read_moments(cells, found, None, ((hours * 60 + minutes) * 60 + seconds) * 10**6)
 
 
 def _counted_days(cells: Cells, series: Series) -> Series | None:

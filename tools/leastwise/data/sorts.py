@@ -42,10 +42,15 @@ class Sort(IntEnum):
         return self in (Sort.WORD, Sort.PHRASE)
 
 
+def shape_of(text: str) -> str:
+    """With every digit a 1, which leaves a date a date and a number a number."""
+    return text.translate(_ALL_ONES)
+
+
 def sort_of(cell: str) -> Sort:
     if len(cell) > _LONGEST_VALUE:
         return Sort.WORD
-    sort = _sort_of_shape(cell.translate(_ALL_ONES))
+    sort = _sort_of_shape(shape_of(cell))
     # A few digits are part of the spelling, as in m2, ×10^ and #DIV/0!.
     if sort == Sort.WORD and re.search(r"m[23]|10|/0", cell):
         return _sort_of_shape(cell)

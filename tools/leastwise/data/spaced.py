@@ -5,12 +5,13 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Self
 
 from leastwise.data.body import Body, Line, find_body
 from leastwise.data.grid import Rows
-from leastwise.data.sorts import Sort, is_value, sort_of
+from leastwise.data.sorts import Sort, is_value, shape_of, sort_of
 
 Span = tuple[int, int]
 Splitter = Callable[[str], list[Span]]
@@ -42,6 +43,11 @@ def _wide_for_words(line: str) -> list[Span]:
 
 def _phrases(line: str) -> list[Span]:
     """Words that are one space apart are joined if they make one value, or are all just words."""
+    return _phrases_of_shape(shape_of(line))
+
+
+@lru_cache(maxsize=1024)
+def _phrases_of_shape(line: str) -> list[Span]:
     words, spans = _words(line), list[Span]()
     place = 0
     while place < len(words) <= _MOST_WORDS:
