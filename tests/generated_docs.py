@@ -1,9 +1,12 @@
 """The parts of the docs that come from the code. Run this file to rewrite them."""
 
+from itertools import groupby
 from pathlib import Path
 
 import leastwise
+from leastwise.document.markup import markdown_text
 from leastwise.document.steps import as_text
+from leastwise.figures.sheet import FIGURES
 from leastwise.model.choice import LINE
 from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.arguments import FitArguments
@@ -44,8 +47,21 @@ def tools():
     )
 
 
+def figures():
+    lines = []
+    for family, members in groupby(FIGURES.values(), lambda f: f.family):
+        lines += ["", f"### {family.capitalize()}", "", "| Figure | Key | What it is |", "|---|---|---|"]
+        entries = ((figure.name, lookup(f"figures.{figure.name}")) for figure in members)
+        lines += [
+            f"| {markdown_text(w['name'])} | `{key}` | {markdown_text(w['definition'])} |"
+            for key, w in entries
+            if "called" in w
+        ]
+    return "\n".join(lines) + "\n"
+
+
 def pages():
-    parts = {DOCS / "derivations.md": derivation(), DOCS / "tools.md": tools()}
+    parts = {DOCS / "figures.md": figures(), DOCS / "derivations.md": derivation(), DOCS / "tools.md": tools()}
     return {path: path.read_text(encoding="utf-8").partition(MARK)[0] + MARK + part for path, part in parts.items()}
 
 

@@ -1,6 +1,5 @@
 import shutil
 import subprocess
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ import leastwise
 from leastwise.algebra.derivation import derive
 from leastwise.algebra.setup import setup_of
 from leastwise.algebra.sums import Sigma, n
-from leastwise.algebra.working import Working
 from leastwise.document.steps import Line, as_latex, as_text
 from leastwise.model.choice import LINE
 from support import MODELS, X, Y, analyse
@@ -96,18 +94,6 @@ def test_the_slope_formula_is_the_textbooks():
 def test_long_data_is_abridged_but_fully_totalled():
     worksheet = next(s for s in leastwise.derive(range(1000), range(1000)).steps if s.title == "The worksheet").text
     assert (len(worksheet.splitlines()), "499,500" in worksheet) == (10, True)
-
-
-@pytest.mark.parametrize("analysis", ANALYSES)
-def test_the_working_reaches_the_fits_own_numbers(analysis):
-    fit, case = analysis.fit, (Fraction(9),) * len(analysis.data.xs)
-    low, high = analysis.predict(case).single_interval
-    margin = float(sympy.log(high / low) if fit.specification.multiplies else high - low) / 2
-    wanted = {"standard_error": fit.residual_sd, "t": analysis.coefficients[-1].t, "prediction": margin}
-    wanted |= {"r": fit.r} if analysis.model.intercept else {"r_squared": fit.r_squared}
-    for topic, value in wanted.items():
-        last = [part for part in Working(analysis, "a+bx").steps(topic, case)[-1].parts if isinstance(part, Line)][-1]
-        assert float(last.sides[-1]) == pytest.approx(float(value), rel=1e-9)
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

@@ -37,8 +37,9 @@ def test_the_phrasings_are_understood_and_rarely_acted_on_wrongly(path):
 @pytest.mark.parametrize("term", lookup("glossary"))
 def test_every_term_is_explained_by_its_own_name(term, conversation):
     entry = lookup(f"glossary.{term}")
+    meaning = lookup(f"figures.{entry['figure']}.definition") if "figure" in entry else entry["meaning"]
     for example in ("stores", "diet"):
-        assert entry["meaning"] in talk(conversation, f"/examples {example}", f"what does {entry['name']} mean?")
+        assert meaning in talk(conversation, f"/examples {example}", f"what does {entry['name']} mean?")
 
 
 @pytest.mark.parametrize("name", lookup("commands"))

@@ -71,7 +71,7 @@ def test_figures_that_no_data_could_have_are_refused(figures, said):
 
 
 def test_it_says_which_one_more_would_do():
-    assert "One more would do: the number of points (n)" in refusal(known(slope=2, slope_se=0.5), "interval")
+    assert "One more figure would do: the number of points (n)" in refusal(known(slope=2, slope_se=0.5), "interval")
     assert "the sum of xy (Σxy)" in refusal(known(n=4, sum_x=10, sum_y=20, sum_xx=30), "slope")
     assert "also need the sum of x² (Σx²) and the sum of xy (Σxy)" in refusal(
         known(n=4, sum_x=10, sum_y=20), "equation"

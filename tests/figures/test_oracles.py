@@ -92,6 +92,7 @@ def line_oracle(frame, level, tail, null):
         "partial_r": pearson.statistic, "two_sided_p": fit.pvalues.x, "reduced_sse": fit.centered_tss, "df_dropped": 1,
         "pure_error": groups.ssr, "distinct_x": x.nunique(), "df_pure_error": groups.df_resid,
         "lack_of_fit": lack.ss_diff, "df_lack_of_fit": lack.df_diff, "normality_test": tuple(stats.shapiro(fit.resid)),
+        "cv": frame.std() / frame.mean(), "residual_mean": 0, "coefficient_covariance": fit.cov_params().x.Intercept,
         "lod": 3.3 * s / abs(b), "loq": 10 * s / abs(b),
     }  # fmt: skip
     yield from ((name, {}, wanted) for name, wanted in plain.items())
@@ -102,6 +103,8 @@ def line_oracle(frame, level, tail, null):
     yield "line_sse", {"line": [58, 0.5]}, ((y - 58 - 0.5 * x) ** 2).sum()
     yield "fitted", rows, fit.fittedvalues
     yield "residual", rows, fit.resid
+    yield "explained_deviation", rows, fit.fittedvalues - y.mean()
+    yield "total_deviation", rows, y - y.mean()
     yield "scaled_residual", {"x": at, "y": 55.5}, 55.5 - new.predicted_mean
     yield "observed", {"x": at, "residual": 2}, new.predicted_mean + 2
     yield "leverage", rows, influence.hat_matrix_diag

@@ -167,6 +167,6 @@ def test_the_plots_hold_every_residual():
     fit = fitted().fit
     assert sum(bar.height for bar in histogram_scene(fit).bars) == fit.n
     assert "█" in plain_text(histogram_scene(fit))
-    scores, residuals = normal_scene(fit).points
-    assert scores[0] == pytest.approx(-1.7317, abs=1e-4)  # R's qqnorm
-    assert (residuals**2).sum() == pytest.approx(float(fit.squared_error))
+    points = normal_scene(fit).points
+    assert points.x[0] == pytest.approx(-1.7317, abs=1e-4)  # R's qqnorm
+    assert (points.y**2).sum() == pytest.approx(float(fit.squared_error))

@@ -16,8 +16,9 @@ def suggestions(turn: Turn) -> list[str]:
     if context.pending:
         return list(lookup("dialogue.next.confirm")) if isinstance(context.pending, Confirm) else []
     stages = {
-        "quiz": context.quiz_item is not None,
+        "quiz": context.homework.quiz is not None,
         "guess": context.guessing,
+        "known": bool(context.homework.known_in(study)),
         "start": study.is_blank,
         "naming": bool(study.unnamed) or study.size < 2,
         "entering": context.entering,

@@ -1,12 +1,10 @@
-"""Derivations, homework without the data, and the two ways to practise."""
+"""Terms, derivations, and guessing the line."""
 
 from dataclasses import replace
-from fractions import Fraction
 
-from leastwise.document.numbers import in_full, number
 from leastwise.document.parts import Equation, Walkthrough
-from leastwise.figures.practice import quiz_items, squared_error
-from leastwise.figures.summary import line_from
+from leastwise.figures.practice import squared_error
+from leastwise.figures.request import Given, Known, Request
 from leastwise.fitting.linear import LinearFit
 from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
@@ -14,63 +12,59 @@ from leastwise.render.equation import line_text
 from leastwise.render.plots import guess_scene
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers
-from leastwise.toolbox.results import DerivationResult
 from leastwise_assistant import commands
-from leastwise_assistant.dialogue.editing import rows_table
+from leastwise_assistant.dialogue.figures import remember
 from leastwise_assistant.dialogue.turn import Turn, handler
+from leastwise_assistant.figure_commands import DefineFigure, FindFigures, ShowWorking
 from leastwise_assistant.study import Study
-from leastwise_prompts import say
+from leastwise_prompts import lookup
 
-_MOST_QUIZ_ROWS = 30
-_TRIES = 3
+
+@handler
+def define(turn: Turn, command: commands.Define) -> None:
+    entry = lookup(f"glossary.{command.term}")
+    if "figure" in entry:
+        turn.do(DefineFigure(entry["figure"]))
+    else:
+        turn.show("definition", entry["meaning"], data={"term": entry["name"]})
 
 
 @handler
 def derive(turn: Turn, command: commands.Derive) -> None:
-    study = replace(turn.study, model=command.model or turn.study.model)
-    if turn.context.summary and not study.size and not command.model:
-        turn.do(commands.FromSummary(turn.context.summary))
+    if command.topic != "fit":
+        figures = {
+            "standard_error": ["s"],
+            "t": ["test"],
+            "prediction": ["fitted", "mean_interval", "prediction_interval"],
+        }
+        is_at = command.topic == "prediction"
+        asked = turn.study.asked[-1].values if turn.study.asked and turn.study.asked[-1].given == "x" else ()
+        case = (command.case or asked) if is_at else ()
+        rows = (1,) if is_at and not case else ()
+        requests = (Request(name, x=case, rows=rows) for name in figures.get(command.topic, [command.topic]))
+        turn.do(ShowWorking(tuple(requests), in_full=True))
         return
-    if command.topic == "fit":
-        analysis = study.analysis() if study.size > study.model.degree else None
-        result, steps = answers.derivation_result(study.model, analysis, study.lettering)
-    else:
-        from leastwise.algebra.working import Working
-
-        analysis = study.analysis()
-        steps = Working(analysis, study.lettering).steps(command.topic, _case(turn, command))
-        findings = answers.worded(analysis.findings, voice_of(analysis.fit))
-        result = DerivationResult(summary=turn.words("working"), findings=findings, steps=answers.step_records(steps))
+    if turn.context.homework.known_in(turn.study) and not command.model:
+        turn.do(ShowWorking((Request("equation"),), in_full=True))
+        return
+    study = replace(turn.study, model=command.model or turn.study.model)
+    analysis = study.analysis() if study.size > study.model.degree else None
+    result, steps = answers.derivation_result(study.model, analysis, study.lettering)
     turn.show("derivation", Walkthrough(steps), *result.findings, data=result.model_dump())
-
-
-def _case(turn: Turn, command: commands.Derive) -> tuple[Fraction, ...]:
-    """The case that was named, else the last one asked about, else the first row."""
-    data, asked = turn.study.dataset(), turn.study.asked
-    if len(command.case) == len(data.xs):
-        return tuple(value - variable.origin for value, variable in zip(command.case, data.x_variables, strict=True))
-    return (turn.study.estimates(asked[-1])[0].case if asked else ()) or data.case(0)
+    remember(turn, explained=())
 
 
 @handler
 def from_summary(turn: Turn, command: commands.FromSummary) -> None:
-    is_new = command.given != turn.context.summary
     turn.note(summary=command.given)
-    try:
-        line = line_from(command.given)
-    except LeastwiseError as problem:
-        if problem.reason != "summary_lacks":
-            raise
-        turn.show("text", problem.message("chat"))
-        return
-    result, steps = answers.summary_result(line, command.at, turn.study.lettering)
-    if is_new or not (command.at or command.targets):
-        turn.show("derivation", Walkthrough(steps), data=result.model_dump())
-    paragraphs = answers.describe_summary(line, command.at)[1]
-    for y in command.targets:
-        figures = {"x": line.solve(y), "y": y, "constant": line.constant, "slope": line.slope}
-        paragraphs.append(say("derivation.summary.solved", **{name: number(v, 7) for name, v in figures.items()}))
-    turn.show("estimates" if command.at else "fit", *paragraphs, *result.findings, data=result.model_dump())
+    known = Known(tuple(Given("intercept" if name == "constant" else name, v) for name, v in command.given.items()))
+    requests = [*(Request("fitted", x=(x,)) for x in command.at), *(Request("solved_x", y=y) for y in command.targets)]
+    turn.do(FindFigures(tuple(requests), known))
+
+
+@handler
+def show_residuals(turn: Turn, command: commands.ShowResiduals) -> None:
+    turn.do(FindFigures((Request("residual", rows=tuple(row + 1 for row in command.rows)),)))
 
 
 def line_fit(study: Study) -> LinearFit:
@@ -103,37 +97,5 @@ def guess(turn: Turn, command: commands.Guess) -> None:
     else:
         turn.cues.guess = fit
         turn.say("guess.start")
-        turn.note(guess_error=None, guessing=True, entering=False, quiz_item=None)
-
-
-@handler
-def quiz(turn: Turn, command: commands.Quiz) -> None:
-    if command.move == "stop":
-        turn.note(quiz_item=None)
-        turn.say("quiz.stopped")
-        return
-    fit = line_fit(turn.study)
-    if fit.n > _MOST_QUIZ_ROWS or fit.data.x_variable.kind in ("date", "month_year"):
-        raise LeastwiseError("invalid_arguments", "no_quiz", most=_MOST_QUIZ_ROWS)
-    items, place = quiz_items(fit), turn.context.quiz_item
-    if command.move == "start" or place is None:
-        turn.show(
-            "table", turn.words("quiz.start", n=fit.n), rows_table(turn.study, range(turn.study.size), abridge=False)
-        )
-        turn.note(quiz_item=0, quiz_tries=0, begun_rows=(), entering=False, guessing=False)
-        return
-    item = items[place]
-    if command.move == "hint":
-        turn.say(f"quiz.hints.{item.name}")
-        return
-    verdict = "skipped" if command.move == "skip" else item.judge(command.answer)
-    if verdict not in ("right", "skipped"):
-        turn.say(f"quiz.slips.{verdict}", hint=turn.words(f"quiz.hints.{item.name}"))
-        turn.note(quiz_tries=turn.context.quiz_tries + 1)
-        if turn.context.quiz_tries < _TRIES:
-            return
-    shown = in_full(item.value) if item.is_total else number(item.value, 6)
-    turn.say("quiz.right" if verdict == "right" else "quiz.told", value=shown)
-    turn.note(quiz_item=place + 1 if place + 1 < len(items) else None, quiz_tries=0)
-    if turn.context.quiz_item is None:
-        turn.show("text", turn.words("quiz.end"), Equation(voice_of(fit).equation))
+        turn.note(guess_error=None, guessing=True, entering=False)
+        remember(turn, quiz=None)

@@ -50,6 +50,17 @@ class Answer:
         return [self.solver.find(quantity) for quantity in self.quantities]
 
     @property
+    def first(self) -> Worked:
+        """Of a figure that is one number, that number with its working."""
+        worked = self.solver.find(self.quantities[0])
+        assert worked is not None
+        return worked
+
+    @property
+    def value(self) -> Fraction:
+        return self.first.value
+
+    @property
     def all_worked(self) -> list[Worked | None]:
         """As `worked`, but an equation has every coefficient."""
         if self.figure.name != "equation":
@@ -92,6 +103,8 @@ def find(request: Request, source: Source) -> list[Answer]:
         focus = _with_change(Focus(owner.from_origin(request) if figure.about != "column" else request, subject), owner)
         for point in owner.points(focus, figure.shows[0] if figure.shows else Quantity(figure.name)):
             answers.append(_answered(Answer(figure, point, owner, owner.solver(point))))
+    if not answers:
+        raise cannot("no_meaning")
     return answers
 
 

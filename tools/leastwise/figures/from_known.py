@@ -274,7 +274,7 @@ class KnownSource(Source):
         candidates = dict.fromkeys([*sets[0], *own, *(quantity for usual in sets for quantity in usual), *equation])
         unknown = [quantity for quantity in candidates if not solver.has_route(quantity)]
         if enough := [q for q in unknown if q not in missing and solver.would_reach(missing, [q])]:
-            return Lack(enough, [])
+            return Lack([quantity for quantity in enough if quantity in sets[0]] or enough, [])
         if not solver.would_reach(missing, unknown):
             return Lack([], [])
         for quantity in reversed(unknown[:]):

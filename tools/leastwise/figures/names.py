@@ -22,13 +22,17 @@ def words_of(quantity: Quantity) -> dict[str, Any]:
     return words
 
 
+def _has_symbol(words: dict[str, Any]) -> bool:
+    """Whether its symbol is one that people write."""
+    return words["symbol"] in words.get("written", ())
+
+
 def described(quantity: Quantity) -> str:
     """For a sentence: "the slope", "the sum of xy (Σxy)"."""
     words = words_of(quantity)
     if quantity.of in (SLOPE, INTERCEPT) and figure_of(quantity) == quantity.figure:
         return say("sentences.figures.named.of", name=words["name"], subject=quantity.of)
-    has_symbol = words["symbol"] in words.get("written", ())
-    return say(f"sentences.figures.named.{'with_symbol' if has_symbol else 'plain'}", **words)
+    return say(f"sentences.figures.named.{'with_symbol' if _has_symbol(words) else 'plain'}", **words)
 
 
 def named_all(quantities: Sequence[Quantity], last: str) -> dict[str, str]:
@@ -43,9 +47,18 @@ def value_text(worked: Worked) -> str:
     return written(worked.value) if is_short(worked.value) else number(worked.value)
 
 
+def _valued(given: Worked) -> str:
+    words = words_of(given.quantity)
+    key = "symbol_valued" if _has_symbol(words) else "valued"
+    return say(
+        f"sentences.figures.named.{key}",
+        name=described(given.quantity),
+        symbol=words["symbol"],
+        value=value_text(given),
+    )
+
+
 def implication(worked: Worked) -> dict[str, str]:
     """The slots of a sentence that says what some known figures lead to."""
-    givens = [
-        say("sentences.figures.named.valued", name=described(g.quantity), value=value_text(g)) for g in worked.givens
-    ]
-    return {"name": described(worked.quantity), "value": value_text(worked), "givens": listing(givens)}
+    givens = listing([_valued(given) for given in worked.givens])
+    return {"name": described(worked.quantity), "value": value_text(worked), "givens": givens}

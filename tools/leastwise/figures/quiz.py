@@ -85,8 +85,7 @@ def _roundings(value: Fraction, fewest: int, most: int = 20) -> set[Fraction]:
 
 def judge(answer: Answer, reply: Fraction) -> str:
     """`right`, the name of the slip that gives this reply, or `wrong`."""
-    (worked,) = answer.worked
-    assert worked is not None
+    worked = answer.first
     value, figure = worked.value, FIGURES[worked.quantity.figure]
     # A whole total that is one digit out is a slip of addition, not a rounding.
     fewest = max(len(str(abs(int(value)))), 3) if figure.name.startswith("sum") or figure.domain == "count" else 2

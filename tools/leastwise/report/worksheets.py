@@ -27,6 +27,23 @@ USUAL_PARTS = tuple(map(Request, ("equation", "r", "r_squared", "fitted", "resid
 Pages = dict[str, list[Part]]
 
 
+def worksheet_files(
+    path: Path, count: int, seed: int, requests: Sequence[Request], lettering: Lettering
+) -> dict[Path, bytes]:
+    """The worksheets under this name, and the key beside them."""
+    if not 1 <= count <= MOST_WORKSHEETS:
+        raise cannot("worksheet_count", most=MOST_WORKSHEETS)
+    if path.suffix.lower() not in (".html", ".htm", ".md", ".tex"):
+        raise cannot("worksheet_format")
+    sheets, key = worksheets(count, seed, requests, lettering)
+    return {
+        path: _written(say("practice.worksheet.title"), sheets, path, paged=True),
+        path.with_stem(f"{path.stem}-key"): _written(
+            say("practice.worksheet.key_title", seed=seed), key, path, paged=False
+        ),
+    }
+
+
 def export_worksheets(
     path: Path,
     count: int,
@@ -35,18 +52,7 @@ def export_worksheets(
     replace: bool = False,
     lettering: Lettering = "a+bx",
 ) -> list[Path]:
-    """Writes the worksheets to `path`, and the key beside it."""
-    if not 1 <= count <= MOST_WORKSHEETS:
-        raise cannot("worksheet_count", most=MOST_WORKSHEETS)
-    if path.suffix.lower() not in (".html", ".htm", ".md", ".tex"):
-        raise cannot("worksheet_format")
-    sheets, key = worksheets(count, seed, requests, lettering)
-    files = {
-        path: _written(say("practice.worksheet.title"), sheets, path, paged=True),
-        path.with_stem(f"{path.stem}-key"): _written(
-            say("practice.worksheet.key_title", seed=seed), key, path, paged=False
-        ),
-    }
+    files = worksheet_files(path, count, seed, requests, lettering)
     write_all(files, replace)
     return list(files)
 

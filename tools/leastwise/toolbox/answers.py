@@ -6,11 +6,9 @@ from fractions import Fraction
 
 from leastwise.arithmetic.exact import to_float
 from leastwise.data.table import Series, Table, Unusable, names
-from leastwise.data.variable import Variable
 from leastwise.document.numbers import Rounding, number
 from leastwise.document.parts import Equation, Notice, Part, plain_text
 from leastwise.document.steps import Step
-from leastwise.figures.summary import SummaryLine
 from leastwise.fitting.linear import LinearFit
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.infer.coefficients import Coefficient
@@ -20,7 +18,6 @@ from leastwise.infer.findings import Finding, strongest_first
 from leastwise.model.choice import Model
 from leastwise.render.amounts import Amounts
 from leastwise.render.comparing import describe_comparison
-from leastwise.render.equation import line_text
 from leastwise.render.estimates import MOST_IN_SENTENCES, describe_estimates, said_once
 from leastwise.render.lettering import Lettering
 from leastwise.render.prose import describe_fit, describe_rows
@@ -184,38 +181,6 @@ def derivation_result(
         solution=strings(derivation.solution),
     )
     return result, derivation.steps
-
-
-def describe_summary(line: SummaryLine, at: Sequence[Fraction]) -> tuple[str, list[str], Voice]:
-    voice = Voice([Amounts(Variable("x"))], Amounts(Variable("y")))
-    equation = "y = " + line_text(line.constant, line.slope, "x")
-    paragraphs = [say("derivation.summary.answer", equation=equation)]
-    if line.r is not None:
-        paragraphs.append(voice.say("derivation.summary.with_r", r=line.r, r_squared=line.r_squared))
-    paragraphs += [say("derivation.summary.at", x=number(x, 12), y=number(line.at(x), 7)) for x in at]
-    return equation, paragraphs, voice
-
-
-def summary_result(
-    line: SummaryLine, at: Sequence[Fraction], lettering: Lettering = "a+bx"
-) -> tuple[results.SummaryResult, list[Step]]:
-    from leastwise.algebra.working import summary_steps
-
-    equation, paragraphs, voice = describe_summary(line, at)
-    findings, steps = worded(line.findings, voice), summary_steps(line, at, lettering)
-    terms = {say("sentences.terms.constant"): line.constant, "x": line.slope}
-    result = results.SummaryResult(
-        summary=summary_of(paragraphs, findings),
-        findings=findings,
-        equation=equation,
-        coefficients=[
-            results.Coefficient(term=t, estimate=value, exact=exact_text(value)) for t, value in terms.items()
-        ],
-        r=line.r,
-        estimates=[results.Estimate(given="x", x=x, y=line.at(x), findings=findings) for x in at],
-        steps=step_records(steps),
-    )
-    return result, steps
 
 
 def reading_notes(table: Table) -> list[str]:

@@ -34,10 +34,9 @@ def question(answer: Answer, teller: Teller) -> str:
 
 
 def hint(answer: Answer, teller: Teller) -> str:
-    (worked,) = answer.worked
-    assert worked is not None
+    worked = answer.first
     definition = str(words_of(worked.quantity)["definition"])
     if worked.formula is None:
-        return definition
+        return teller.words("ask.hint_from_rows", definition=definition)
     formula = f"{teller.symbol(worked.quantity)} = {flat(in_letters(worked, teller))}"
     return teller.words("ask.hint", formula=formula, definition=definition)

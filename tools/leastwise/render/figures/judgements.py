@@ -27,8 +27,7 @@ def told_judgement(answer: Answer, teller: Teller) -> list[str]:
 
 
 def _strength(answer: Answer, teller: Teller) -> str:
-    (r,) = answer.worked
-    assert r is not None
+    r = answer.first
     if When.LINE not in answer.source.model_holds:
         key = "unsigned"
     else:

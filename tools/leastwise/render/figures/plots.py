@@ -5,7 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from leastwise.document.scene import Bar, Curve, Ruler, Scene
+from leastwise.document.ruler import Ruler
+from leastwise.document.scene import Bar, Curve, Points, Scene
 from leastwise.figures.residuals import Residuals
 from leastwise.figures.source import cannot
 from leastwise.fitting.fitted import Fitted
@@ -31,7 +32,7 @@ def histogram_scene(fit: Fitted) -> Scene:
     bars = [Bar(*bar) for bar in zip(edges[:-1].tolist(), edges[1:].tolist(), counts.tolist(), strict=True)]
     across = Ruler(say("sentences.figures.plots.residual")).around([edges[0], edges[-1]])
     up = Ruler(say("sentences.figures.plots.count"), 0, counts.max() * 1.05, kind="count")
-    return Scene(across, up, (np.empty(0), np.empty(0)), bars=bars)
+    return Scene(across, up, bars=bars)
 
 
 def normal_scene(fit: Fitted) -> Scene:
@@ -47,4 +48,4 @@ def normal_scene(fit: Fitted) -> Scene:
     ends = np.array([across.low, across.high])
     line = Curve(say("sentences.figures.plots.normal_curve"), ends, ordered.mean() + ordered.std(ddof=1) * ends)
     up = Ruler(say("sentences.figures.plots.residual")).around([ordered[0], ordered[-1], *line.y])
-    return Scene(across, up, (scores, ordered[ranks]), [line])
+    return Scene(across, up, Points(scores, ordered[ranks]), [line])

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from leastwise.document.parts import Part
-from leastwise.document.table import TextTable
 from leastwise.figures import sheet
 from leastwise.figures.finding import Answer, Outcome
 from leastwise.figures.from_known import KnownSource
@@ -69,7 +68,7 @@ def told_one(answers: Sequence[Answer], lettering: Lettering) -> tuple[list[Part
                 ([line for test in tests for line in test], []) if len(tests) > 1 else ([*tests[0][:2]], tests[0][2:])
             )
         case "table":
-            return [_table(answers, teller)], [definition]
+            return _table(answers, teller), [definition]
     tell = {"value": values.told_value, "values": values.told_values, "interval": values.told_interval}[
         first.figure.form
     ]
@@ -79,14 +78,14 @@ def told_one(answers: Sequence[Answer], lettering: Lettering) -> tuple[list[Part
     return [lead for lead, _ in pairs], [*picked, *(meaning for _, meaning in pairs)]
 
 
-def _table(answers: Sequence[Answer], teller: Teller) -> TextTable:
+def _table(answers: Sequence[Answer], teller: Teller) -> list[Part]:
     first = answers[0]
     if first.figure.name == "anova":
-        return tables.anova_table(first, teller)
+        return [tables.anova_table(first, teller)]
     if first.figure.name == "coefficients":
-        return tables.coefficient_table(answers, teller)
-    sums = [[teller.symbol(worked.quantity), shown(worked)] for worked in first.worked if worked]
-    return tables.listing_table(first.source, "sums") or TextTable(["", ""], sums)
+        return [tables.coefficient_table(answers, teller)]
+    totals, rows = values.told_values(first, teller)[0], tables.listing_table(first.source, "sums")
+    return [totals, rows] if rows else [totals]
 
 
 def refusal(outcome: Outcome, audience: Audience) -> str:

@@ -10,10 +10,12 @@ from leastwise.figures.names import figure_of, words_of
 from leastwise.figures.registry import INTERCEPT, SLOPE, When, X
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.solver import Worked
+from leastwise.render.amounts import Amounts
 from leastwise.render.figures.teller import Teller, p_text, percent_of, shown
 from leastwise_prompts import listing, lookup, say
 
 _UNCENTRED = ("r_squared", "adjusted_r_squared", "unexplained_share", "sst", "ssr", "sums_of_squares")
+_OF_A_COLUMNS_KIND = ("mean", "median", "minimum", "maximum")  # those of dates are dates
 _STRONG, _MODERATE = Fraction(7, 10), Fraction(4, 10)
 
 
@@ -92,21 +94,24 @@ def value_text(answer: Answer, worked: Worked) -> str:
     request = answer.focus.request
     if request.as_percent or words_of(worked.quantity).get("shown_as") == "percent":
         return percent_of(worked.value, request.rounding)
+    if worked.quantity.figure in _OF_A_COLUMNS_KIND:
+        variable = answer.source.x_variables[0] if worked.quantity.of == X else answer.source.y_variable
+        if variable.kind != "number":
+            return Amounts(variable).amount(worked.value)
     return shown(worked, request.rounding)
 
 
 def told_value(answer: Answer, teller: Teller) -> tuple[str, str]:
     """The figure, and its meaning."""
-    (worked,) = answer.worked
-    assert worked is not None
+    worked = answer.first
     request = answer.focus.request
     if FIGURES[worked.quantity.figure].domain == "probability":
         sides = f"p_{request.tail}" if "tail" in answer.figure.takes else "plain_p"
         p = p_text(worked, request.rounding or request.p_rounding, 1 - answer.focus.level)
         return teller.words(f"lead.{sides}", name=title(answer, teller), p=p), meaning(answer, teller)
-    return teller.words("lead.value", name=title(answer, teller), value=value_text(answer, worked)), meaning(
-        answer, teller
-    )
+    name = title(answer, teller)
+    lead = teller.words("lead.value_at" if " = " in name else "lead.value", name=name, value=value_text(answer, worked))
+    return lead, meaning(answer, teller)
 
 
 def told_values(answer: Answer, teller: Teller) -> tuple[str, str]:
@@ -143,8 +148,7 @@ def _as_margin(answer: Answer, teller: Teller) -> list[str]:
 def meaning(answer: Answer, teller: Teller) -> str:
     """In terms of these variables where the entry says how and that holds for the model; else the definition."""
     entry, holds = entry_of(answer), answer.source.holds(answer.focus)
-    words, worked = lookup(f"figures.{entry}"), answer.worked[0]
-    assert worked is not None
+    words, worked = lookup(f"figures.{entry}"), answer.first
     if entry == "interval" and When.STRAIGHT in holds and answer.focus.request.tail == "two":
         return _slope_interval_meaning(answer, teller)
     if entry == "residual" and not worked.value:

@@ -10,7 +10,7 @@ from leastwise.document.table import TextTable
 from leastwise.figures import sheet
 from leastwise.figures.expression import SUBTRACT, Expression, Operation, Quantity, evaluate
 from leastwise.figures.finding import Answer
-from leastwise.figures.names import described, words_of
+from leastwise.figures.names import described, figure_of, words_of
 from leastwise.figures.sheet import FIGURES, SHEET
 from leastwise.figures.solver import Worked
 from leastwise.figures.source import Listed
@@ -66,6 +66,7 @@ def _steps(answer: Answer, teller: Teller, in_full: bool) -> Iterator[Step]:
     if not in_full:
         trail = [worked for worked in trail if worked in asked or _is_the_questions_own(worked)]
     starts = [w for w in trail if w.origin == "given" or (w.origin == "data" and w.quantity in (sheet.n, *_SUMS))]
+    starts.sort(key=lambda worked: list(FIGURES).index(figure_of(worked.quantity)))
     if starts:
         yield _start(starts, teller)
     for worked in trail:

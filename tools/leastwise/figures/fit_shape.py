@@ -1,0 +1,80 @@
+"""What kind of model a fit is, in the sheet's terms."""
+
+from collections.abc import Sequence
+
+from leastwise.figures.registry import INTERCEPT, SLOPE, When
+from leastwise.figures.source import Term
+from leastwise.fitting.fitted import Fitted
+from leastwise.fitting.linear import LinearFit
+from leastwise.formula.tree import Input
+from leastwise.model.scales import LOG, PLAIN
+from leastwise.model.terms import Power
+
+_BY_LIKELIHOOD = ("yes_no",)  # models whose tests use z, and which have no sums of squares
+
+
+def is_least_squares(fit: Fitted) -> bool:
+    return fit.model.name not in _BY_LIKELIHOOD
+
+
+def is_in_y(fit: Fitted) -> bool:
+    """Whether the equation gives y itself, and not its logarithm or the like."""
+    return fit.specification.scale == PLAIN and is_least_squares(fit)
+
+
+def terms_of(fit: Fitted, labels: Sequence[str]) -> list[Term]:
+    """One coefficient beside the constant is the slope; several are numbered."""
+    is_curve = fit.specification.curve is not None
+    others = [place for place, term in enumerate(fit.terms) if term.factors or is_curve]
+    terms = []
+    for place, (term, label) in enumerate(zip(fit.terms, labels, strict=True)):
+        if place not in others:
+            terms.append(Term(INTERCEPT, label, ("constant",), is_unknown=bool(term.unknown)))
+            continue
+        subject = SLOPE if len(others) == 1 and not is_curve else f"b{others.index(place) + 1}"
+        terms.append(Term(subject, label, _other_names(fit, place), _sole_predictor(fit, place), bool(term.unknown)))
+    return terms
+
+
+def _other_names(fit: Fitted, place: int) -> tuple[str, ...]:
+    """A term of one predictor answers to that predictor's name, and a group's coefficient to its level."""
+    term = fit.terms[place]
+    if len(term.factors) != 1 or len(term.inputs) != 1:
+        return ()
+    variable = fit.data.x_variables[term.inputs[0]]
+    if not term.groupings:
+        return variable.label, variable.name
+    # The levels that have coefficients are the last ones.
+    later = fit.terms[place:].count(term)
+    return variable.label, variable.name, variable.level_name(fit.labels[term.inputs[0]][-later])
+
+
+def _sole_predictor(fit: Fitted, place: int) -> int | None:
+    """The predictor whose whole effect on y this coefficient is."""
+    term = fit.terms[place]
+    if not is_in_y(fit) or len(term.inputs) != 1 or term.multiple != 1 or fit.specification.known:
+        return None
+    (predictor,) = term.inputs
+    is_alone = sum(predictor in other.inputs for other in fit.terms) == 1
+    return predictor if is_alone and term.factors == (Power(Input(predictor)),) else None
+
+
+def conditions_of(fit: Fitted, terms: Sequence[Term]) -> frozenset[When]:
+    specification, x = fit.specification, fit.data.x
+    is_linear, is_plain = isinstance(fit, LinearFit), is_in_y(fit) and fit.weights is None
+    has_constant = is_linear and specification.has_constant
+    slope = next((term for term in terms if term.subject == SLOPE), None)
+    is_straight = slope is not None and slope.predictor is not None
+    conditions = {
+        When.LINE: has_constant and is_plain and is_straight and not fit.data.several,
+        When.SIMPLE: has_constant and isinstance(fit, LinearFit) and fit.is_simple,
+        When.SEVERAL: slope is None,
+        When.CONSTANT: has_constant,
+        When.ORIGIN: is_linear and not has_constant,
+        When.PLAIN: is_plain,
+        When.EXPONENTIAL: slope is not None and specification.scale == LOG and specification.sole_base == Input(0),
+        When.NEAR_ZERO: is_straight and x.low - x.span / 2 <= 0 <= x.high,
+        When.STUDENT: is_least_squares(fit),
+        When.NORMAL: not is_least_squares(fit),
+    }
+    return frozenset(when for when, is_so in conditions.items() if is_so)
