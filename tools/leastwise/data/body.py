@@ -128,31 +128,38 @@ def _body(run: list[Line], start: int, shape: dict[int, Sort]) -> Body:
 
 
 def find_top(lines: Sequence[Line], body: Body) -> int:
-    """Where the rows of data begin. Rows with gaps or stray words count if a header stands above them."""
-    top = nearest = body.start
-    is_damaged, named = False, 0
+    """Where the rows of data begin. Rows with gaps or stray words count only if a header stands above them."""
+    top = body.start
+    doubtful: list[int] = []  # the rows above `top` that may or may not be data
     for place in reversed(range(body.start)):
         line = lines[place]
         is_remark = line.is_comment and not body.lines[0].is_comment
-        if line.is_empty or (is_remark and (nearest == top or not is_full_header(line, body))):
+        if line.is_empty or (is_remark and not (doubtful and _is_full_header(line, body))):
             continue
         values, words = body.count_values(line), body.count_words(line)
         if (values and not words) or (values > 3 * words and line.sort(body.key).is_value):
-            top = nearest = place
-            is_damaged, named = False, 0
+            top, doubtful = place, []
         elif (values and not line[0].endswith(":")) or not words or _has_known_label(line, body):
-            nearest, is_damaged = place, is_damaged or bool(words)
-            # Several rows with a word for their first value are notes, each of a name and a number.
-            if line.sort(body.key).is_text and len(body.values) > 1 and (named := named + 1) > 2:
+            doubtful.append(place)
+            if sum(_is_named_number(lines[row], body) for row in doubtful[-_FEWEST_ROWS:]) == _FEWEST_ROWS:
                 break
         elif len(body.values) == 1 or len({line[column] for column in body.values}) > 1:
-            if any(is_full_header(above, body, is_damaged) for above in lines[max(place - 2, 0) : place + 1]):
-                if set(lines[nearest].cells) == {"-"}:  # a row of units, of which there are none
-                    nearest += 1
-                return _past_headings(lines, body, nearest, is_headed=True)
+            headers = [above for above in lines[max(place - 2, 0) : place + 1] if _is_full_header(above, body)]
+            could_be_notes = any(body.count_words(lines[row]) for row in doubtful)
+            if any(not (could_be_notes and is_note_key(header[0])) for header in headers):
+                first = min(doubtful, default=top)
+                if set(lines[first].cells) == {"-"}:  # a row of units, of which there are none
+                    first += 1
+                is_close = bool(lines[place + 1].filled) and not is_note_key(line[0])
+                return first if is_close else _past_headings(lines, body, first, keeps_gaps=True)
             if len(line.filled) > 1 or len(body.columns) == 1 or not lines[place + 1].filled:
                 break
-    return _past_headings(lines, body, top, is_headed=False)
+    return _past_headings(lines, body, top, keeps_gaps=len(body.values) < 3)
+
+
+def _is_named_number(line: Line, body: Body) -> bool:
+    """As in the note `Scan speed, 400`."""
+    return len(body.values) > 1 and len(line.filled) == 2 and line.sort(body.key).is_text
 
 
 def _has_known_label(line: Line, body: Body) -> bool:
@@ -160,17 +167,16 @@ def _has_known_label(line: Line, body: Body) -> bool:
     return len(body.values) == 1 and any(line[c] and line[c] == row[c] for c in body.labels for row in body.lines)
 
 
-def is_full_header(line: Line, body: Body, is_strict: bool = False) -> bool:
+def _is_full_header(line: Line, body: Body) -> bool:
     names = [line[column] for column in body.values]
-    is_note = is_strict and is_note_key(line[0])
-    return all(names) and len(set(names)) * 2 > len(names) and not body.count_values(line) and not is_note
+    return all(names) and len(set(names)) * 2 > len(names) and not body.count_values(line)
 
 
 def is_note_key(cell: str) -> bool:
     return cell.endswith((":", "=")) or bool(re.fullmatch(lookup("words.note_pattern"), cell, re.IGNORECASE))
 
 
-def _past_headings(lines: Sequence[Line], body: Body, top: int, is_headed: bool) -> int:
+def _past_headings(lines: Sequence[Line], body: Body, top: int, keeps_gaps: bool) -> int:
     """Some lines at the top only look like data: a count of rows, or headings that are years or doses."""
     for place in range(top, min(top + 20, len(lines))):
         line = lines[place]
@@ -178,9 +184,9 @@ def _past_headings(lines: Sequence[Line], body: Body, top: int, is_headed: bool)
             continue
         if body.count_values(line) * 2 > len(body.values):
             below = [later for later in body.lines if later is not line and later.cells != line.cells]
-            if not is_headed and heads_by_values(line, body, below):
+            if heads_by_values(line, body, below):
                 return place + 1
-            return top if is_headed or len(body.values) < 3 else place
+            return top if keeps_gaps else place
     return top
 
 

@@ -92,7 +92,7 @@ class Cells:
 
     def alike(self, *sorts: Sort) -> list[Integers]:
         """The rows of each shape of these sorts, in the order in which the shapes first appear."""
-        rows = np.flatnonzero(self.holding(*sorts))
+        rows = np.flatnonzero(self.holding(*sorts)).astype(np.int32)
         shapes = self.shapes[rows]
         order = np.argsort(shapes, kind="stable")
         groups = np.split(rows[order], np.flatnonzero(np.diff(shapes[order])) + 1) if len(rows) else []

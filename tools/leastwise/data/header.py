@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from leastwise.data.body import Body, Line, is_note_key, is_year
@@ -85,27 +86,42 @@ def _spreads(line: Line, body: Body, is_lowest: bool) -> bool:
 
 def _below_notes(block: list[Line], body: Body) -> list[Line]:
     """The block without any notes at its top that pair a name with a value."""
-    rows: list[Line] = []
-    for place in reversed(range(len(block))):
-        line, earlier = block[place], block[:place]
-        has_key = is_note_key(line[line.filled[0]]) if line.filled else False
-        is_pair = len(line.filled) == 2
-        has_value = is_pair and line.sort(line.filled[1]).is_value and not is_year(line[line.filled[1]])
-        has_value = has_value and line.sort(line.filled[0]).is_text
-        if rows:
-            is_narrow = is_pair and line.filled[0] == body.columns[0] and line.filled[1] == line.filled[0] + 1
-            is_note = has_value or (has_key and len(line.filled) < 3) or (is_narrow and len(rows[0].filled) > 2)
-            is_note = is_note or (line[0].endswith(":") and not line[1].endswith(":"))
-        elif has_key and line[0].endswith(":"):
-            is_note = not line[1].endswith(":") and 0 in body.values
-        else:
-            among_notes = any(is_note_key(note[0]) for note in earlier) and 0 in body.values
-            is_note = (has_key and among_notes) or (has_value and (has_key or bool(earlier)) and 0 in body.values)
-        if is_note or len(rows) == _MOST_ROWS:
-            break
-        rows.insert(0, line)
+    if not block or _ends_notes(block, body):
+        return []
+    *upper, lowest = block[-_MOST_ROWS:]
+    rows = [lowest, *takewhile(lambda line: not _is_note(line, lowest, body), reversed(upper))][::-1]
     named = {column for line in rows for column in line.filled}
-    return rows if len(named & {*body.columns}) * 2 >= len(body.columns) else []
+    return rows if len(named.intersection(body.columns)) * 2 >= len(body.columns) else []
+
+
+def _is_labelled(line: Line) -> bool:
+    return line[0].endswith(":") and not line[1].endswith(":")
+
+
+def _gives_a_value(line: Line) -> bool:
+    """As `Rate, 100` does, and `Country, 2020` does not."""
+    if len(line.filled) != 2:
+        return False
+    name, value = line.filled
+    return line.sort(name).is_text and line.sort(value).is_value and not is_year(line[value])
+
+
+def _ends_notes(block: list[Line], body: Body) -> bool:
+    """Whether the lowest line is only the last note. `Unit, Price` is a header unless it is one of several such."""
+    *upper, lowest = block
+    if 0 not in body.values:
+        return False
+    has_key = is_note_key(lowest[0])
+    among_notes = has_key and any(is_note_key(line[0]) for line in upper)
+    return _is_labelled(lowest) or among_notes or (_gives_a_value(lowest) and (has_key or bool(upper)))
+
+
+def _is_note(line: Line, lowest: Line, body: Body) -> bool:
+    """Whether a line above the header's lowest is no part of it."""
+    corner = body.columns[0]
+    is_narrower = line.filled == [corner, corner + 1] and len(lowest.filled) > 2
+    has_key = len(line.filled) < 3 and is_note_key(line[corner])
+    return is_narrower or has_key or _is_labelled(line) or _gives_a_value(line)
 
 
 def _is_unit(cell: str) -> bool:

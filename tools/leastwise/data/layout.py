@@ -94,7 +94,15 @@ def _main_table(grid: Grid, wanted: Sequence[str]) -> tuple[Layout, int] | None:
     notes = [line for line in (*above[: header.start], *below) if not line.is_empty]
     lines_above = sum(not line.is_empty for line in above[: header.start])
     texts = [" ".join(line.cells) for line in (*notes, *header.lines)]
-    layout = Layout(header, body, columns, np.flatnonzero(is_kept) + top, texts, lines_above, len(notes) - lines_above)
+    layout = Layout(
+        header,
+        body,
+        columns,
+        np.flatnonzero(is_kept).astype(np.int32) + top,
+        texts,
+        lines_above,
+        len(notes) - lines_above,
+    )
     return layout, top + end
 
 

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Collection, Iterable
 from fractions import Fraction
+from typing import Literal
 
 from leastwise.data.cells import Cells, MissingCodes
 from leastwise.data.column import Column
 from leastwise.data.table import Series
 from leastwise.problems import AmbiguityError
 from leastwise_prompts import lookup
+
+_Verdict = Literal["code", "doubt", "value"]
 
 _NUMBER = re.compile(r"(?<![\w.-])-?\d{1,12}(?:\.\d{1,9})?(?:[eE]\+?\d\d)?(?![\w-]|\.\d)")
 _LIKE_A_CODE = re.compile(r"-|9\.?[789]|888|777|(?:88|77)$")
@@ -50,23 +53,35 @@ def _is_code(series: Series, value: Fraction, declared: Collection[Fraction], ch
     is_this = series.known.matches(value)
     others = series.known.take(~is_this)
     if value in declared:
-        return digits > 2 or not others or _stands_apart(value, others, share=Fraction(1, 4))
+        return digits > 2 or not others or _stands_apart(value, others)
     others = _without_other_codes(others, value)
     if len(others) < _FEWEST_OTHERS:
-        return value < 0 and digits > 2
-    if not _stands_apart(value, others, share=Fraction(1)):
-        return False
-    is_repeated, is_money = is_this.sum() > 1, series.variable.unit and series.variable.unit.dimension == "money"
-    nearest = -others.low if value < 0 else others.high
-    if value < 0:
-        is_suspect, is_sure = -value > 2 * nearest, digits > 2 or is_repeated
-    else:
-        least = 2 if is_repeated else 3 if digits > 3 else 5 if digits > 2 else 10
-        is_suspect, is_sure = value > least * nearest and not is_money, is_repeated and value > 5 * nearest
-    if is_suspect and not is_sure and choice is None:
+        return value < 0 and digits > 2 and (value <= -99 or not others)
+    is_repeated = bool(is_this.sum() > 1)
+    verdict = (_judge_negative if value < 0 else _judge_positive)(value, digits, others, is_repeated)
+    unit = series.variable.unit
+    if verdict != "value" and unit and unit.dimension == "money":  # prices often end in nines
+        verdict = "doubt" if value < 0 else "value"
+    if verdict == "doubt" and choice is None:
         facts = {"column": series.name, "text": f"{float(value):.12g}"}
         raise AmbiguityError("maybe_code", "missing_codes", ["skip", "keep"], **facts)
-    return is_suspect
+    return verdict != "value"
+
+
+def _judge_negative(value: Fraction, digits: int, others: Column, is_repeated: bool) -> _Verdict:
+    is_far = others.low - value > others.span and value < 2 * others.low
+    if not is_far and not (value <= -99 and others.low >= 0):
+        return "value"
+    is_plain = digits > 2 and (value <= -99 or -value > 10 * max(others.high, -others.low))
+    return "code" if is_plain or is_repeated else "doubt"
+
+
+def _judge_positive(value: Fraction, digits: int, others: Column, is_repeated: bool) -> _Verdict:
+    """The fewer its nines, the further a single value must be from the rest."""
+    times = 2 if is_repeated else {2: 10, 3: 5}.get(digits, 3)
+    if value - others.high <= others.span or value <= times * others.high:
+        return "value"
+    return "code" if is_repeated and value > 5 * others.high else "doubt"
 
 
 def _without_other_codes(others: Column, value: Fraction) -> Column:
@@ -76,6 +91,6 @@ def _without_other_codes(others: Column, value: Fraction) -> Column:
     return others.take(~others.matches(nearest)) if is_code else others
 
 
-def _stands_apart(value: Fraction, others: Column, share: Fraction) -> bool:
-    """Whether it is the only negative value, or further from the others than this share of their range."""
-    return value < 0 <= others.low or max(others.low - value, value - others.high) > share * others.span
+def _stands_apart(value: Fraction, others: Column) -> bool:
+    """A declared 99 or −1 may be a real value in another column, where it is next to the rest."""
+    return value < 0 <= others.low or max(others.low - value, value - others.high) * 4 > others.span

@@ -12,7 +12,7 @@ import numpy as np
 
 from leastwise.data.cell_units import read_suffixes
 from leastwise.data.cells import Cells, Formats
-from leastwise.data.column import SAFE_INTEGER, Column, Integers, magnitude, multiply, pack
+from leastwise.data.column import SAFE_INTEGER, Column, Integers, Mask, magnitude, multiply, pack
 from leastwise.data.grid import Texts
 from leastwise.data.numbers import Mark, Written, read_fraction, read_number
 from leastwise.data.sorts import Sort, unmarked
@@ -84,13 +84,7 @@ class Numbers:
             for group in groups
             for part in _scaled(self.cells.texts.take(group.rows), group, mark)
         ]
-        finest = min([0, *(part.power for part in parts if part.integers.any())])
-        values = [multiply(part.integers, 10 ** max(part.power - finest, 0)) for part in parts]
-        integers = np.zeros(len(self.cells), dtype=np.result_type(np.int64, *{value.dtype for value in values}))
-        present = np.zeros(len(self.cells), dtype=bool)
-        for part, value in zip(parts, values, strict=True):
-            integers[part.rows], present[part.rows] = value, True
-        column = _coarsest(integers, finest)
+        column, present = _gathered(parts, len(self.cells))
         if fractions := self._fractions():
             rows, amounts = fractions
             column, present[rows] = _with_values(column, rows, amounts), True
@@ -140,6 +134,18 @@ class Numbers:
             facts = {"column": self.cells.name, "text": doubtful.digits}
             raise AmbiguityError("which_mark", "decimal", ["point", "comma"], **facts)
         return "."
+
+
+def _gathered(parts: list[_Scaled], size: int) -> tuple[Column, Mask]:
+    """One column, in steps of the finest power, and where it has values. This uses up the parts."""
+    finest = min([0, *(part.power for part in parts if part.integers.any())])
+    integers, present = np.zeros(size, dtype=np.int64), np.zeros(size, dtype=bool)
+    while parts:
+        rows, digits, power = parts.pop()
+        values = multiply(digits, 10 ** (power - finest)) if power > finest else digits
+        integers = integers.astype(np.result_type(integers, values), copy=False)
+        integers[rows], present[rows] = values, True
+    return _coarsest(integers, finest), present
 
 
 def _coarsest(integers: Integers, power: int) -> Column:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from leastwise.data.across import upright
 from leastwise.data.arrays import read_array
-from leastwise.data.cells import Formats, MissingCodes, Note
+from leastwise.data.cells import Cells, Formats, MissingCodes, Note
 from leastwise.data.dates import DateOrder
 from leastwise.data.delimited import has_row_names, read_grid
 from leastwise.data.framing import data_columns
@@ -61,6 +61,15 @@ class _Found(NamedTuple):
         return ", ".join(filter(None, (self.sheet, self.part)))
 
 
+class _Split(NamedTuple):
+    """The chosen table of a text, cut into cells."""
+
+    layout: Layout
+    columns: list[Cells]
+    separator: str
+    notes: list[Note]
+
+
 def read_file(path: Path, options: ReadOptions = UNDECIDED) -> Table:
     shown = one_line(str(path), 200)
     try:
@@ -76,22 +85,14 @@ def read_bytes(content: bytes, options: ReadOptions = UNDECIDED) -> Table:
     enforce("file_bytes", len(content))
     if content.startswith(_WORKBOOK_SIGNATURES):
         return _read_workbook(content, options)
-    if content.isascii() and b"\x00" not in content[:1000]:
-        return _read_utf8(content, options)
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
-    # Bytes are never valid UTF-8 by accident, though the library's own ranking can take a minus sign for three letters.
-    decoded = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if decoded is None:
-        raise LeastwiseError("unreadable_table", "not_text")
-    content = _encoded(str(decoded))
-    del matches, decoded
-    return _read_utf8(content, options)
+    content = content if content.isascii() and b"\x00" not in content[:1000] else _encoded(_decoded(content))
+    split = _split(content, options)
+    del content  # a long file need not be held beside its columns
+    return _text_table(split, options)
 
 
 def read_text(text: str, options: ReadOptions = UNDECIDED) -> Table:
-    return _read_utf8(_encoded(text), options)
+    return _text_table(_split(_encoded(text), options), options)
 
 
 def read_values(name: str, values: Iterable[object], options: ReadOptions = UNDECIDED) -> Series | Unusable:
@@ -99,11 +100,22 @@ def read_values(name: str, values: Iterable[object], options: ReadOptions = UNDE
     return read_array(one_line(name), values, options.formats)
 
 
+def _decoded(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Bytes are never valid UTF-8 by accident, though the library's own ranking can take a minus sign for three letters.
+    decoded = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    if decoded is None:
+        raise LeastwiseError("unreadable_table", "not_text")
+    return str(decoded)
+
+
 def _encoded(text: str) -> bytes:
     return text.removeprefix("\ufeff").encode(errors="replace")
 
 
-def _read_utf8(content: bytes, options: ReadOptions) -> Table:
+def _split(content: bytes, options: ReadOptions) -> _Split:
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     enforce("rows", content.count(b"\n") - 1)
@@ -115,11 +127,15 @@ def _read_utf8(content: bytes, options: ReadOptions) -> Table:
         raise LeastwiseError("unreadable_table", "empty_table")
     grid, separator = read_grid(content)
     found, notes = _choose({"": grid}, options)
-    del grid
-    columns = data_columns(found.layout, separator, has_row_names(content, separator))
-    formats = replace(options.formats, usual_mark="," if separator == ";" else local_mark())
-    table = tabulate(found.layout, columns, formats)
-    return replace(table, notes=(*notes, *table.notes))
+    return _Split(
+        found.layout, data_columns(found.layout, separator, has_row_names(content, separator)), separator, notes
+    )
+
+
+def _text_table(split: _Split, options: ReadOptions) -> Table:
+    formats = replace(options.formats, usual_mark="," if split.separator == ";" else local_mark())
+    table = tabulate(split.layout, split.columns, formats)
+    return replace(table, notes=(*split.notes, *table.notes))
 
 
 def _read_workbook(content: bytes, options: ReadOptions) -> Table:

@@ -30,7 +30,9 @@ def find_totals(columns: Sequence[Cells], series: Sequence[Series], holds_words:
     for cells, is_text in zip(columns, holds_words, strict=True):
         if cells.counts[Sort.WORD]:
             labels |= _named_totals(cells, numbers, is_text) | _statistics(cells, numbers, is_text)
-    return labels or _unlabelled(columns, numbers)
+    times = [column for column in series if column.variable.kind != "number"]
+    unlabelled = {} if labels else _unlabelled(columns, numbers)
+    return labels | {row: label for row, label in unlabelled.items() if not any(time.present[row] for time in times)}
 
 
 def _named_totals(cells: Cells, numbers: list[Series], is_text: bool) -> dict[int, str]:
