@@ -3,11 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from leastwise.document.scene import Scene
+from leastwise.document.parts import Equation
+from leastwise.document.scene import Plot, Scene
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
 from leastwise.problems import LeastwiseError
-from leastwise.render.plots import data_scene, fit_scene, residual_scene
+from leastwise.render.plots import data_scene, fit_plot, residual_scene
 from leastwise.render.tables import strength
 from leastwise.render.voice import voice_of
 from leastwise_assistant.conversation import Conversation, Reply
@@ -22,25 +23,45 @@ class View:
     title: str
     entries: list[Entry]
     analysis: Analysis | None = None
-    plot: Scene | None = None
+    plot: Plot | None = None
     residuals: Scene | None = None
-    equation: str = ""
+    equation: Equation | None = None
     figures: str = ""
 
 
-def view_of(reply: Reply, conversation: Conversation) -> View:
+def view_of(reply: Reply, conversation: Conversation, last: View | None = None) -> View:
+    """Most turns leave the plot as the `last` view had it, and tracing its bands costs more than they do."""
     study = reply.study
     *xs, y = (study.variable(place).label for place in study.chosen)
     named = study.has_roles and not study.unnamed
     title = study.title or (say("dialogue.studies.untitled", x=listing(xs), y=y) if named else "")
     entries = all_entries(conversation.store) if reply.cues.list_studies else []
     if not (analysis := study.analysis_if_any()):
-        has_points = len(study.xs) == 1 and study.has_roles and study.dataset().n
-        return View(reply, title, entries, plot=data_scene(study.dataset()) if has_points else None)
-    estimates: list[Estimate] = []
-    with suppress(LeastwiseError):
-        estimates = [estimate for asked in reply.context.last_asked for estimate in study.estimates(asked)]
+        return View(reply, title, entries, plot=_points_alone(reply))
+    plot = _comparison(reply) or (last and _plot_if_same(last, reply)) or fit_plot(analysis, _estimates(reply))
     figures = say("screen.figures", strength=strength(analysis.fit), n=analysis.data.n)
-    compared = (p for block in reply.blocks if block.kind == "comparison" for p in block.parts if isinstance(p, Scene))
-    plots = next(compared, None) or fit_scene(analysis, estimates), residual_scene(analysis)
-    return View(reply, title, entries, analysis, *plots, voice_of(analysis.fit).equation, figures)
+    equation = Equation(voice_of(analysis.fit).equation)
+    return View(reply, title, entries, analysis, plot, residual_scene(analysis), equation, figures)
+
+
+def _points_alone(reply: Reply) -> Scene | None:
+    with suppress(LeastwiseError):
+        if len(reply.study.xs) == 1 and (data := reply.study.dataset()).n:
+            return data_scene(data)
+    return None
+
+
+def _comparison(reply: Reply) -> Scene | None:
+    parts = (part for block in reply.blocks if block.kind == "comparison" for part in block.parts)
+    return next((part for part in parts if isinstance(part, Scene)), None)
+
+
+def _plot_if_same(last: View, reply: Reply) -> Plot | None:
+    is_same = (last.reply.study, last.reply.context.last_asked) == (reply.study, reply.context.last_asked)
+    return last.plot if is_same and not _comparison(last.reply) else None
+
+
+def _estimates(reply: Reply) -> list[Estimate]:
+    with suppress(LeastwiseError):
+        return [estimate for asked in reply.context.last_asked for estimate in reply.study.estimates(asked)]
+    return []

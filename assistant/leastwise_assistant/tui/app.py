@@ -102,7 +102,7 @@ class LeastwiseApp(App[str]):
             request = await self.requests.get()
             self.transcript.begin_exchange(request if isinstance(request, str) else None)
             with self.next_steps.busy() as pace:
-                view = await in_background(partial(self._turn, request, pace))
+                view = await in_background(partial(self._turn, request, pace, view))
             await self._present(view)
             self.requests.task_done()
         self.exit(view.reply.blocks[-1].text())
@@ -116,13 +116,13 @@ class LeastwiseApp(App[str]):
             reply = self.conversation.start(first)
         return view_of(reply, self.conversation)
 
-    def _turn(self, request: "str | Sequence[Command]", pace: Pace) -> "View":
+    def _turn(self, request: "str | Sequence[Command]", pace: Pace, last: "View") -> "View":
         from leastwise_assistant.view import view_of
 
         assert self.conversation
         with watching(pace.hear):
             reply = self.conversation.hear(request) if isinstance(request, str) else self.conversation.perform(request)
-        return view_of(reply, self.conversation)
+        return view_of(reply, self.conversation, last)
 
     async def _present(self, view: "View", repeat: bool = True) -> None:
         from leastwise_assistant.tui.drawing import screen_for, widgets_for

@@ -37,7 +37,8 @@ class SidePane(Vertical):
         self.query_one("#plot", Plot).draw(view.plot)
         self.query_one("#residuals", Plot).draw(view.residuals)
         self.query_one(DataGrid).show(view.reply.study, view.analysis)
-        self.query_one("#figures", Static).update(Content.assemble((view.equation, "bold"), "\n", view.figures))
+        equation = view.equation.text if view.equation else ""
+        self.query_one("#figures", Static).update(Content.assemble((equation, "bold"), "\n", view.figures))
         if view.reply.cues.pane:
             self.query_one(Tabs).active = f"tab-{view.reply.cues.pane}"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import sympy
 from sympy import Expr, Symbol
@@ -130,8 +130,13 @@ class Setup:
         return [(unknown, -known) for known, unknown in parts]
 
 
+# A setup holds letters and no rows, so a whole class that derives a straight line can share one.
+_shared_setup = lru_cache(maxsize=64)(Setup)
+
+
 def setup_of(fit: LinearFit, lettering: Lettering) -> Setup:
-    return Setup(fit.specification, with_groups_as_numbers(fit), len(fit.data.xs), lettering, fit.weights is not None)
+    terms = tuple(with_groups_as_numbers(fit))
+    return _shared_setup(fit.specification, terms, len(fit.data.xs), lettering, fit.weights is not None)
 
 
 def unknown_letter(name: str) -> str:

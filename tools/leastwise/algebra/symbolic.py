@@ -12,6 +12,7 @@ from leastwise.algebra.typeset import step
 from leastwise.document.maths import Formula, Over
 from leastwise.document.steps import Line, Step
 from leastwise.formula.tree import Expression, Input, Operation
+from leastwise.memo import remembered
 from leastwise_prompts import listing
 
 E, e = Symbol("E"), Symbol("e")
@@ -26,7 +27,12 @@ def tag(index: int) -> str:
     return f"({index + 1})"
 
 
-def symbolic_steps(setup: Setup) -> Iterator[Step]:
+@remembered
+def symbolic_steps(setup: Setup) -> tuple[Step, ...]:
+    return tuple(_steps(setup))
+
+
+def _steps(setup: Setup) -> Iterator[Step]:
     line, names = setup.setter.line, listing([unknown.name for unknown in setup.setter.unknowns])
     yield from _new_letters(setup)
     yield step(
