@@ -138,13 +138,15 @@ class Conversation:
         """Once the fit has been seen, every change to the data says what became of it."""
         after = turn.study
         changed = [s.column for s in before.columns] != [s.column for s in after.columns] or before.model != after.model
+        if changed:
+            turn.note(homework=turn.context.homework.after_edit(self.context.homework), guess_error=None)
+        if turn.context.homework.quiz:
+            return  # the fit would give away its answers
         shown = any(block.kind in ("fit", "estimates", "comparison") for block in turn.blocks)
         if changed and not shown and after.size and after.has_roles and not turn.context.entering:
             show_refit(turn)
         if before.unnamed and not after.unnamed and after.size > 2 and not shown and after.analysis_if_any():
             turn.do(commands.Show("fit"))
-        if changed:
-            turn.note(quiz_item=None, guess_error=None)
 
     def _undo(self, turn: Turn, forwards: bool) -> None:
         verb = "redo" if forwards else "undo"

@@ -1,6 +1,6 @@
 """What a conversation remembers of figures: those given in place of data, the last ones asked for, and the quiz."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from leastwise.document.steps import Step
 from leastwise.figures.request import Known, Request
@@ -35,9 +35,10 @@ class Homework:
         """Known figures answer the questions until the data changes."""
         return self.known if self.beside and same_data(self.beside, study) else Known()
 
-    def after_edit(self) -> "Homework":
-        """The last answers and the quiz were about other data."""
-        return Homework(self.known, self.beside)
+    def after_edit(self, before: "Homework") -> "Homework":
+        """Answers and a quiz from before the turn that changed the data were about other data."""
+        kept = replace(self, last=None, explained=()) if self.last is before.last else self
+        return replace(kept, quiz=None) if self.quiz is before.quiz else kept
 
 
 def same_data(first: Study, second: Study) -> bool:

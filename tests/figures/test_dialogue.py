@@ -85,6 +85,12 @@ def test_plots_of_the_residuals(shop, kind):
     assert [block.kind for block in shop.perform([PlotResiduals(kind)]).blocks] == ["plot"]
 
 
+def test_an_edit_ends_the_quiz(shop):
+    do(shop, QuizOn(()))
+    do(shop, commands.Remove((0,)))
+    assert shop.context.homework.quiz is None
+
+
 def test_a_quiz_on_named_figures(shop):
     do(shop, QuizOn((request("s"), request("df"))))
     assert "Take its square root" in do(shop, commands.Quiz("answer", exact(65.13)))
@@ -95,7 +101,7 @@ def test_a_quiz_on_named_figures(shop):
 
 def test_a_fresh_problem_is_a_new_study_and_the_old_one_is_kept(shop):
     before = shop.study
-    do(shop, SetProblem(seed=1))
+    assert "×" not in do(shop, SetProblem(seed=1))
     assert shop.study.key != before.key and shop.context.homework.quiz
     do(shop, commands.Undo())
     assert contents(shop.study) == contents(before)

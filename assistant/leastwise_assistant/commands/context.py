@@ -27,5 +27,3 @@ class Context:
     homework: Homework = field(default_factory=Homework)
     guess_error: Fraction | None = None  # of the last guessed line, while that game is on
     guessing: bool = False
-    quiz_item: int | None = None
-    quiz_tries: int = 0

@@ -42,7 +42,6 @@ def present_source(turn: Turn) -> Source:
 
 def remember(turn: Turn, **changes: Any) -> None:
     turn.note(homework=replace(turn.context.homework, **changes))
-    turn.note(quiz_item=turn.context.homework.quiz and turn.context.homework.quiz.place)
 
 
 def _found(asking: Asking) -> Found:

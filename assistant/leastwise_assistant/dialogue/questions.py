@@ -5,11 +5,11 @@ from string import ascii_lowercase
 
 from leastwise.data.text import one_line
 from leastwise.document.table import TextTable
-from leastwise.figures.practice import QUIZ_ORDER
 from leastwise.render.amounts import Amounts
 from leastwise.render.voice import model_name
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Reading, Tell, Value
+from leastwise_assistant.dialogue.practice import quiz_question
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Asked
 from leastwise_prompts import listing, lookup
@@ -149,8 +149,8 @@ def ask_next(turn: Turn) -> None:
         case commands.AskCase(values, given):
             missing = [place for place in (study.xs if given == "x" else study.chosen[-1:]) if place not in values]
             ask("value", "ask.value", name=study.variable(missing[0]).name)
-        case _ if context.quiz_item is not None:
-            ask("quiz", f"quiz.ask.{QUIZ_ORDER[context.quiz_item]}")
+        case _ if context.homework.quiz:
+            turn.show("question", quiz_question(turn), data={"about": "quiz"})
         case _ if begun := context.begun_rows:
             name, first = study.variable(study.chosen[len(begun)]).label, _named(turn, study.chosen[0], begun[0][0])
             ask(
@@ -160,7 +160,7 @@ def ask_next(turn: Turn) -> None:
                 first=first,
                 count=len(begun[0]),
             )
-        case _ if study.unnamed and not context.summary:
+        case _ if study.unnamed and not context.homework.known_in(study):
             role = study.unnamed[0]
             ask(f"{role}_name", f"ask.{role}_column" if study.size else f"ask.{role}_name")
         case _ if not study.unnamed and (context.entering or study.size < 2):

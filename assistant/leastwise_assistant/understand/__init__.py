@@ -59,7 +59,7 @@ def _read_answer(clause: Clause) -> Reading:
 
 def _read_data(clause: Clause) -> Reading:
     sentence, context = clause.sentence, clause.context
-    if context.quiz_item is not None and sentence.numbers and not sentence.has("editing"):
+    if context.homework.quiz and sentence.numbers and not sentence.has("editing"):
         return (Tell("quiz.one_number"),)
     if not context.entering and sentence.tagged == "NUM → NUM":
         return ()

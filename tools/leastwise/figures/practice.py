@@ -18,6 +18,3 @@ def _source(data: Dataset) -> PairSource:
 def squared_error(best: Fitted, constant: Fraction, slope: Fraction) -> Fraction:
     (answer,) = find(Request("line_sse", line=(constant, slope)), _source(best.data))
     return answer.value
-
-
-QUIZ_ORDER = ("sum_x", "sum_y", "sum_xx", "sum_xy", "slope", "intercept")

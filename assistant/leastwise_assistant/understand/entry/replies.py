@@ -42,7 +42,7 @@ def read_reply(clause: Clause) -> tuple[Reading, str]:
         return chosen, ""
     if isinstance(pending, commands.AskCase) and sentence.numbers and sentence.has("only_values"):
         return read_as(clause, "solve" if pending.given == "y" else "predict"), ""
-    if context.quiz_item is not None:
+    if context.homework.quiz:
         for move in ("hint", "skip", "stop"):
             if sentence.has(move):
                 return (commands.Quiz(move),), ""
