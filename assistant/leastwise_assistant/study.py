@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
@@ -18,8 +19,9 @@ from leastwise.formula.parsing import parse
 from leastwise.formula.tokens import renamed
 from leastwise.formula.tree import inputs_of
 from leastwise.infer.analysis import Analysis
+from leastwise.infer.choosing import model_for
 from leastwise.infer.estimates import Estimate
-from leastwise.model.choice import LINE, Model
+from leastwise.model.choice import UNNAMED, Model
 from leastwise.model.rows import dataset_of
 from leastwise.problems import LeastwiseError
 from leastwise.render.amounts import Amounts
@@ -53,7 +55,7 @@ class Study:
     xs: tuple[int, ...] = (0,)
     y: int | None = 1
     unnamed: tuple[Role, ...] = ("x", "y")
-    model: Model = LINE
+    model: Model = UNNAMED
     confidence: float = 0.95
     lettering: Lettering = "a+bx"
     title: str = ""
@@ -162,6 +164,13 @@ class Study:
             return self.analysis()
         except LeastwiseError:
             return None
+
+    @property
+    def model_in_use(self) -> Model:
+        """Which the data chooses, where none was named."""
+        with suppress(LeastwiseError):
+            return model_for(self.dataset(), self.model)
+        return self.model
 
     def estimates(self, asked: Asked) -> list[Estimate]:
         analysis = self.analysis()

@@ -96,7 +96,7 @@ def _outline(study: Study) -> dict[str, Any]:
     return {
         "x_names": [] if "x" in study.unnamed else [study.columns[place].name for place in study.xs],
         "y_name": None if "y" in study.unnamed or study.y is None else study.columns[study.y].name,
-        "model": study.model.name,
+        "model": study.model_in_use.name,
         "n": data.n if data else 0,
         "rows": _rows(data) if data else [],
     }

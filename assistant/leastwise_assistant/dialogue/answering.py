@@ -15,7 +15,8 @@ from leastwise.render.equation import spreadsheet_formula
 from leastwise.render.estimates import describe_estimates
 from leastwise.render.plots import comparison_scene, data_scene, fit_scene, residual_scene
 from leastwise.render.prose import describe_fit, describe_rows, describe_strength
-from leastwise.render.voice import voice_of
+from leastwise.render.trust import describe_trust
+from leastwise.render.voice import term_name, voice_of
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
 from leastwise_assistant.dialogue.editing import check_row, rows_table
@@ -73,8 +74,7 @@ def _show_analysis(turn: Turn, view: commands.View, analysis: Analysis) -> None:
         case "fit":
             show_fit(turn, *describe_fit(analysis))
         case "trust":
-            doubts = any(finding.severity != "note" for finding in analysis.findings)
-            verdict = turn.words("trust.doubts" if doubts else "trust.sound")
+            verdict = describe_trust(analysis)
             show_fit(turn, " ".join([verdict, describe_strength(analysis)]).strip(), tables.report_card(analysis))
         case "statistics":
             show_fit(turn, Equation(voice.equation), *tables.full_statistics(analysis))
@@ -94,7 +94,7 @@ def show_comparison(turn: Turn, analysis: Analysis, comparison: Comparison) -> N
     parts = [*describe_comparison(analysis, comparison), comparison_scene(analysis, comparison)]
     chosen = comparison.recommended
     if chosen.dropped:
-        names = [tables.term_name(term, analysis.data.x_variables) for term in chosen.dropped]
+        names = [term_name(term, analysis.data.x_variables) for term in chosen.dropped]
         parts.append(turn.words("drop_terms", terms=names))
     elif chosen.fit.model != analysis.model:
         parts.append(turn.words("switch_model", model=chosen.fit))

@@ -13,7 +13,7 @@ from leastwise.data.table import Series
 from leastwise.data.text import level_key, match_key, one_line
 from leastwise.document.table import TextTable
 from leastwise.limits import enforce
-from leastwise.model.choice import LINE
+from leastwise.model.choice import LINE, SEASONAL, UNNAMED, YES_NO
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.inputs import confidence_of
 from leastwise_assistant import commands
@@ -179,7 +179,11 @@ def use_columns(turn: Turn, command: commands.UseColumns) -> None:
         raise LeastwiseError("invalid_arguments", "same_column", name=study.variable(command.y).label)
     # A curve or a formula was chosen for the old columns, and weights for their scatter.
     keeps_shape = not study.model.formula and (len(command.xs) <= 1 or study.model.name == "linear")
-    model = replace(study.model if keeps_shape else LINE, weights=study.model.weights if command.y == study.y else None)
+    if study.model.name in (YES_NO, SEASONAL) or study.model == LINE:
+        keeps_shape = not study.model.formula and command.y == study.y
+    model = replace(
+        study.model if keeps_shape else UNNAMED, weights=study.model.weights if command.y == study.y else None
+    )
     turn.study = replace(study, xs=command.xs, y=command.y, model=model, asked=())
     turn.note(last_asked=(), last_was=None, begun_rows=())
     if turn.study.has_roles:

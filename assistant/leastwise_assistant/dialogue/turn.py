@@ -41,7 +41,7 @@ class Turn:
 
     def words(self, key: str, /, **facts: object) -> str:
         *xs, y = (self.study.amounts(place) for place in self.study.chosen)
-        curve = "model" if len(xs) > 1 else "line" if self.study.model.name == "linear" else "curve"
+        curve = "model" if len(xs) > 1 else "line" if self.study.model_in_use.name == "linear" else "curve"
         return Voice(xs, y, curve).say(key if key.startswith("glossary.") else f"dialogue.{key}", **facts)
 
     def say(self, key: str, /, **facts: object) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leastwise.data.column import Column, Integers, Mask
+from leastwise.data.outcomes import says_yes_or_no
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.data.variable import Variable
 from leastwise.limits import enforce
@@ -157,6 +158,18 @@ def choose(table: Table, x_names: Sequence[str] = (), y_name: str | None = None)
     wanted = (not xs) + (not y)
     unused = [(place, column) for place, column in enumerate(table.columns) if place not in (*xs, *y)]
     spare = [place for place, column in unused if not _is_words(column)]
+    varying = [place for place in spare if _varies(table.columns[place])]
+    if len(varying) == wanted:
+        spare = varying
+    if (
+        len(spare) == wanted - 1
+        and not y
+        and (answers := [place for place, column in unused if _is_answer(column, xs)])
+    ):
+        if len(answers) == 1:
+            return xs or spare, answers[0]
+        offered = [table.columns[place] for place in sorted({*spare, *xs, *answers})]
+        raise AmbiguityError("which_columns", "columns", [c.name for c in offered], columns=names(offered))
     if len(spare) < wanted and not xs:
         spare = [place for place, column in unused if _holds_groups(column)] + spare
     if len(spare) < wanted:
@@ -182,6 +195,18 @@ def _holds_groups(column: Series | Unusable) -> bool:
     """Words that repeat, unlike the names of rows."""
     words = column.cells if isinstance(column, Unusable) else column
     return words is not None and _is_words(words) and 2 <= words.known.distinct(len(words)) <= len(words.known) * 2 // 3
+
+
+def _is_answer(column: Series | Unusable, xs: Sequence[int]) -> bool:
+    """A yes or no; or, once x is named, any two words."""
+    words = column.cells if isinstance(column, Unusable) else column
+    if words is None or not _is_words(words):
+        return False
+    return says_yes_or_no(words.variable) or (bool(xs) and len(words.variable.levels) == 2 and _holds_groups(words))
+
+
+def _varies(column: Series | Unusable) -> bool:
+    return isinstance(column, Unusable) or bool(column.known and column.known.span)
 
 
 def _is_calendar(column: Series | Unusable) -> bool:

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from leastwise.arithmetic.distributions import f_tail, t_critical
-from leastwise.arithmetic.exact import Matrix, Vector, mean_of, quadratic_form, root
+from leastwise.arithmetic.exact import Matrix, Vector, invert, mean_of, quadratic_form, root
 from leastwise.data.column import Column, Floats, Integers, Mask
 from leastwise.data.dataset import Dataset
 from leastwise.formula.tree import Expression, filled_in
-from leastwise.formula.values import value_at
+from leastwise.formula.values import floats_of, value_at
 from leastwise.model.choice import Model
+from leastwise.model.scales import PLAIN
 from leastwise.model.specification import Specification
 from leastwise.model.terms import Term
 
@@ -90,6 +91,47 @@ class Fitted(ABC):
     def refit(self, data: Dataset, weights: Column | None) -> "Fitted":
         """The same model on nearly the same rows."""
 
+    def whitened(self, lines: Floats, rows: Rows) -> Floats:
+        """Lines of values for these rows, transformed as the errors must be to be independent and equally scattered."""
+        return lines * np.sqrt(self.weights.floats(rows)) if self.weights else lines
+
+    def whitened_errors(self, rows: Rows) -> Floats:
+        """The errors so transformed, in units of their root mean square."""
+        return self.row_fit(rows).residuals
+
+    def own_columns(self, rows: Rows) -> Floats:
+        """Lines that span every way in which the fit could move, unweighted."""
+        return self.gradients(rows)
+
+    def scaled_rows(self, rows: Rows) -> Floats:
+        """The fitted values of these rows, on the fitted scale."""
+        columns = [x.floats(rows) for x in self.data.xs]
+        return np.broadcast_to(floats_of(self.form().expression, columns), len(columns[0]))
+
+    def errors_in_y(self, rows: Rows, left_out: bool = False) -> Floats:
+        """In y's own units; if asked, of each row when predicted from the others, or infinite where it cannot be."""
+        part = self.row_fit(rows)
+        if left_out and not part.slack.all():
+            return np.full(len(part.slack), np.inf)
+        errors = (part.residuals / part.slack if left_out else part.residuals) * float(self.residual_unit)
+        if self.weights:
+            errors = errors / np.sqrt(self.weights.floats(rows))
+        if (scale := self.specification.scale) == PLAIN:
+            return errors
+        y = self.data.y.floats(rows)
+        fitted = floats_of(scale.forward, [y]) - errors
+        fitted = floats_of(scale.backward, [fitted if scale.floor is None else np.maximum(fitted, float(scale.floor))])
+        return np.where(errors == 0, 0, y - np.clip(fitted, -1e300, 1e300))
+
+    def wald_gain(self, places: Sequence[int]) -> Fraction:
+        """The squared error that these coefficients remove, going by their covariance."""
+        covariance = [[self.inverse[i][j] for j in places] for i in places]
+        return quadratic_form(invert(covariance), [self.solution[i] for i in places])
+
+    def gain_from(self, places: Sequence[int]) -> Fraction:
+        """The same, going by a fit without them. In least squares the two agree."""
+        return self.wald_gain(places)
+
     def polynomial_in(self, place: int, case: Case) -> Polynomial | None:
         """Where there is one, solutions and turning points are exact. Otherwise they are searched for."""
         return None
@@ -156,6 +198,10 @@ class Fitted(ABC):
         """The p-value of a test of so many coefficients at once; for one, f is t²."""
         return f_tail(f, count, self.df)
 
+    def tail_of_gain(self, removed: float, count: int, variance: float, df: int) -> float:
+        """The p-value of so many more columns, from what they remove of the whitened errors and what they leave."""
+        return f_tail(removed / count / variance, count, df)
+
     def at(self, case: Case) -> Fraction | None:
         """The fitted y itself; None where it has no value, or is too large to hold."""
         try:
@@ -176,6 +222,10 @@ class Fitted(ABC):
         except ArithmeticError:
             return None
         return 1 / weight if weight > 0 else None
+
+    def shared_scatter(self, cases: Sequence[Case]) -> Floats:
+        """The same for several new values, with their covariances."""
+        return np.diag([float(self.scatter_at(case) or np.inf) for case in cases])
 
     @property
     def has_relative_errors(self) -> bool:

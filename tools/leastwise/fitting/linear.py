@@ -1,12 +1,9 @@
 """Least squares in exact fractions, for every model that is linear in its coefficients."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-
-import numpy as np
 
 from leastwise.arithmetic.exact import (
     Matrix,
@@ -19,21 +16,19 @@ from leastwise.arithmetic.exact import (
     sandwich,
     transpose,
 )
-from leastwise.data.column import Column, Floats, Mask
+from leastwise.data.column import Column
 from leastwise.data.dataset import Dataset
 from leastwise.fitting.axes import Axis, axis_of
 from leastwise.fitting.design import Design
-from leastwise.fitting.fitted import Case, Fitted, Form, Polynomial, RowFit, Rows
-from leastwise.fitting.linear_forms import linear_form
+from leastwise.fitting.designed import DesignedFit
+from leastwise.fitting.fitted import RowFit, Rows
 from leastwise.fitting.linear_rows import RowEvaluator
 from leastwise.formula.functions import LOGARITHMS
 from leastwise.formula.tree import Call, Input, inputs_of
 from leastwise.limits import LARGEST_EXPONENT
 from leastwise.memo import remembered
 from leastwise.model.choice import Model
-from leastwise.model.scales import PLAIN, SCALES
 from leastwise.model.specification import Specification
-from leastwise.model.terms import Term
 from leastwise.problems import LeastwiseError
 
 _DUST = Fraction(1, 10**12)  # of y's spread: what rounded logarithms leave of an exact fit
@@ -41,30 +36,13 @@ _MOST_INFLATION = 10**22  # past this, rounded columns differ by their rounding 
 
 
 @dataclass(frozen=True, eq=False)
-class LinearFit(Fitted):
-    design: Design
+class LinearFit(DesignedFit):
     response: Axis
     moments: Matrix  # of the basis and the response's position
     matrix: Matrix  # the normal equations, in the model's own terms
     rhs: Vector
-    curve: Vector  # the fit, in the basis
     from_zero: Fraction  # the squared error of the known part alone
     from_constant: Fraction  # and of the known part with a constant
-
-    @cached_property
-    def terms(self) -> list[Term]:
-        return [piece.term for piece in self.design.pieces]
-
-    @cached_property
-    def labels(self) -> Mapping[int, list[Fraction]]:
-        numbers = {place for axis in self.design.axes for place in inputs_of(axis.expression)}
-        levels = {inputs_of(groups.expression)[0]: groups.levels for groups in self.design.groups}
-        return {place: levels[place] for place in sorted(levels.keys() - numbers)}
-
-    def members(self, held: Mapping[int, Fraction]) -> Mask:
-        groupings = {inputs_of(groups.expression)[0]: groups for groups in self.design.groups}
-        tests = [groupings[place].codes == groupings[place].levels.index(value) for place, value in held.items()]
-        return np.asarray(np.logical_and.reduce(tests))
 
     @property
     def x_origin(self) -> Fraction:
@@ -73,33 +51,8 @@ class LinearFit(Fitted):
         is_out_of_range = is_exponential and abs(self.solution[0]) > LARGEST_EXPONENT * math.log(10)
         return self.data.x.low if is_out_of_range else Fraction(0)
 
-    def polynomial_in(self, place: int, case: Case) -> Polynomial | None:
-        axes = [axis for axis in self.design.axes if place in inputs_of(axis.expression)]
-        scale = next(
-            (scale for scale in SCALES.values() if [scale.of(Input(place))] == [a.expression for a in axes]), None
-        )
-        if place in self.specification.grouped or not scale or not (scale == PLAIN or scale.is_logarithmic):
-            return None
-        (axis,) = axes
-        coefficients = [Fraction(0)] * (1 + max(dict(part.powers).get(axis, 0) for part in self.design.basis))
-        for part, weight, others in zip(self.design.basis, self.curve, self.design.at(case, but=axis), strict=True):
-            coefficients[dict(part.powers).get(axis, 0)] += weight * others
-        return Polynomial(coefficients, lambda position: scale.back(axis.centre + position * axis.radius))
-
-    def scaled_at(self, case: Case) -> Fraction:
-        return dot(self.curve, self.design.at(case))
-
-    def gradient_at(self, case: Case) -> Vector:
-        return self.design.at(case)
-
-    def gradients(self, rows: Rows) -> Floats:
-        return self.design.floats(rows)
-
     def row_fit(self, rows: Rows) -> RowFit:
         return self._evaluator(rows)
-
-    def form(self, held: Mapping[int, Fraction] | None = None, shifted: bool = False) -> Form:
-        return linear_form(self.data, self.design, self.solution, held or {}, shifted)
 
     def refit(self, data: Dataset, weights: Column | None) -> "LinearFit":
         return least_squares(data, self.model, self.specification, weights)
@@ -107,10 +60,6 @@ class LinearFit(Fitted):
     @cached_property
     def _evaluator(self) -> RowEvaluator:
         return RowEvaluator(self.design, self.response, self.weights, self.curve, self.leverages, self.residual_unit)
-
-    @cached_property
-    def leverages(self) -> Matrix:
-        return sandwich(transpose([self.design.in_basis(piece) for piece in self.design.pieces]), self.inverse)
 
     @cached_property
     def is_exact(self) -> bool:
@@ -148,10 +97,6 @@ class LinearFit(Fitted):
         if self.explained_share is None:
             return None
         return root(self.explained_share) * (-1 if self.is_simple and self.centred(1, -1) < 0 else 1)
-
-    @property
-    def is_centred(self) -> bool:
-        return self.specification.has_constant
 
     @property
     def baseline(self) -> Fraction:

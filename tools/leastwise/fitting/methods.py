@@ -10,10 +10,13 @@ from leastwise.fitting.axes import axis_of, outside_domain
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.linear import least_squares
 from leastwise.fitting.rows import fitted_and_errors
+from leastwise.fitting.seasonal import fit_seasonal
+from leastwise.fitting.yes_no import fit_yes_no
 from leastwise.formula.columns import nearly, without_offset
 from leastwise.formula.tree import Expression, inputs_of
 from leastwise.formula.values import floats_of
-from leastwise.model.choice import Model
+from leastwise.model.choice import SEASONAL, Model
+from leastwise.model.scales import LOG_ODDS
 from leastwise.model.specification import Specification, specify
 from leastwise.problems import LeastwiseError
 
@@ -26,8 +29,11 @@ def fit_model(data: Dataset, model: Model) -> Fitted:
 
 
 def fit_specification(data: Dataset, model: Model, specification: Specification) -> Fitted:
-    """`model` only gives the fit its name."""
     _admit(data, specification)
+    if specification.scale == LOG_ODDS:
+        return _weighted(data, specification, lambda weights: fit_yes_no(data, model, specification, weights))
+    if model.name == SEASONAL:
+        return _weighted(data, specification, lambda weights: fit_seasonal(data, model, specification, weights))
     if specification.curve is not None or model.method == "direct":
         from leastwise.fitting.curves import fit_curve
 
@@ -48,7 +54,8 @@ def _admit(data: Dataset, specification: Specification) -> None:
             raise LeastwiseError("too_few_points", "filter_too_few", needed=needed, n=data.n, where=data.where)
         raise LeastwiseError("too_few_points", "too_few_points", needed=needed, n=data.n)
     if data.y_variable.kind == "category":
-        raise LeastwiseError("unreadable_table", "words_as_y", name=data.y_variable.label)
+        reason = "words_as_y" if data.y.span else "one_outcome"
+        raise LeastwiseError("unreadable_table", reason, name=data.y_variable.label)
     for variable, column in zip(data.x_variables, data.xs, strict=True):
         if not column.span:
             raise LeastwiseError("constant_x", "constant_x", name=variable.label)

@@ -1,12 +1,26 @@
 """What follows from any fit's rows: fitted values, errors, and the error when each row is left out."""
 
+import math
+from fractions import Fraction
+
 import numpy as np
 
-from leastwise.data.column import Floats, chunks
+from leastwise.data.column import Floats, Integers, chunks
 from leastwise.fitting.fitted import Fitted, RowFit, Rows
 from leastwise.formula.values import floats_of
 from leastwise.model.scales import PLAIN
 from leastwise.progress import advance
+
+SAMPLE_ROWS = 20_000
+
+
+def sample_of(size: int, most: int = SAMPLE_ROWS) -> Integers:
+    """Every row or, of long data, the same random ones each time: enough to see any pattern that is worth telling."""
+    if size <= most:
+        return np.arange(size)
+    # One from each stretch, which keeps them in order and needs no shuffling.
+    edges = np.arange(most + 1) * size // most
+    return edges[:-1] + np.random.default_rng(0).integers(np.diff(edges))
 
 
 def every_row(fit: Fitted) -> RowFit:
@@ -18,44 +32,40 @@ def every_row(fit: Fitted) -> RowFit:
     return whole
 
 
-def weighted_gradients(fit: Fitted, rows: Rows) -> Floats:
-    """The columns that the weighted residuals are at right angles to."""
-    return fit.gradients(rows) * np.sqrt(fit.weights.floats(rows)) if fit.weights else fit.gradients(rows)
-
-
-def errors_in_y(fit: Fitted, rows: Rows, residuals: Floats) -> Floats:
-    """From residuals as a `RowFit` has them to y's own units."""
-    errors = residuals * float(fit.residual_unit)
-    if fit.weights:
-        errors = errors / np.sqrt(fit.weights.floats(rows))
-    if (scale := fit.specification.scale) == PLAIN:
-        return errors
-    y = fit.data.y.floats(rows)
-    fitted = floats_of(scale.forward, [y]) - errors
-    fitted = floats_of(scale.backward, [fitted if scale.floor is None else np.maximum(fitted, float(scale.floor))])
-    return np.where(errors == 0, 0, y - np.clip(fitted, -1e300, 1e300))
-
-
 def fitted_and_errors(fit: Fitted, rows: Rows) -> tuple[Floats, Floats]:
     """Fitted values and prediction errors, both in y's own units."""
-    errors = errors_in_y(fit, rows, fit.row_fit(rows).residuals)
+    errors = fit.errors_in_y(rows)
     return fit.data.y.floats(rows) - errors, errors
 
 
-def left_out_error(fit: Fitted, give_up_above: float = np.inf) -> float:
-    """The root mean square error in y's own units when each row is predicted from the others.
+def left_out_error(fit: Fitted, give_up_above: float = np.inf, in_logs: bool = False) -> float:
+    """The root mean square error in y's own units, or in ln y, when each row is predicted from the others.
 
     It is infinite where some row cannot be predicted, or once it is sure to pass `give_up_above`.
     """
     total = 0.0
     for rows in chunks(fit.n):
         advance("checking", rows.start / fit.n)
-        part = fit.row_fit(rows)
-        if not part.slack.all():
-            return np.inf
-        with np.errstate(over="ignore"):
-            errors = errors_in_y(fit, rows, part.residuals / part.slack)
+        with np.errstate(over="ignore", divide="ignore"):
+            errors = fit.errors_in_y(rows, left_out=True)
+            if in_logs:
+                errors = np.log(np.maximum(1 - errors / fit.data.y.floats(rows), 0))
             total += float(errors @ errors)
-        if total > fit.n * give_up_above * give_up_above:
+        if total == np.inf or total > fit.n * give_up_above * give_up_above:
             return np.inf
     return float(np.sqrt(total / fit.n))
+
+
+def rounding_scatter(fit: Fitted, rows: Integers) -> Floats:
+    """How far rounding alone scatters these rows, in the residuals' units. No smaller scatter is believed."""
+    grain = fit.data.y.grain
+    scatter = np.full(len(rows), float(min(grain / fit.residual_unit, Fraction(10**140))) / math.sqrt(12))
+    if (scale := fit.specification.scale) != PLAIN:
+        y = fit.data.y.floats(rows)
+        nudge = np.maximum(np.abs(y), float(grain)) * 1e-6
+        scatter *= np.abs(floats_of(scale.forward, [y + nudge]) - floats_of(scale.forward, [y])) / nudge
+    return scatter * np.sqrt(fit.weights.floats(rows)) if fit.weights else scatter
+
+
+def errors_in_y(fit: Fitted, rows: Rows, _: Floats) -> Floats:
+    return fit.errors_in_y(rows)

@@ -24,16 +24,17 @@ class Notation:
 
 
 READING = Notation(
-    {"+": " + ", "-": " − ", "*": " × ", "/": " / ", "^": "^", "=": "[{} = {}]"},
+    {"+": " + ", "-": " − ", "*": " × ", "/": " / ", "^": "^", "=": "[{} = {}]", ">": "[{} > {}]"},
     {"log": "ln({})", "exp": "e^({})", "sqrt": "√({})", "month": "{}"},
     "π",
     is_typeset=True,
 )
-TYPING = Notation({"+": " + ", "-": " - ", "*": "*", "/": "/", "^": "^", "=": "({} = {})"})
+TYPING = Notation({"+": " + ", "-": " - ", "*": "*", "/": "/", "^": "^", "=": "({} = {})", ">": "({} > {})"})
 SPREADSHEET = Notation(
-    {"+": "+", "-": "-", "*": "*", "/": "/", "^": "^", "=": "({}={})"},
+    {"+": "+", "-": "-", "*": "*", "/": "/", "^": "^", "=": "({}={})", ">": "({}>{})"},
     {name: name.upper() + "({})" for name in ("exp", "log10", "sqrt", "abs", "sin", "cos", "tan", "atan")}
-    | {"log": "LN({})", "log2": "LOG({},2)", "month": "(MOD({}-1,12)+1)"},
+    | {"log": "LN({})", "log2": "LOG({},2)", "month": "(MOD({}-1,12)+1)", "month_of": "MONTH({}+25569)"}
+    | {"quarter": "(MOD({}-1,4)+1)", "weekday": "(MOD(INT({})-1,7)+1)"},
     "PI()",
 )
 LevelNamer = Callable[[Expression, Fraction], str]
@@ -87,7 +88,7 @@ class _Printer:
         match sign, left, right:
             case "=", _, Number(value) if self.level:
                 return signs[sign].format(self.text(left), self.level(left, value)), _ATOM
-            case "=", _, _:
+            case "=" | ">", _, _:
                 return signs[sign].format(self.text(left), self.text(right)), _ATOM
             case "+" | "-", _, _ if (positive := without_minus(right)) is not None:
                 return self._operation(Operation("-" if sign == "+" else "+", left, positive))

@@ -12,7 +12,15 @@ from leastwise.formula.functions import FUNCTIONS
 from leastwise.formula.tree import Call, Expression, Input, Negative, Number, Operation, Pi, Unknown
 
 _MOST_BITS = 50_000  # a longer whole power is worked through its logarithm
-OPERATIONS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power, "=": np.equal}
+OPERATIONS = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    "=": np.equal,
+    ">": np.greater,
+}
 
 
 class UndefinedError(ArithmeticError):
@@ -56,6 +64,8 @@ def _operate(sign: str, left: Fraction, right: Fraction) -> Fraction:
             return left / right
         case "=":
             return Fraction(left == right)
+        case ">":
+            return Fraction(left > right)
     return _power(left, right)
 
 

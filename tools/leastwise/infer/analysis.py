@@ -1,41 +1,40 @@
 """A dataset and a model, fitted and checked once, and then asked any number of questions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 from leastwise.data.dataset import Dataset
 from leastwise.fitting.fitted import Case, Fitted
 from leastwise.fitting.methods import fit_model
-from leastwise.fitting.rows import left_out_error
+from leastwise.fitting.seasonal import SeasonalFit
+from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer import estimates
 from leastwise.infer.checks import Check, run_checks
+from leastwise.infer.choosing import model_for
 from leastwise.infer.coefficients import Coefficient, coefficients
-from leastwise.infer.compare import CURVES, Candidate, best_first, each_smaller, rank, without_terms
+from leastwise.infer.compare import each_smaller, without_terms
+from leastwise.infer.comparison import Comparison, advised, among_shapes, among_terms, has_one_shape, remedies
 from leastwise.infer.estimates import Estimate
-from leastwise.infer.findings import Finding, fit_findings, strongest_first
+from leastwise.infer.findings import Finding, data_findings, fit_findings, strongest_first
+from leastwise.infer.forecasts import reaching, season_findings
 from leastwise.infer.groups import possible_codes, unused_groups
+from leastwise.infer.odds import outcome_findings
 from leastwise.model.choice import LINE, Model
+from leastwise.model.outcomes import counted_for
 from leastwise.model.scales import Interval
 from leastwise.model.terms import Term
 from leastwise.problems import LeastwiseError
 
-
-@dataclass(frozen=True)
-class Comparison:
-    candidates: list[Candidate]  # best first
-    recommended: Candidate
-    standard: Candidate  # what the others must beat: the line or, among terms, the model in use
-    curved: Check | None = None  # the line's, where shapes are compared
-    far_x: Fraction | None = None  # one span beyond the data, where the shapes part
-    refused: tuple[Model, ...] = ()
+__all__ = ["Analysis", "Comparison"]
 
 
 class Analysis:
     def __init__(self, data: Dataset, model: Model = LINE, confidence: float = 0.95) -> None:
-        self.data, self.model, self.confidence = data, model, confidence
-        self.fit: Fitted = fit_model(data, model)
+        self.model, self.confidence = model_for(data, model), confidence
+        self.was_chosen = model.is_open and self.model.name != model.name  # by the data
+        self.data = counted_for(data, self.model)
+        self.fit: Fitted = fit_model(self.data, self.model)
 
     @cached_property
     def coefficients(self) -> list[Coefficient]:
@@ -43,13 +42,21 @@ class Analysis:
 
     @cached_property
     def checks(self) -> list[Check]:
-        return run_checks(self.fit)
+        return advised(self.fit, run_checks(self.fit))
 
     @cached_property
     def findings(self) -> list[Finding]:
         fit, concerns = self.fit, [check.finding for check in self.checks if check.finding]
+        match fit:
+            case YesNoFit():
+                own = [*outcome_findings(fit, self.confidence)]
+            case SeasonalFit():
+                own = [*fit_findings(fit, self.confidence), *season_findings(fit, self.confidence)]
+            case _:
+                own = [*fit_findings(fit, self.confidence)]
+        chosen = [Finding("model_chosen", "note", (self.model.name,))] if self.was_chosen else []
         return strongest_first(
-            [*unused_groups(fit), *concerns, *fit_findings(fit, self.confidence), *possible_codes(fit)]
+            [*unused_groups(fit), *concerns, *own, *data_findings(fit), *chosen, *possible_codes(fit)]
         )
 
     @cached_property
@@ -63,6 +70,8 @@ class Analysis:
         return estimates.predict(self.fit, case, self.confidence)
 
     def solve(self, target: Fraction, held: Mapping[int, Fraction] | None = None, readings: int = 1) -> list[Estimate]:
+        if isinstance(self.fit, SeasonalFit) and self.fit.clock.place not in (held or {}):
+            return [reaching(self.fit, target, self.confidence, held or {})]
         return estimates.solve(self.fit, target, self.confidence, held or {}, readings)
 
     def under(self, model: Model) -> "Analysis":
@@ -71,32 +80,12 @@ class Analysis:
     @cached_property
     def comparison(self) -> Comparison:
         """Of shapes, for one number; otherwise of the model with each term dropped."""
-        if self.data.several or self.fit.labels:
-            return self._among(each_smaller(self.fit))
-        straight = replace(LINE, weights=self.model.weights)
-        line = self.under(straight)
-        rivals = [straight, *(replace(curve, weights=self.model.weights) for curve in CURVES)]
-        if self.model.formula or self.model.fixed or all(_shape(self.model) != _shape(rival) for rival in rivals):
-            rivals.append(self.model)
-        candidates, refused = rank(self.data, rivals)
-        standard = next(candidate for candidate in candidates if candidate.fit.model == straight)
-        curved = next(check for check in line.checks if check.code == "curved")
-        best = candidates[0] if curved.finding and candidates[0].error < standard.error else standard
-        return Comparison(candidates, best, standard, curved, self.data.x.high + self.data.x.span, tuple(refused))
+        if has_one_shape(self.fit):
+            return among_shapes(self.fit)
+        return among_terms(self.fit, each_smaller(self.fit), self.confidence, list(remedies(self.fit)))
 
     def against(self, dropped: tuple[Term, ...]) -> Comparison:
         """With the smaller model that lacks these terms."""
         if not dropped or len(dropped) == len(self.fit.specification.terms):
             raise LeastwiseError("invalid_arguments", "not_nested")
-        return self._among([without_terms(self.fit, dropped)])
-
-    def _among(self, smaller: list[Candidate]) -> Comparison:
-        """A term goes only if the data does not show it, and the model predicts as well without."""
-        own = Candidate(self.fit, left_out_error(self.fit))
-        spare = [c for c in smaller if c.test and (c.test.p or 0) > 1 - self.confidence and c.error <= own.error]
-        return Comparison(best_first([own, *smaller]), next(iter(best_first(spare)), own), own)
-
-
-def _shape(model: Model) -> tuple[object, ...]:
-    is_polynomial = model.name in ("linear", "quadratic", "polynomial")
-    return (model.degree if is_polynomial else model.name), model.intercept
+        return among_terms(self.fit, [without_terms(self.fit, dropped)], self.confidence)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from leastwise.arithmetic.exact import invert, mean_of, quadratic_form, root
+from leastwise.arithmetic.exact import mean_of, quadratic_form, root
 from leastwise.fitting.fitted import Case, Fitted
 from leastwise.memo import remembered
 from leastwise.model.terms import Term
@@ -38,8 +38,7 @@ def contrast(fit: Fitted, before: Case, after: Case) -> Contrast:
 
 def joint_test(fit: Fitted, places: Sequence[int]) -> Test:
     """Whether these coefficients are all zero. For a linear fit, that is the F test of dropping them."""
-    covariance = [[fit.inverse[i][j] for j in places] for i in places]
-    return gain_test(fit, quadratic_form(invert(covariance), [fit.solution[i] for i in places]), len(places))
+    return gain_test(fit, fit.wald_gain(places), len(places))
 
 
 def gain_test(larger: Fitted, gain: Fraction, df: int) -> Test:
@@ -54,7 +53,8 @@ def term_tests(fit: Fitted) -> dict[Term, Test]:
     """Each term that can be dropped: like R's drop1, it leaves out those that an interaction holds."""
     terms = fit.specification.terms
     droppable = [term for term in terms if term.factors and not any(term.is_within(other) for other in terms)]
-    return {term: joint_test(fit, [i for i, own in enumerate(fit.terms) if own == term]) for term in droppable}
+    places = {term: [i for i, own in enumerate(fit.terms) if own == term] for term in droppable}
+    return {term: gain_test(fit, fit.gain_from(own), len(own)) for term, own in places.items()}
 
 
 @remembered

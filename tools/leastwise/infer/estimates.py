@@ -7,6 +7,7 @@ from itertools import product
 from typing import Literal
 
 from leastwise.arithmetic.exact import root, to_float
+from leastwise.fitting.axes import groups_of
 from leastwise.fitting.fitted import Case, Fitted
 from leastwise.formula.functions import LOGARITHMS
 from leastwise.formula.printing import written_out
@@ -74,6 +75,10 @@ def _no_value(fit: Fitted, expression: Expression, case: Case) -> LeastwiseError
     names, place = [variable.label for variable in variables], next(iter(inputs_of(expression)), 0)
     if isinstance(expression, Call) and expression.function in LOGARITHMS:
         return LeastwiseError("outside_domain", "log_at", name=written_out(expression.operand, names))
+    for grouping in (grouping for term in fit.terms for grouping in term.groupings):
+        if grouping.label and grouping.expression == expression:
+            seen = [grouping.names[int(level) - 1] for level in groups_of(fit.data, expression).levels]
+            return LeastwiseError("outside_domain", "no_such_season", name=grouping.label, levels=listing(seen))
     if place not in fit.labels:
         return LeastwiseError("outside_domain", "undefined_at", term=written_out(expression, names))
     asked, *seen = (variables[place].level_name(value) for value in (case[place], *fit.labels[place][:30]))

@@ -10,9 +10,10 @@ import numpy as np
 
 from leastwise.arithmetic.distributions import f_tail
 from leastwise.data.dataset import Dataset
+from leastwise.fitting.designed import DesignedFit
 from leastwise.fitting.fitted import Fitted
-from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.methods import fit_specification
+from leastwise.fitting.rows import sample_of
 from leastwise.formula.tree import inputs_of
 from leastwise.model.scales import PLAIN
 from leastwise.model.terms import CONSTANT
@@ -80,15 +81,21 @@ def fit_findings(fit: Fitted, confidence: float) -> Iterator[Finding]:
         yield Finding("constant_y", "caution", facts={"value": data.y[0]})
     elif fit.df and not fit.squared_error:
         yield Finding("perfect_fit", "note", facts={"n": fit.n})
-    yield from rows_skipped(data)
-    if len(fit.numbers) > 1 or (fit.numbers and fit.labels):
+    if data.y_variable.levels:
+        yield Finding(
+            "counted_as_one", "note", facts=dict(zip(("other", "event"), data.y_variable.levels, strict=True))
+        )
+
+
+def data_findings(fit: Fitted) -> Iterator[Finding]:
+    """Those that hold however the rows were fitted."""
+    yield from rows_skipped(fit.data)
+    if isinstance(fit, DesignedFit) and len(fit.data.xs) > 1 and fit.numbers:
         yield from _collinear(fit)
 
 
-def _collinear(fit: Fitted) -> Iterator[Finding]:
+def _collinear(fit: DesignedFit) -> Iterator[Finding]:
     """Among each predictor's first term alone: a square or an interaction moves with its parts by design."""
-    if not isinstance(fit, LinearFit):
-        return
     firsts: dict[int, int] = {}
     places = []
     for place, part in enumerate(fit.design.basis):
@@ -96,8 +103,10 @@ def _collinear(fit: Fitted) -> Iterator[Finding]:
         inputs = inputs_of(factors[0]) if len(factors) == 1 else []
         if len(inputs) == 1 and (part.levels or firsts.setdefault(inputs[0], place) == place):
             places.append(place)
-    sizes = np.sqrt([float(fit.centred(i, i) / fit.moments[0][0]) for i in places])
-    spreads = np.array([[float(fit.centred(i, j) / fit.moments[0][0]) for j in places] for i in places])
+    rows = sample_of(fit.n)
+    weights = fit.weights.floats(rows) if fit.weights else None
+    spreads = np.atleast_2d(np.cov(fit.design.floats(rows)[places], aweights=weights, ddof=0))
+    sizes = np.sqrt(spreads.diagonal())
     if len(places) < 2 or not sizes.all():
         return
     strengths, directions = np.linalg.eigh(spreads / np.outer(sizes, sizes))

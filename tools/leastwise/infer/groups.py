@@ -7,6 +7,7 @@ from fractions import Fraction
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.methods import fit_specification
+from leastwise.fitting.yes_no import YesNoFit
 from leastwise.formula.tree import Input
 from leastwise.infer.effects import joint_test
 from leastwise.infer.findings import Finding
@@ -20,7 +21,7 @@ _MOST_CODES = 8
 
 
 def unused_groups(fit: Fitted) -> Iterator[Finding]:
-    if not isinstance(fit, LinearFit) or not fit.has_scatter or fit.specification.weights is not None:
+    if not isinstance(fit, LinearFit | YesNoFit) or not fit.has_scatter or fit.specification.weights is not None:
         return
     few = [series for series in fit.data.spare_groups if series.known.distinct(_MOST_LEVELS + 1) <= _MOST_LEVELS]
     offers = []
@@ -57,7 +58,13 @@ def _reversals(fit: Fitted, within: Fitted, name: str) -> Iterator[Finding]:
 def possible_codes(fit: Fitted) -> Iterator[Finding]:
     """A few small whole numbers with no unit, each in several rows."""
     for place, (variable, x) in enumerate(zip(fit.data.x_variables, fit.data.xs, strict=True)):
-        if place in fit.labels or variable.kind != "number" or variable.unit_text or x.low < 0 or x.high > 12:
+        if (
+            place in fit.specification.grouped
+            or variable.kind != "number"
+            or variable.unit_text
+            or x.low < 0
+            or x.high > 12
+        ):
             continue
         count = x.distinct(_MOST_CODES + 1)
         if 3 <= count <= min(_MOST_CODES, fit.n // 5) and x.grain == 1:

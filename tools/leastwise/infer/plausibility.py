@@ -6,12 +6,14 @@ from fractions import Fraction
 import numpy as np
 
 from leastwise.data.column import Column
+from leastwise.data.outcomes import is_zero_or_one
 from leastwise.data.variable import Variable
 from leastwise.fitting.fitted import Case, Fitted
 from leastwise.fitting.rows import every_row
 from leastwise.infer.findings import Finding
 from leastwise.infer.section import Section, section_of
 from leastwise.memo import remembered
+from leastwise.model.scales import LOG_ODDS
 
 _DUST = Fraction(1, 10**13)
 
@@ -46,13 +48,13 @@ def _past_turning_point(section: Section, x: Fraction) -> Iterator[Finding]:
 def _largest_leverage(fit: Fitted) -> float:
     leverages = 1 - every_row(fit).slack
     # A hair over, so that no row of the data counts as outside it.
-    return float(np.max(leverages / fit.weights.floats() if fit.weights else leverages)) * (1 + 1e-8)
+    return float(np.max(leverages / fit.whitened(np.ones(fit.n), slice(None)) ** 2)) * (1 + 1e-8)
 
 
 def impossible_y(fit: Fitted, y: Fraction | None, case: Case | None) -> Iterator[Finding]:
     if y is None:
         yield Finding("implausible_value", "warning", ("too_large",), {"of": fit.data.y_variable})
-    elif breach := _breach(fit.data.y_variable, fit.data.y, y):
+    elif fit.specification.scale != LOG_ODDS and (breach := _breach(fit.data.y_variable, fit.data.y, y)):
         sentence, limit = breach
         crossing = None if case is None else _crossing(fit, limit, case)
         facts = _facts(fit.data.y_variable, fit.data.y, y, limit) | {"crossing": crossing}
@@ -85,13 +87,15 @@ def _breach(variable: Variable, column: Column, value: Fraction) -> tuple[str, F
             return "all_positive", Fraction(0)
         if value < 0 <= column.low:
             return "none_negative", Fraction(0)
+    if limits.high is None and limits.guess_high and value > 1 and len(column) > 2 and is_zero_or_one(column):
+        return "over_1", Fraction(1)
     if limits.high is None and limits.guess_high and variable.is_percentage and column.high <= 100 < value:
         return "over_100", Fraction(100)
     return None
 
 
 def _crossing(fit: Fitted, limit: Fraction, case: Case) -> Case | None:
-    if len(fit.numbers) != 1:
+    if len(fit.numbers) != 1 or fit.numbers[0] in fit.specification.grouped:
         return None
     section = section_of(fit, fit.numbers[0], case)
     found = [x for x in section.crossings(limit) if x is not None]

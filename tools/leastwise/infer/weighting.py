@@ -10,6 +10,7 @@ from leastwise.arithmetic.exact import ln
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.methods import fit_specification
 from leastwise.formula.tree import ONE, Input, Operation, raised
+from leastwise.model.choice import SEASONAL
 from leastwise.problems import LeastwiseError
 
 _MOST_ROWS = 20_000  # enough to tell the rules apart
@@ -17,6 +18,8 @@ _MOST_ROWS = 20_000  # enough to tell the rules apart
 
 def best_weights(fit: Fitted) -> str | None:
     """The rule under which the data is likeliest, if any does better than no weights."""
+    if fit.model.name == SEASONAL:
+        return None
     data = fit.data if fit.n <= _MOST_ROWS else fit.data.taken(np.arange(0, fit.n, -(-fit.n // _MOST_ROWS)))
     data = replace(data, weights=None)
     numbers = [place for place in range(len(data.xs)) if place not in fit.labels]

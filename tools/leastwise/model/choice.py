@@ -9,6 +9,7 @@ from leastwise.problems import LeastwiseError
 
 Method = Literal["log", "direct"]
 TYPED = "formula"  # the name of a model that was typed out
+YES_NO, SEASONAL = "yes_no", "seasonal"  # the models that the data can call for; either may take a formula's terms
 
 
 class Family(NamedTuple):
@@ -28,6 +29,8 @@ FAMILIES: dict[str, Family] = {
     "exponential": Family(scale="log", is_compared=True),
     "power": Family(of_x="log", scale="log", is_compared=True),
     "logarithmic": Family(of_x="log", is_compared=True),
+    YES_NO: Family(),
+    SEASONAL: Family(),
 }
 
 
@@ -42,6 +45,7 @@ class Model:
     formula: str | None = None
     weights: str | None = None
     fixed: tuple[tuple[str, Fraction], ...] = ()  # unknowns whose values are given
+    is_open: bool = False  # no model was named, so the data may call for another
 
     @classmethod
     def of(
@@ -53,13 +57,16 @@ class Model:
         formula: str | None = None,
         weights: str | None = None,
         fixed: tuple[tuple[str, Fraction], ...] = (),
+        is_open: bool = False,
     ) -> "Model":
         """A model from a caller's options, which must agree with one another."""
+        is_open = is_open or (name is None and degree is None)
         name = name or ("linear" if degree in (None, 1) else "polynomial")
         if formula:
-            if name not in ("linear", TYPED):
+            name = {"linear": TYPED, "logistic": YES_NO}.get(name, name)
+            if name not in (TYPED, YES_NO, SEASONAL):
                 raise LeastwiseError("invalid_arguments", "formula_and_model", model=name)
-            return cls(TYPED, 1, intercept, "log", formula, weights, fixed)
+            return cls(name, 1, intercept, "log", formula, weights, fixed, is_open)
         if (family := FAMILIES.get(name)) is None:
             raise LeastwiseError("invalid_arguments", "no_such_model", models=", ".join(FAMILIES))
         if degree is None and family.degree is None:
@@ -70,7 +77,8 @@ class Model:
         if not intercept and (family.of_x or family.equation or family.scale != "plain"):
             raise LeastwiseError("invalid_arguments", "needs_constant", model=name)
         method = method if family.scale == "log" else "log"
-        return cls(name, degree or family.degree or 1, intercept, method, None, weights, fixed)
+        return cls(name, degree or family.degree or 1, intercept, method, None, weights, fixed, is_open)
 
 
 LINE = Model()
+UNNAMED = Model(is_open=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from leastwise.formula.functions import LOGARITHMS
-from leastwise.formula.tree import ONE, Call, Expression, Input, Number, Operation, raised, substituted
+from leastwise.formula.tree import ONE, Call, Expression, Input, Negative, Number, Operation, raised, substituted
 from leastwise.formula.values import value_at
 
 Interval = tuple[Fraction, Fraction]
@@ -22,6 +22,14 @@ class Scale:
     def is_logarithmic(self) -> bool:
         """Whether a difference on it is a ratio of y."""
         return self.name in LOGARITHMS
+
+    @property
+    def has_ratios(self) -> bool:
+        """Whether a difference on it is a ratio, of y or of its odds."""
+        return self.is_logarithmic or self == LOG_ODDS
+
+    def ratio(self, difference: Fraction) -> Fraction | None:
+        return (LOG if self == LOG_ODDS else self).back(difference)
 
     def of(self, y: Expression) -> Expression:
         return substituted(self.forward, {_IT: y})
@@ -52,6 +60,13 @@ class Scale:
 
 PLAIN = Scale("plain", _IT, _IT)
 LOG = Scale("log", Call("log", _IT), Call("exp", _IT))
+# No formula can name this one: a y of 0 or 1 has no log-odds of its own.
+LOG_ODDS = Scale(
+    "log_odds",
+    Call("log", Operation("/", _IT, Operation("-", ONE, _IT))),
+    Operation("/", ONE, Operation("+", ONE, Call("exp", Negative(_IT)))),
+    floor=Fraction(-690),
+)
 SCALES = {
     scale.name: scale
     for scale in (

@@ -9,9 +9,9 @@ from leastwise.data.variable import Variable
 from leastwise.formula.computed import refuse_all_but_arithmetic
 from leastwise.formula.parsing import bound, parse
 from leastwise.formula.tree import Call, Expression, Input, Operation, filled_in, inputs_of, unknowns_of
-from leastwise.model.choice import FAMILIES, Model
+from leastwise.model.choice import FAMILIES, SEASONAL, YES_NO, Model
 from leastwise.model.formulas import known_term, linear_terms, read_formula
-from leastwise.model.scales import LOG, PLAIN, SCALES, Scale
+from leastwise.model.scales import LOG, LOG_ODDS, PLAIN, SCALES, Scale
 from leastwise.model.terms import CONSTANT, Grouping, Power, Term
 from leastwise.problems import LeastwiseError
 from leastwise_prompts import listing
@@ -51,6 +51,11 @@ class Specification:
     def is_line(self) -> bool:
         return self.scale == PLAIN and isinstance(self.sole_base, Input) and self.degree == 1
 
+    @property
+    def has_plain_terms(self) -> bool:
+        """Whether it is y itself on terms, with no equation typed out and no rule for weights."""
+        return self.scale == PLAIN and bool(self.terms) and not self.terms[0].unknown and self.weights is None
+
     def with_terms(self, *terms: Term) -> "Specification":
         return replace(self, terms=(*self.terms, *terms))
 
@@ -71,7 +76,10 @@ def specify(model: Model, variables: Sequence[Variable]) -> Specification:
         specification = _from_powers(model, variables)
     if model.fixed and not (model.formula or (family and family.equation)):
         raise LeastwiseError("invalid_arguments", "nothing_to_fix")
-    return replace(specification, weights=weighting_rule(model.weights, variables))
+    specification = replace(specification, weights=weighting_rule(model.weights, variables))
+    if model.name in (YES_NO, SEASONAL) and not specification.has_plain_terms:
+        raise LeastwiseError("invalid_arguments", "needs_plain_terms", model=model.name)
+    return replace(specification, scale=LOG_ODDS) if model.name == YES_NO else specification
 
 
 def _from_powers(model: Model, variables: Sequence[Variable]) -> Specification:

@@ -24,6 +24,8 @@ class Grouping:
     """The rows fall into groups by the value of this expression."""
 
     expression: Expression
+    label: str = ""  # of a season, which is no column's own value
+    names: tuple[str, ...] = ()  # of the seasons, which count from 1
 
 
 Factor = Power | Grouping
@@ -46,6 +48,11 @@ class Term:
     @property
     def groupings(self) -> list[Grouping]:
         return [factor for factor in self.factors if isinstance(factor, Grouping)]
+
+    @property
+    def is_straight(self) -> bool:
+        """Whether it is one predictor as it stands."""
+        return len(self.factors) == len(self.powers) == 1 and isinstance(self.factors[0].expression, Input)
 
     def is_within(self, other: "Term") -> bool:
         """Whether the other is an interaction that holds this one."""

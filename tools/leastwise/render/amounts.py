@@ -39,6 +39,11 @@ class Amounts:
     def label(self) -> str:
         return self.variable.label
 
+    @property
+    def heading(self) -> str:
+        """Over a column of its estimates."""
+        return self.variable.name
+
     @cached_property
     def is_year(self) -> bool:
         named = bool(re.search(r"\b(?:year|yr|season)s?\b", self.label, re.IGNORECASE))
@@ -89,6 +94,9 @@ class Amounts:
     def cell(self, value: Fraction) -> str:
         """As a table shows it: whole, and without its unit."""
         return self.iso(value) or self.digits(value, exact=True)
+
+    def estimate_cell(self, value: Fraction) -> str:
+        return self.iso(value) or self.digits(value)
 
     def bare(self, value: Fraction, exact: bool = False) -> str:
         """Rounded as in a sentence, but without its unit."""

@@ -121,13 +121,15 @@ def _as_table(analysis: Analysis, estimates: Sequence[Estimate], voice: FitVoice
 
     known = voice.xs if is_forward else [voice.y, *(voice.xs[place] for place in estimates[0].held)]
     header = [
-        *(a.variable.name for a in [*known, sought]),
-        *(say(f"sentences.tables.{k}") for k in (_centre(analysis), "single")),
+        *(a.heading for a in [*known, sought]),
+        *(voice.say(f"sentences.tables.{k}") for k in (_centre(analysis), "single")),
     ]
     rows = [row(estimate) for estimate in estimates]
     opening = voice.say("sentences.predict.table" if is_forward else "sentences.solve.table", name=sought.label)
     if not any(estimate.mean_interval or estimate.single_interval for estimate in estimates):
         return [opening, TextTable(header[:-2], [cells[:-2] for cells in rows])]
+    if not any(estimate.single_interval for estimate in estimates):
+        header, rows = header[:-1], [cells[:-1] for cells in rows]
     closing = voice.say(
         f"sentences.predict.{'named' if with_terms and is_forward else 'plain'}.table", level=analysis.confidence
     )

@@ -44,14 +44,20 @@ def _effects(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
     if not fit.data.several and fit.numbers:
         yield from _effect(fit, 0, voice)
         return
-    places = range(len(fit.data.xs))
-    unclear = [place for place in places if not _is_clear(analysis, place) and not _partners(fit, place)]
+    yield from effects_beside(analysis, None, voice)
+
+
+def effects_beside(analysis: Analysis, told: int | None, voice: FitVoice) -> Iterator[str]:
+    """Of each predictor but one that is told elsewhere."""
+    fit = analysis.fit
+    places = [place for place in range(len(fit.data.xs)) if place != told]
+    unclear = [place for place in places if not _is_clear(analysis, place) and not partners(fit, place)]
     clear = [place for place in places if place not in unclear]
     for place in clear[:_MOST_EFFECTS]:
-        yield from _interaction(analysis, place, voice) if _partners(fit, place) else _effect(fit, place, voice)
+        yield from _interaction(analysis, place, voice) if partners(fit, place) else _effect(fit, place, voice)
     if len(clear) > _MOST_EFFECTS:
         yield voice.say("sentences.meaning.more", count=len(clear) - _MOST_EFFECTS)
-    if clear and any(set(places) - {place, *_partners(fit, place)} for place in clear):
+    if clear and any(set(range(len(fit.data.xs))) - {place, *partners(fit, place)} for place in clear):
         yield voice.say("sentences.meaning.held" if len(clear) > 1 else "sentences.meaning.held_one")
     if unclear:
         key = "unclear" if fit.data.several else "groups_alike"
@@ -63,17 +69,17 @@ def _is_clear(analysis: Analysis, place: int) -> bool:
     return test is None or test.p is None or test.p <= 1 - analysis.confidence
 
 
-def _partners(fit: Fitted, place: int) -> list[int]:
+def partners(fit: Fitted, place: int) -> list[int]:
     """The predictors that this one's effect depends on."""
     shared = (other for term in fit.terms if place in term.inputs for other in term.inputs)
     return [other for other in dict.fromkeys(shared) if other != place]
 
 
-def _steady_step(fit: Fitted, place: int) -> str | None:
+def steady_step(fit: Fitted, place: int) -> str | None:
     """`added` or `doubled`, if doing that to this predictor has the same effect from wherever it starts."""
     scale = fit.specification.scale
     factors = {factor for term in fit.terms for factor in term.factors if place in inputs_of(factor.expression)}
-    match list(factors) if scale == PLAIN or scale.is_logarithmic else []:
+    match list(factors) if scale == PLAIN or scale.has_ratios else []:
         case [Power(Input(), 1)]:
             return "added"
         case [Power(Call("log" | "log10" | "log2", Input()), 1)]:
@@ -82,21 +88,21 @@ def _steady_step(fit: Fitted, place: int) -> str | None:
 
 
 def _step_effect(fit: Fitted, place: int, case: Case, voice: FitVoice) -> Contrast:
-    step, _ = voice.xs[place].step
-    moved = case[place] * 2 if _steady_step(fit, place) == "doubled" else case[place] + step
+    step, _ = voice.step(place)
+    moved = case[place] * 2 if steady_step(fit, place) == "doubled" else case[place] + step
     return contrast(fit, case, with_value(case, place, moved))
 
 
-def _change(fit: Fitted, difference: Fraction, voice: FitVoice) -> str:
+def steady_change(fit: Fitted, difference: Fraction, voice: FitVoice) -> str:
     """A difference on the fitted scale, as "a rise of 3 kg" or "a fall of 12%"."""
-    if not fit.specification.scale.is_logarithmic:
+    if not fit.specification.scale.has_ratios:
         return voice.say(f"sentences.meaning.change.{_direction(difference)}", change=abs(difference))
-    growth = _factor(fit, difference) - 1
-    return voice.say(f"sentences.meaning.growth.{_direction(difference)}", growth=abs(growth))
+    factor = _factor(fit, difference)
+    return voice.say(f"sentences.meaning.growth.{_direction(difference)}", growth=abs(factor - 1), factor=factor)
 
 
 def _factor(fit: Fitted, difference: Fraction) -> Fraction:
-    return fit.specification.scale.back(difference) or Fraction(10) ** 304
+    return fit.specification.scale.ratio(difference) or Fraction(10) ** 304
 
 
 def _direction(change: Fraction) -> str:
@@ -107,13 +113,13 @@ def _effect(fit: Fitted, place: int, voice: FitVoice) -> Iterator[str]:
     if place in fit.labels:
         yield _differences(fit, place, voice)
         return
-    if (way := _steady_step(fit, place)) is None:
+    if (way := steady_step(fit, place)) is None:
         yield from _shape(fit, place, voice)
         return
     x, is_relative = voice.xs[place], fit.specification.scale.is_logarithmic
     difference = _step_effect(fit, place, typical_case(fit), voice).estimate
-    step, step_name = x.step
-    facts = {"name": x.label, "step": step_name, "change": _change(fit, difference, voice)}
+    step, step_name = voice.step(place)
+    facts = {"name": x.label, "step": step_name, "change": steady_change(fit, difference, voice)}
     if way == "doubled" and is_relative:
         yield voice.say("sentences.meaning.power", factor=_factor(fit, difference), **facts)
     elif way == "doubled" and not fit.data.several:
@@ -128,12 +134,13 @@ def _effect(fit: Fitted, place: int, voice: FitVoice) -> Iterator[str]:
 def _differences(fit: Fitted, place: int, voice: FitVoice) -> str:
     (first, *others), x, typical = fit.labels[place], voice.xs[place], typical_case(fit)
     test = predictor_test(fit, place)
-    if len(others) >= _MOST_GROUPS or not (fit.specification.scale == PLAIN or fit.specification.scale.is_logarithmic):
+    if len(others) >= _MOST_GROUPS or not (fit.specification.scale == PLAIN or fit.specification.scale.has_ratios):
         return voice.say("sentences.meaning.many_groups", name=x.label, count=len(others) + 1)
     kind, changes = "level" if fit.specification.scale == PLAIN else "relative_level", []
     for level in others:
         difference = contrast(fit, typical, with_value(typical, place, level)).estimate
-        sizes = {"change": abs(difference), "growth": abs(_factor(fit, difference) - 1)}
+        factor = _factor(fit, difference)
+        sizes = {"change": abs(difference), "growth": abs(factor - 1), "factor": factor}
         changes.append(
             voice.say(f"sentences.meaning.{kind}.{_direction(difference)}", level=x.variable.level_name(level), **sizes)
         )
@@ -161,23 +168,23 @@ def _shape(fit: Fitted, place: int, voice: FitVoice) -> Iterator[str]:
 def _interaction(analysis: Analysis, place: int, voice: FitVoice) -> Iterator[str]:
     """Told once for each pair: as the first number's slope at a few values of the other."""
     fit = analysis.fit
-    for partner in _partners(fit, place):
+    for partner in partners(fit, place):
         if (place in fit.labels, place) > (partner in fit.labels, partner):
             continue
         names = {"name": voice.xs[place].label, "other": voice.xs[partner].label}
         values = fit.labels.get(partner) or _low_middle_high(fit, partner)
-        if place in fit.numbers and (way := _steady_step(fit, place)) and len(values) <= _MOST_GROUPS:
+        if place in fit.numbers and (way := steady_step(fit, place)) and len(values) <= _MOST_GROUPS:
             cases = {value: with_value(typical_case(fit), partner, value) for value in values}
             changes = [
                 voice.say(
                     "sentences.meaning.slope_at",
-                    change=_change(fit, _step_effect(fit, place, case, voice).estimate, voice),
+                    change=steady_change(fit, _step_effect(fit, place, case, voice).estimate, voice),
                     place=voice.at_value(partner, value),
                 )
                 for value, case in cases.items()
             ]
             yield voice.say(
-                f"sentences.meaning.slopes.{way}", step=voice.xs[place].step[1], changes=listing(changes), **names
+                f"sentences.meaning.slopes.{way}", step=voice.step(place)[1], changes=listing(changes), **names
             )
         shared = [i for i, term in enumerate(fit.terms) if {place, partner} <= set(term.inputs)]
         if (p := joint_test(fit, shared).p) is not None:

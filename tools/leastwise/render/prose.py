@@ -8,12 +8,16 @@ from leastwise.data.text import one_line
 from leastwise.document.numbers import number, order_of, significant, written
 from leastwise.document.parts import Part
 from leastwise.fitting.linear_forms import CONSTANT_NAME
+from leastwise.fitting.seasonal import SeasonalFit
+from leastwise.fitting.yes_no import YesNoFit
 from leastwise.formula.printing import written_out
 from leastwise.formula.tree import Call, Number, Operation
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.findings import WEAK_R
 from leastwise.model.scales import PLAIN
+from leastwise.render.forecasts import describe_seasonal
 from leastwise.render.meaning import describe_meaning
+from leastwise.render.odds import describe_odds
 from leastwise.render.tables import strength
 from leastwise.render.voice import FitVoice, voice_of
 from leastwise_prompts import listing, say
@@ -23,6 +27,13 @@ _STRONG_SHARE = Fraction(81, 100)
 
 def describe_fit(analysis: Analysis) -> list[Part]:
     voice = voice_of(analysis.fit)
+    if isinstance(analysis.fit, YesNoFit):
+        return [
+            *describe_odds(analysis, voice),
+            " ".join([*describe_rows(analysis, voice), describe_strength(analysis)]),
+        ]
+    if isinstance(analysis.fit, SeasonalFit):
+        return [*describe_seasonal(analysis, analysis.fit, voice), *describe_rows(analysis, voice)]
     parts = [*describe_meaning(analysis, voice), " ".join(_notes(analysis, voice)), describe_strength(analysis)]
     return [part for part in parts if part]
 
@@ -84,6 +95,8 @@ def _constant(voice: FitVoice) -> Iterator[str]:
 
 def describe_strength(analysis: Analysis) -> str:
     fit, voice = analysis.fit, voice_of(analysis.fit)
+    if isinstance(fit, YesNoFit):
+        return voice.say("yes_no.strength", right=fit.share_right, commoner=fit.share_commoner)
     share, scale = fit.explained_share, fit.specification.scale
     if share is None:
         return ""

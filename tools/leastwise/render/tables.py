@@ -1,44 +1,32 @@
 """The tables that describe a fit."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice, product
 
 from leastwise.arithmetic.distributions import SMALLEST_P
 from leastwise.arithmetic.exact import mean_of
-from leastwise.data.variable import Variable
 from leastwise.document.numbers import Real, number, p_digits, percent
 from leastwise.document.table import TextTable
 from leastwise.figures.finding import find_all
 from leastwise.figures.from_fit import FitSource
 from leastwise.figures.request import Request
+from leastwise.fitting.designed import DesignedFit
 from leastwise.fitting.fitted import Fitted
-from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.rows import fitted_and_errors
-from leastwise.formula.printing import written_out
-from leastwise.formula.tree import inputs_of
+from leastwise.fitting.seasonal import SeasonalFit
+from leastwise.fitting.yes_no import YesNoFit
+from leastwise.formula.tree import Input, inputs_of
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.effects import term_tests
 from leastwise.model.scales import PLAIN
-from leastwise.model.terms import Factor, Term
-from leastwise.render.voice import voice_of
+from leastwise.model.terms import Term
+from leastwise.render.voice import FitVoice, factor_name, term_name, voice_of
 from leastwise_prompts import lookup, say
 
 _FROM_THE_SHEET = ("adjusted_r_squared", "ssr", "sse", "sst")
 NOTHING = "–"
 FLAG = "⚠"
 _MOST_GROUP_ROWS = 200
-
-
-def _factor_name(factor: Factor, variables: Sequence[Variable]) -> str:
-    return written_out(factor.expression, [variable.label for variable in variables])
-
-
-def term_name(term: Term, variables: Sequence[Variable]) -> str:
-    name = " × ".join(_factor_name(factor, variables) for factor in term.factors) or say("sentences.terms.constant")
-    return (
-        say("sentences.curve.by_group", name=term.unknown, grouping=name) if term.unknown and term.groupings else name
-    )
 
 
 def term_names(fit: Fitted) -> list[str]:
@@ -50,14 +38,15 @@ def term_names(fit: Fitted) -> list[str]:
         names = list(dict.fromkeys(term.unknown for term in fit.terms))
         groups = [variables[place].level_name(level) for place, levels in fit.labels.items() for level in levels]
         return [say("sentences.curve.in_group", name=name, group=group) for group in groups for name in names] or names
-    assert isinstance(fit, LinearFit)
+    assert isinstance(fit, DesignedFit)
     names = []
     for term, whole in fit.design.pieces:
         levels = {groups.expression: groups.levels[level] for groups, level in whole.levels}
-        parts = [_factor_name(factor, variables) for factor in term.powers]
+        parts = [factor_name(factor, variables) for factor in term.powers]
         for grouping in term.groupings:
-            variable = variables[inputs_of(grouping.expression)[0]]
-            parts.append(f"{variable.label} = {variable.level_name(levels[grouping.expression])}")
+            variable, level = variables[inputs_of(grouping.expression)[0]], levels[grouping.expression]
+            name = grouping.names[int(level) - 1] if grouping.names else variable.level_name(level)
+            parts.append(f"{grouping.label or variable.label} = {name}")
         names.append(
             " × ".join(parts) or say(f"sentences.terms.{'multiplier' if specification.multiplies else 'constant'}")
         )
@@ -80,7 +69,7 @@ def terms_table(fit: Fitted) -> TextTable:
     rows = [
         [term_name(term, fit.data.x_variables), str(test.df), shown(test.f), p_cell(test.p)] for term, test in tests
     ]
-    return TextTable(lookup("sentences.tables.terms"), rows)
+    return TextTable(voice_of(fit).entry("sentences.tables.terms"), rows)
 
 
 def group_means(analysis: Analysis) -> TextTable:
@@ -103,17 +92,50 @@ def group_means(analysis: Analysis) -> TextTable:
 
 
 def coefficient_table(analysis: Analysis) -> TextTable:
-    level = voice_of(analysis.fit).say("sentences.level", level=analysis.confidence)
-    header = [heading.format(level=level) for heading in lookup("sentences.tables.coefficients")]
-    rows = [
-        [term, shown(c.estimate), shown(c.std_error), shown(c.t), p_cell(c.p), shown(c.low), shown(c.high)]
-        for term, c in zip(term_names(analysis.fit), analysis.coefficients, strict=True)
-    ]
+    voice, rows = voice_of(analysis.fit), []
+    level = voice.say("sentences.level", level=analysis.confidence)
+    header = [heading.format(level=level) for heading in voice.entry("sentences.tables.coefficients")]
+    for name, term, c in zip(term_names(analysis.fit), analysis.fit.terms, analysis.coefficients, strict=True):
+        label, size = _per_step(name, term, voice)
+        estimate, error, low, high = (
+            shown(value and value * size) for value in (c.estimate, c.std_error, c.low, c.high)
+        )
+        rows.append([label, estimate, error, shown(c.t), p_cell(c.p), low, high])
     return TextTable(header, rows)
+
+
+def _per_step(name: str, term: Term, voice: FitVoice) -> tuple[str, Fraction]:
+    """Dates are fitted in days and quarters in months. The table counts them in the step that the prose does."""
+    size = Fraction(1)
+    for factor in term.powers if not term.unknown else ():
+        if isinstance(factor.base, Input) and voice.xs[factor.base.place].variable.kind != "number":
+            step, step_name = voice.step(factor.base.place)
+            if step != 1 or voice.xs[factor.base.place].variable.kind == "date":
+                name, size = say("sentences.terms.per", name=name, step=step_name), size * step**factor.power
+    return name, size
+
+
+def _outcome_statistics(fit: YesNoFit) -> TextTable:
+    values = {
+        "n": f"{fit.n:,}",
+        "events": percent(fit.share_yes),
+        "deviance": shown(fit.squared_error, 6),
+        "null_deviance": shown(fit.baseline, 6),
+        "chi_square": shown(fit.chi_square),
+        "p": p_cell(fit.p),
+        "aic": shown(fit.squared_error + 2 * len(fit.solution), 6),
+        "mcfadden": shown(fit.chi_square / fit.baseline),
+        "right": percent(fit.share_right),
+        "commoner": percent(fit.share_commoner),
+    }
+    voice = voice_of(fit)
+    return TextTable(["", ""], [[voice.say(f"yes_no.statistics.{key}"), value] for key, value in values.items()])
 
 
 def statistics_table(analysis: Analysis) -> TextTable:
     fit = analysis.fit
+    if isinstance(fit, YesNoFit):
+        return _outcome_statistics(fit)
     is_plain = fit.specification.scale == PLAIN and not fit.weights
     values = {
         "n": f"{fit.n:,}",
@@ -127,7 +149,9 @@ def statistics_table(analysis: Analysis) -> TextTable:
     if fit.x_origin:
         values["x_origin"] = voice_of(fit).x.amount(fit.x_origin)
     rows = [[say(f"sentences.statistics.{key}"), value] for key, value in values.items()]
-    for outcome in find_all(list(map(Request, _FROM_THE_SHEET)), FitSource(analysis, term_names(fit))):
+    # Where errors run on, the sums of squares do not add up.
+    requests = [] if isinstance(fit, SeasonalFit) else list(map(Request, _FROM_THE_SHEET))
+    for outcome in find_all(requests, FitSource(analysis, term_names(fit))) if requests else ():
         found = (worked.value for answer in outcome.answers for worked in answer.worked if worked)
         rows += [[say(f"sentences.statistics.{outcome.request.figure}"), shown(value, 6)] for value in found]
     voice = voice_of(fit)
@@ -152,7 +176,7 @@ def row_estimates(fit: Fitted, rows: slice) -> list[list[str]]:
     fitted, errors = fitted_and_errors(fit, rows)
     place = y.place(fit.data.y.low)
     return [
-        [y.iso(Fraction(f)) or y.digits(Fraction(f"{f:.15g}")), number(round(Fraction(e), -place), 12)]
+        [y.estimate_cell(Fraction(f"{f:.15g}")), number(round(Fraction(e), -place), 12)]
         for f, e in zip(fitted.tolist(), errors.tolist(), strict=True)
     ]
 
@@ -181,7 +205,9 @@ def report_card(analysis: Analysis) -> TextTable:
 
 
 def strength(fit: Fitted) -> str:
-    """r and r², side by side."""
+    """r and r², side by side; for a yes or no, how often it is right."""
+    if isinstance(fit, YesNoFit):
+        return voice_of(fit).say("yes_no.figures", right=fit.share_right, commoner=fit.share_commoner)
     if fit.r is None or fit.explained_share is None:
         return say("sentences.strength.undefined")
     key = "both" if fit.is_centred else "r_alone"

@@ -1,0 +1,80 @@
+"""The six checks, by rules that hold on small samples. Patterns that imitate one another are told apart here."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from leastwise.fitting.fitted import Fitted
+from leastwise.fitting.methods import fit_specification
+from leastwise.fitting.seasonal import SeasonalFit
+from leastwise.fitting.yes_no import YesNoFit
+from leastwise.infer.checks.bends import curved, most_helpful
+from leastwise.infer.checks.spread import uneven_spread
+from leastwise.infer.checks.strays import Strays
+from leastwise.infer.checks.time import seasonal, serial_correlation
+from leastwise.infer.checks.verdict import LEAST_POINTS, Check, Status, not_checked, verdict
+from leastwise.infer.contest import closest_curve, with_seasons
+from leastwise.memo import remembered
+from leastwise.model.terms import Power, Term
+from leastwise.problems import LeastwiseError
+
+__all__ = ["LEAST_POINTS", "Check", "Status", "most_helpful", "run_checks"]
+
+
+@remembered
+def run_checks(fit: Fitted) -> list[Check]:
+    found = _of_yes_no(fit) if isinstance(fit, YesNoFit) else _of_amounts(fit)
+    by_code = {check.code: check for check in found}
+    return [by_code.get(code) or not_checked(code, "not_applicable") for code in LEAST_POINTS]
+
+
+def _of_yes_no(fit: YesNoFit) -> list[Check]:
+    """A yes is never a typo for a no, and its scatter is set by its chance."""
+    if fit.is_separated:
+        return []
+    # In a table of counts, every row is a large part of the data.
+    return [curved(fit)] if fit.weights else [curved(fit), Strays(fit).influential_point()]
+
+
+def _of_amounts(fit: Fitted) -> list[Check]:
+    strays = Strays(fit)
+    rows, bend = [strays.outlier(), strays.influential_point()], curved(fit)
+    is_flagged = any(check.finding for check in rows)
+    if bend.finding and is_flagged:
+        others = strays.without(strays.most_influential)
+        if others is None or not curved(others).finding:
+            bend = verdict("curved")
+        else:
+            rows = _only_if_shared(rows, lambda: _bent(fit))
+    if isinstance(fit, SeasonalFit):
+        allowed = [not_checked(code, "allowed_for") for code in ("seasonal", "serial_correlation")]
+        return [*rows, bend, uneven_spread(fit), *allowed]
+    seasons = seasonal(fit)
+    if seasons.finding:
+        rows = _only_if_shared(rows, lambda: with_seasons(fit))
+    runs = [] if bend.finding else [serial_correlation(fit, strays.rows.residuals)]
+    return [*rows, bend, seasons, uneven_spread(fit), *runs]
+
+
+def _bent(fit: Fitted) -> Fitted | None:
+    """A model that follows the bend."""
+    specification = fit.specification
+    if not fit.data.several and not specification.grouped and (closest := closest_curve(fit)):
+        return closest
+    base = specification.sole_base
+    term = most_helpful(fit) if base is None else Term((Power(base, specification.degree + 1),))
+    if term is None or isinstance(fit, SeasonalFit):
+        return None
+    with suppress(LeastwiseError):
+        return fit_specification(fit.data, fit.model, specification.with_terms(term))
+    return None
+
+
+def _only_if_shared(checks: list[Check], better: Callable[[], Fitted | None]) -> list[Check]:
+    """A row that a better model accounts for is no stray."""
+    if not any(check.finding for check in checks) or (fit := better()) is None:
+        return checks
+    strays, kept = Strays(fit), []
+    for check, again in zip(checks, (strays.outlier, strays.influential_point), strict=True):
+        is_cleared = check.finding and not ((finding := again().finding) and check.finding.rows[0] in finding.rows)
+        kept.append(verdict(check.code) if is_cleared else check)
+    return kept

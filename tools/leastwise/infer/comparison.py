@@ -1,0 +1,101 @@
+"""Which model to recommend, and what to advise of one that misses a bend. The two always agree."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from leastwise.fitting.fitted import Fitted
+from leastwise.fitting.methods import fit_model
+from leastwise.fitting.rows import left_out_error
+from leastwise.infer.checks import Check, most_helpful, run_checks
+from leastwise.infer.choosing import has_seasons
+from leastwise.infer.compare import Candidate, best_first, with_terms_of
+from leastwise.infer.contest import contest, sampled
+from leastwise.infer.findings import Finding
+from leastwise.model.choice import LINE, SEASONAL, Model
+from leastwise.problems import LeastwiseError
+
+
+@dataclass(frozen=True)
+class Comparison:
+    candidates: list[Candidate]  # best first
+    recommended: Candidate
+    standard: Candidate  # what the others must beat: the line or, among terms, the model in use
+    curved: Check | None = None  # the line's, where shapes are compared
+    far_x: Fraction | None = None  # one span beyond the data, where the shapes part
+    refused: tuple[Model, ...] = ()
+    in_logs: bool = False  # the errors are those of ln y
+
+
+def has_one_shape(fit: Fitted) -> bool:
+    return not fit.data.several and not fit.labels
+
+
+def _check(fit: Fitted, code: str) -> Check:
+    return next(check for check in run_checks(fit) if check.code == code)
+
+
+def among_shapes(fit: Fitted) -> Comparison:
+    data = fit.data
+    held = contest(data, fit.model)
+    curved = _check(fit if held.line.fit.model == fit.model else held.line.fit, "curved")
+    is_called_for = curved.finding or held.in_logs or held.winner.fit.model.name == SEASONAL
+    best = held.winner if is_called_for else held.line
+    return Comparison(held.candidates, best, held.line, curved, data.x.high + data.x.span, held.refused, held.in_logs)
+
+
+def among_terms(
+    fit: Fitted, smaller: Sequence[Candidate], confidence: float, others: Sequence[Fitted] = ()
+) -> Comparison:
+    """A term goes only if the data does not show it, and the model predicts as well without."""
+    own, rivals = Candidate(fit, left_out_error(fit)), [Candidate(other, left_out_error(other)) for other in others]
+    better = [c for c in rivals if c.error < own.error]
+    spare = [c for c in smaller if c.test and (c.test.p or 0) > 1 - confidence and c.error <= own.error]
+    return Comparison(best_first([own, *smaller, *rivals]), next(iter(best_first(better or spare)), own), own)
+
+
+def remedies(fit: Fitted) -> Iterator[Fitted]:
+    """With several predictors: the models that would follow a bend or the seasons, where the checks find those."""
+    data, model, models = fit.data, fit.model, []
+    if _check(fit, "curved").finding and model.name != SEASONAL:
+        if term := most_helpful(fit):
+            models.append(with_terms_of(fit, (*fit.specification.terms, term)))
+        if model == LINE:
+            models += [Model.of("exponential"), Model.of("power")]
+    if _check(fit, "seasonal").finding and has_seasons(data, replace(LINE, weights=model.weights)):
+        models.append(Model(SEASONAL, weights=model.weights))
+    for remedy in models:
+        with suppress(LeastwiseError):
+            yield fit_model(data, remedy)
+
+
+def advised(fit: Fitted, checks: Sequence[Check]) -> list[Check]:
+    """With what to do about a bend, unless the seasons come first."""
+    if any(check.code == "seasonal" and check.finding for check in checks):
+        return list(checks)
+    return [replace(c, finding=_with_advice(fit, c.finding)) if c.code == "curved" and c.finding else c for c in checks]
+
+
+def _with_advice(fit: Fitted, finding: Finding) -> Finding:
+    facts: dict[str, object] = {}
+    if fit.model.name == SEASONAL:
+        advice = "recent"
+    elif has_one_shape(fit):
+        advice, facts = _other_shape(fit)
+    elif term := most_helpful(fit):
+        advice, facts = "square" if len(term.factors) == 1 else "interaction", {"term": term}
+    else:
+        advice = "none_known"
+    return replace(finding, sentences=(*finding.sentences, advice), facts=facts)
+
+
+def _other_shape(fit: Fitted) -> tuple[str, dict[str, object]]:
+    try:
+        small = fit if sampled(fit.data) is fit.data else fit_model(sampled(fit.data), fit.model)
+        better = among_shapes(small).recommended.fit
+    except LeastwiseError:
+        return "none_known", {}
+    if replace(better.model, weights=None) == replace(fit.model, weights=None):
+        return "none_better", {}
+    return "try", {"better": better}
