@@ -148,7 +148,7 @@ def find_top(lines: Sequence[Line], body: Body) -> int:
             could_be_notes = any(body.count_words(lines[row]) for row in doubtful)
             if any(not (could_be_notes and is_note_key(header[0])) for header in headers):
                 first = min(doubtful, default=top)
-                if set(lines[first].cells) == {"-"}:  # a row of units, of which there are none
+                if set(lines[first].cells) - {""} == {"-"}:  # a row of units, of which there are none
                     first += 1
                 is_close = bool(lines[place + 1].filled) and not is_note_key(line[0])
                 return first if is_close else _past_headings(lines, body, first, keeps_gaps=True)

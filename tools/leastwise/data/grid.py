@@ -27,17 +27,24 @@ class Groups(NamedTuple):
 
     @classmethod
     def of(cls, keys: Integers) -> Self:
-        ordered = np.sort(keys)
-        distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
-        codes = np.searchsorted(distinct, keys).astype(np.min_scalar_type(len(distinct)))
-        firsts = np.zeros(len(distinct), dtype=np.int64)
-        firsts[codes[::-1]] = np.arange(len(keys))[::-1]
+        distinct = _distinct(np.concatenate([keys[:0], *(_distinct(keys[rows]) for rows in chunks(len(keys)))]))
+        codes = np.zeros(len(keys), dtype=np.min_scalar_type(len(distinct)))
+        firsts = np.full(len(distinct), len(keys))
+        for rows in chunks(len(keys)):
+            codes[rows] = found = np.searchsorted(distinct, keys[rows])
+            np.minimum.at(firsts, found, np.arange(rows.start, rows.start + len(found)))
         return cls(codes, firsts)
 
     def members(self) -> list[Integers]:
         """The cells of each group, in order."""
         ends = np.cumsum(np.bincount(self.codes))
         return np.split(np.argsort(self.codes, kind="stable"), ends[:-1]) if len(ends) else []
+
+
+def _distinct(keys: Integers) -> Integers:
+    """In order. Sorting is several times quicker here than np.unique."""
+    ordered = np.sort(keys)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 @dataclass(frozen=True, eq=False)

@@ -144,7 +144,7 @@ class _Extent:
         self.is_data = self.has_value.copy()
         if body.key < len(columns) and body.values[body.key] != Sort.PHRASE:
             self.is_data &= ~columns[body.key].holding(Sort.WORD, Sort.PHRASE)
-        self.data_rows = np.flatnonzero(self.is_data)
+        self.data_rows = np.flatnonzero(self.is_data).astype(np.int32)
 
     def rows(self) -> tuple[Mask, int]:
         """The rows, and the place of the line after the last."""
@@ -178,8 +178,7 @@ class _Extent:
 
     def _data_around(self, place: int) -> tuple[int, int | None]:
         """The row of data before this line, and the one after it."""
-        index = int(np.searchsorted(self.data_rows, place))
-        after = int(np.searchsorted(self.data_rows, place, side="right"))
+        index, after = np.searchsorted(self.data_rows, np.array([place, place + 1], dtype=np.int32)).tolist()
         return int(self.data_rows[index - 1]), int(self.data_rows[after]) if after < len(self.data_rows) else None
 
     def _carries_on(self, place: int) -> bool:

@@ -85,7 +85,7 @@ def read_bytes(content: bytes, options: ReadOptions = UNDECIDED) -> Table:
     enforce("file_bytes", len(content))
     if content.startswith(_WORKBOOK_SIGNATURES):
         return _read_workbook(content, options)
-    content = content if content.isascii() and b"\x00" not in content[:1000] else _encoded(_decoded(content))
+    content = content if content.isascii() and not _is_binary(content) else _encoded(_decoded(content))
     split = _split(content, options)
     del content  # a long file need not be held beside its columns
     return _text_table(split, options)
@@ -98,6 +98,11 @@ def read_text(text: str, options: ReadOptions = UNDECIDED) -> Table:
 def read_values(name: str, values: Iterable[object], options: ReadOptions = UNDECIDED) -> Series | Unusable:
     """A program's list or array of numbers, strings or dates, as a column."""
     return read_array(one_line(name), values, options.formats)
+
+
+def _is_binary(content: bytes) -> bool:
+    """Text may hold a stray zero byte, but not many."""
+    return content[:1000].count(0) > 2
 
 
 def _decoded(content: bytes) -> str:
@@ -119,7 +124,7 @@ def _split(content: bytes, options: ReadOptions) -> _Split:
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     enforce("rows", content.count(b"\n") - 1)
-    if b"\x00" in content[:1000]:
+    if _is_binary(content):
         raise LeastwiseError("unreadable_table", "not_text")
     if _MARKUP.match(content[:1000]):
         raise LeastwiseError("unreadable_table", "not_a_table")
