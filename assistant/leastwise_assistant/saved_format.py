@@ -20,15 +20,30 @@ from leastwise.data.dates import DateOrder, Kind
 from leastwise.data.table import Series
 from leastwise.data.text import one_line
 from leastwise.data.variable import Limits, Variable
+from leastwise.figures.request import Request
 from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
+from leastwise.render.plots.settings import PlotSettings
 from leastwise_assistant.study import Asked, BegunRows, Role, Study
 
 FORMAT = 2
 STUDY_FILE = "study.json"
 
-_SETTINGS = ("title", "xs", "y", "unnamed", "model", "confidence", "lettering", "asked", "where", "computed")
+_QUESTIONS = ("asked", "figures")  # kept for the report; asking changes nothing else
+_SETTINGS = (
+    "title",
+    "xs",
+    "y",
+    "unnamed",
+    "model",
+    "confidence",
+    "lettering",
+    "plot",
+    "where",
+    "computed",
+    *_QUESTIONS,
+)
 _DAMAGE = (OSError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError, AttributeError)
 _QUICK_ROWS = 10_000  # a longer study is checked by its checksum alone, until it is opened
 
@@ -62,6 +77,8 @@ class SavedStudy(BaseModel):
     confidence: Annotated[float, Field(gt=1e-6, lt=1)]
     lettering: Lettering
     asked: tuple[Asked, ...]
+    figures: tuple[Request, ...]
+    plot: PlotSettings
     where: str | None
     computed: tuple[str, ...]
     begun_rows: BegunRows
@@ -81,6 +98,9 @@ class SavedStudy(BaseModel):
         Model.of(**asdict(self.model))
         return self
 
+    def differs_only_in_questions(self, other: "SavedStudy") -> bool:
+        return self.model_copy(update={name: getattr(other, name) for name in _QUESTIONS}) == other
+
     @property
     def is_blank(self) -> bool:
         return not self.rows and not self.begun_rows and len(self.unnamed) == 2
@@ -98,6 +118,7 @@ class Stamp(NamedTuple):
 def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
     columns = [column | {"in_quarters": False, "levels": []} for column in fields["columns"]]
     added: dict[str, Any] = {"rows_checksum": None, "where": None, "computed": [], "begun_rows": [], "sources": []}
+    added |= {"figures": [], "plot": {}}
     return fields | added | {"format": 2, "columns": columns}
 
 

@@ -73,7 +73,7 @@ class Store:
                 self._take_from_bin(known.folder.name)
             known = known if known and known.folder.exists() else None
             overtaken = known is not None and _revision(known.folder) != known.saved.revision
-            if known and restated and restated.model_copy(update={"asked": known.saved.asked}) == known.saved:
+            if known and restated and restated.differs_only_in_questions(known.saved):
                 # A question keeps the revision, so that it never sets two copies at odds.
                 if not overtaken:
                     _write_summary(known.folder, restated)

@@ -12,8 +12,9 @@ import numpy as np
 
 from leastwise.data.dataset import Dataset
 from leastwise.data.dates import Kind
-from leastwise.data.table import Series
+from leastwise.data.table import Series, Table
 from leastwise.data.variable import Variable
+from leastwise.figures.request import Request
 from leastwise.formula.computed import computed
 from leastwise.formula.parsing import parse
 from leastwise.formula.tokens import renamed
@@ -26,6 +27,7 @@ from leastwise.model.rows import dataset_of
 from leastwise.problems import LeastwiseError
 from leastwise.render.amounts import Amounts
 from leastwise.render.lettering import Lettering
+from leastwise.render.plots.settings import AS_IT_COMES, PlotSettings
 from leastwise_assistant.recent import Recent
 
 Role = Literal["x", "y"]
@@ -47,6 +49,14 @@ class Asked(NamedTuple):
     held: tuple[tuple[int, Fraction], ...] = ()  # while solving: other predictors' values, by their order in `xs`
 
 
+class Batch(NamedTuple):
+    """The last file of new rows that was predicted for. It is not saved."""
+
+    table: Table
+    sources: tuple[str, ...]
+    asked: tuple[Asked, ...]  # the study's questions just then; a later one takes its place in an export
+
+
 @dataclass(frozen=True)
 class Study:
     """`columns` can hold more than the model uses; `xs` and `y` are places in it, empty until chosen."""
@@ -61,6 +71,9 @@ class Study:
     title: str = ""
     sources: tuple[Path, ...] = ()  # the files that its rows came from, which no export may replace
     asked: tuple[Asked, ...] = field(default=(), compare=False)  # asking is no change to undo
+    figures: tuple[Request, ...] = field(default=(), compare=False)  # those asked for, kept for the report
+    batch: Batch | None = field(default=None, compare=False, repr=False)
+    plot: PlotSettings = AS_IT_COMES
     where: str | None = None  # the filter that picks the rows in use
     computed: tuple[str, ...] = ()  # each as `name = arithmetic`, so that its column follows the others
     recent: Recent = field(default_factory=Recent, compare=False, repr=False)

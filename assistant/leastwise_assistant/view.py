@@ -38,16 +38,18 @@ def view_of(reply: Reply, conversation: Conversation, last: View | None = None) 
     entries = all_entries(conversation.store) if reply.cues.list_studies else []
     if not (analysis := study.analysis_if_any()):
         return View(reply, title, entries, plot=_points_alone(reply))
-    plot = _comparison(reply) or (last and _plot_if_same(last, reply)) or fit_plot(analysis, _estimates(reply))
+    plot = (
+        _comparison(reply) or (last and _plot_if_same(last, reply)) or fit_plot(analysis, _estimates(reply), study.plot)
+    )
     figures = say("screen.figures", strength=strength(analysis.fit), n=analysis.data.n)
     equation = Equation(voice_of(analysis.fit).equation)
-    return View(reply, title, entries, analysis, plot, residual_scene(analysis), equation, figures)
+    return View(reply, title, entries, analysis, plot, residual_scene(analysis, study.plot), equation, figures)
 
 
 def _points_alone(reply: Reply) -> Scene | None:
     with suppress(LeastwiseError):
         if len(reply.study.xs) == 1 and (data := reply.study.dataset()).n:
-            return data_scene(data)
+            return data_scene(data, reply.study.plot)
     return None
 
 

@@ -2,9 +2,14 @@
 
 import json
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+_REWORDING: ContextVar[str | None] = ContextVar("rewording", default=None)
 
 
 @cache
@@ -35,13 +40,31 @@ def learnt() -> dict[str, Any]:
     return dict(json.loads((Path(__file__).parent / "learnt.json").read_text(encoding="utf-8")))
 
 
+@contextmanager
+def reworded(subject: str) -> Iterator[None]:
+    """Meanwhile, each phrase that this file lists is replaced in every sentence that is looked up."""
+    before = _REWORDING.set(subject)
+    try:
+        yield
+    finally:
+        _REWORDING.reset(before)
+
+
 def lookup(key: str) -> Any:
     """The entry at a dotted key, whose first part names the file or folder."""
     name, *path = key.split(".")
     entry: Any = _subject(name)
     for part in path:
         entry = entry[part]
-    return entry
+    subject = _REWORDING.get()
+    return _with_phrases_of(subject, entry) if subject and isinstance(entry, str) else entry
+
+
+@cache
+def _with_phrases_of(subject: str, sentence: str) -> str:
+    for phrase, replacement in _subject(subject).items():
+        sentence = sentence.replace(phrase, replacement)
+    return sentence
 
 
 def say(key: str, /, **slots: object) -> str:

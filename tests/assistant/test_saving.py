@@ -253,7 +253,7 @@ def test_a_study_remembers_its_source_and_never_exports_over_it(conversation, na
     conversation.perform([Load(FileName("soft.csv"))])
     later, _ = resumed()
     for target in (name, "soft.csv", "hard.csv"):
-        assert "will not write over it" in said(later.perform([Export(Path(target), replace=True)]))
+        assert "will not write over it" in said(later.perform([Export(FileName(target), replace=True)]))
     assert Path(name).read_text() == Path("soft.csv").read_text() == original
 
 

@@ -8,7 +8,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from leastwise.problems import LeastwiseError
-from leastwise.report.export import export
+from leastwise.report.dossier import Dossier
+from leastwise.report.export import files_of
+from leastwise.report.writing import write_files
 from support import X, Y, analyse
 
 NAMES = {"x_name": "=cmd() <script>x</script> $a$", "y_name": "![p](http://localhost/p) | *sold* `x`"}
@@ -28,6 +30,12 @@ class Page(HTMLParser):
         self.text += data
 
 
+def export(analysis, estimates, path):
+    files = {Path(name): content for name, content in files_of(Dossier(analysis, estimates), str(path)).items()}
+    write_files(files, replace=False)
+    return list(files)
+
+
 def write(name, **names):
     analysis = analyse(X, Y, **names)
     return export(analysis, [analysis.predict((Fraction(40),))], Path(name))
@@ -35,7 +43,7 @@ def write(name, **names):
 
 def test_the_page_holds_the_whole_study_and_needs_no_other_file():
     page = Page(write("r.html")[0].read_text(encoding="utf-8"))
-    for words in ("51.67 + 8.326", "384.7", "far outside your data", "Stray points", "std. error", "5,807"):
+    for words in ("51.67 + 8.326", "384.7", "far outside the data", "Stray points", "std. error", "5,807"):
         assert words in page.text
     assert {"math", "table", "img"} <= page.tags
     assert [address[:5] for address in page.addresses] == ["data:"] * 2

@@ -21,7 +21,7 @@ from leastwise_prompts import say
 _LISTS = ("of", "rows", "x", "to_x", "line", "recoding")
 
 
-def _wanted(text: str) -> dict[str, Any]:
+def wanted_figure(text: str) -> dict[str, Any]:
     """`test:null=2:tail=greater`, where a list is parted by semicolons or commas."""
     name, *settings = text.split(":")
     wanted: dict[str, Any] = {"name": name}
@@ -48,7 +48,7 @@ def _pair(text: str) -> tuple[str, str]:
 def figures(options: Namespace) -> tuple[str, str]:
     """What was read and what could not be answered, for standard error; and the result."""
     given = {name: value for name, value in vars(options).items() if name in FiguresArguments.model_fields}
-    given |= {"figures": list(map(_wanted, options.find)), "known": list(map(_stated, options.known or ()))}
+    given |= {"figures": list(map(wanted_figure, options.find)), "known": list(map(_stated, options.known or ()))}
     given["printout"] = options.printout and options.printout.read_text(encoding="utf-8-sig", errors="replace")
     arguments = validate(FiguresArguments, given)
     table = None if options.file is None else read_table(options.file, arguments)

@@ -1,17 +1,13 @@
-"""One study from a file, with no questions: `fit`, `derive` and `report`."""
+"""One study from a file, with no questions: `fit`, `predict`, `derive` and `report`."""
 
 import json
-import sys
 from argparse import Namespace
-from pathlib import Path
 
-from leastwise.data.reader import read_bytes, read_file
 from leastwise.data.table import Table
 from leastwise.document import steps
 from leastwise.document.parts import Part, plain_text
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
-from leastwise.limits import MOST
 from leastwise.render import tables
 from leastwise.render.estimates import describe_estimates
 from leastwise.render.prose import describe_fit
@@ -20,6 +16,7 @@ from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.arguments import LimitArguments, TableArguments
 from leastwise.toolbox.dispatch import validate
 from leastwise_assistant.cli.streams import text_width
+from leastwise_assistant.cli.tables import read_named
 
 
 def run(options: Namespace) -> tuple[str, str]:
@@ -42,18 +39,15 @@ def run(options: Namespace) -> tuple[str, str]:
     remarks = "\n".join([remarks, *map(plain_text, answers.worded(analysis.findings, voice))])
     if options.command == "derive":
         return remarks, _derivation(options, arguments, analysis)
-    from leastwise.report.export import export
+    from leastwise_assistant.cli import exporting
 
-    source = Path("/dev/stdin" if options.file == "-" else options.file)
-    written = export(analysis, estimates, options.output, options.force, lettering=options.lettering, sources=[source])
-    return remarks, "\n".join(map(str, written))
+    if options.command == "predict":
+        return exporting.predict(options, arguments, analysis, remarks)
+    return remarks, exporting.report(options, table, analysis, estimates)
 
 
 def read_table(file: str, arguments: TableArguments) -> Table:
-    reading = inputs.read_options(arguments)
-    if file == "-":
-        return read_bytes(sys.stdin.buffer.read(MOST["file_bytes"] + 1), reading)
-    return read_file(Path(file), reading)
+    return read_named(file, inputs.read_options(arguments))
 
 
 def _split(case: str) -> list[str]:

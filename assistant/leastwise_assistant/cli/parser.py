@@ -1,11 +1,19 @@
 """The commands and their options. Options are named as the tools' arguments are."""
 
 import os
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, _ActionsContainer, _SubParsersAction
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    _ActionsContainer,
+    _SubParsersAction,
+)
 from pathlib import Path
 from typing import Any
 
 from leastwise.model.choice import FAMILIES
+from leastwise.report.forms import ENDINGS
 from leastwise_prompts import say
 
 
@@ -28,7 +36,7 @@ def _chat_options(parser: ArgumentParser) -> None:
     _add(llm, "--llm-url", "llm_url", metavar="URL", default=SUPPRESS)
 
 
-def _study_options(parser: ArgumentParser, estimates: bool) -> None:
+def _study_options(parser: ArgumentParser, estimates: bool, with_values: bool = True) -> None:
     parser.add_argument("file", metavar="FILE", nargs=None if estimates else "?", help=say("usage.options.file"))
     data = parser.add_argument_group(say("usage.groups.data"))
     _add(data, "--x", "x_columns", action="append", metavar="COL")
@@ -51,12 +59,35 @@ def _study_options(parser: ArgumentParser, estimates: bool) -> None:
         _add(model, "--method", "method", choices=["log", "direct"])
         _add(model, "--confidence", "confidence", metavar="LEVEL")
         questions = parser.add_argument_group(say("usage.groups.questions"))
-        _add(questions, "--at", "at", action="append", metavar="X")
-        _add(questions, "--target", "targets", action="append", metavar="Y")
-        _add(questions, "--reading", "readings", action="append", metavar="Y")
-        _add(questions, "--case", "case", metavar="'A;?;C'")
+        if with_values:
+            _add(questions, "--at", "at", action="append", metavar="X")
+            _add(questions, "--target", "targets", action="append", metavar="Y")
+            _add(questions, "--reading", "readings", action="append", metavar="Y")
+            _add(questions, "--case", "case", metavar="'A;?;C'")
         _add(questions, "--y-min", "y_min", metavar="Y")
         _add(questions, "--y-max", "y_max", metavar="Y")
+
+
+def _report_options(report: ArgumentParser) -> None:
+    _add(report, "-o --output", "output", type=Path, required=True, metavar="OUT")
+    _add(report, "--content", "content", choices=list(ENDINGS), metavar="WHAT")
+    _add(report, "--force", "force", action="store_true")
+    _add(report, "--title", "title", default="", metavar="TEXT")
+    _add(report, "--find", "report_figures", action="append", metavar="FIGURE")
+    _add(report, "--derivation", "derivation", action=BooleanOptionalAction)
+    plot = report.add_argument_group(say("usage.groups.plot"))
+    for axis in "xy":
+        _add(plot, f"--log-{axis}", f"log_{axis}", action=BooleanOptionalAction)
+        _add(plot, f"--{axis}-label", f"{axis}_label", default="", metavar="TEXT")
+    _add(plot, "--error-bars", "error_bars", nargs="?", const="sd", choices=["sd", "se", "ci"])
+
+
+def _predict_options(predict: ArgumentParser) -> None:
+    _add(predict, "--from", "new_rows", required=True, metavar="NEW")
+    _add(predict, "--from-sheet", "new_sheet", metavar="NAME")
+    _add(predict, "-o --output", "predictions", type=Path, metavar="OUT")
+    _add(predict, "--force", "force", action="store_true")
+    _study_options(predict, estimates=True, with_values=False)
 
 
 def _figure_commands(commands: "_SubParsersAction[ArgumentParser]") -> None:
@@ -90,8 +121,8 @@ def build_parser() -> ArgumentParser:
     parser.set_defaults(command="chat", file=None, json_lines=False, plain=False, resume=False, at=None)
     parser.set_defaults(targets=None, readings=None, case=None)
     parser.set_defaults(llm=os.environ.get("LEASTWISE_LLM"), llm_url=os.environ.get("LEASTWISE_LLM_URL"))
-    chat, fit, derive, report, tools, call, mcp = (
-        _command(commands, name) for name in ("chat", "fit", "derive", "report", "tools", "call", "mcp")
+    chat, fit, predict, derive, report, tools, call, mcp = (
+        _command(commands, name) for name in ("chat", "fit", "predict", "derive", "report", "tools", "call", "mcp")
     )
     _figure_commands(commands)
     chat.add_argument("file", metavar="FILE", nargs="?", type=Path, help=say("usage.options.start_file"))
@@ -99,8 +130,8 @@ def build_parser() -> ArgumentParser:
     _chat_options(chat)
     _add(fit, "--json", "json", action="store_true")
     _add(derive, "--format", "style", choices=["text", "markdown", "latex"], default="text")
-    _add(report, "-o --output", "output", type=Path, required=True, metavar="OUT")
-    _add(report, "--force", "force", action="store_true")
+    _report_options(report)
+    _predict_options(predict)
     for command in (derive, report):
         _add(command, "--lettering", "lettering", choices=["a+bx", "ax+b", "mx+b", "b0+b1x"], default="a+bx")
     for command in (fit, derive, report):

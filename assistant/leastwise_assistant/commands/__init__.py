@@ -7,6 +7,7 @@ from leastwise_assistant.commands.context import Context
 from leastwise_assistant.commands.editing import AddRows, AddValues, Change, Remove, Story
 from leastwise_assistant.commands.parts import AtLevel, Part, Rounded, Suppose, Then
 from leastwise_assistant.commands.readings import deeds, wrapped
+from leastwise_assistant.commands.reports import Export
 from leastwise_assistant.commands.settings import (
     Name,
     Retitle,
@@ -17,7 +18,7 @@ from leastwise_assistant.commands.settings import (
     UseColumns,
     UseModel,
 )
-from leastwise_assistant.commands.studies import Export, Load, New, Quit, Saved, Undo
+from leastwise_assistant.commands.studies import Load, New, Quit, Saved, Undo
 from leastwise_assistant.commands.teaching import Define, Derive, FromSummary, Guess, Quiz, Topic
 from leastwise_assistant.study import Value
 

@@ -1,7 +1,6 @@
 """Starting, saving and leaving a study."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from leastwise.data.reader import UNDECIDED, ReadOptions
@@ -32,12 +31,6 @@ class Saved(Setting):
 
     action: Literal["list", "open", "delete", "delete_confirmed", "erase_confirmed"]
     which: str = ""
-
-
-@dataclass(frozen=True)
-class Export(Command):
-    path: Path
-    replace: bool = False
 
 
 @dataclass(frozen=True)

@@ -184,7 +184,7 @@ def use_columns(turn: Turn, command: commands.UseColumns) -> None:
     model = replace(
         study.model if keeps_shape else UNNAMED, weights=study.model.weights if command.y == study.y else None
     )
-    turn.study = replace(study, xs=command.xs, y=command.y, model=model, asked=())
+    turn.study = replace(study, xs=command.xs, y=command.y, model=model, asked=(), figures=())
     turn.note(last_asked=(), last_was=None, begun_rows=())
     if turn.study.has_roles:
         if len(command.xs) > 1:

@@ -13,6 +13,7 @@ from leastwise.figures.from_known import KnownSource, known_source
 from leastwise.figures.request import Known, Request
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.source import USUAL_LEVEL, Source, cannot
+from leastwise.limits import MOST
 from leastwise.problems import LeastwiseError
 from leastwise.render.figures.plots import histogram_scene, normal_scene
 from leastwise.render.figures.teller import source_of
@@ -82,7 +83,15 @@ def find_figures(turn: Turn, command: figure_commands.FindFigures) -> None:
         parts = [*_labelled(command.label, found.parts), *_basis(turn, found.source, is_new and not command.label)]
         turn.show("figures", *parts, *_unsaid(turn, found), data=found.result().model_dump())
         remember(turn, last=asking, explained=())
+        _keep_for_the_report(turn, found)
         turn.note(last_asked=(), last_was=None, entering=turn.context.entering and not turn.study.size)
+
+
+def _keep_for_the_report(turn: Turn, found: Found) -> None:
+    if isinstance(found.source, FitSource):
+        answered = [outcome.request for outcome in found.outcomes if outcome.answers]
+        kept = tuple(dict.fromkeys([*turn.study.figures, *answered]))
+        turn.study = replace(turn.study, figures=kept[-MOST["estimates"] :])
 
 
 def _acknowledge(turn: Turn) -> None:

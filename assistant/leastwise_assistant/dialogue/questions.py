@@ -89,8 +89,8 @@ def _describe(turn: Turn, command: commands.Command) -> str:
         case commands.UseColumns(xs, int(y)) if xs:
             names = [study.variable(place).label for place in xs]
             return turn.words("actions.columns", target=study.variable(y).label, names=names)
-        case commands.Export(path):
-            return turn.words("actions.export", path=one_line(str(path)))
+        case commands.Export(file):
+            return turn.words("actions.export", path=one_line(file.text))
         case commands.Undo(forwards):
             return turn.words("actions.redo" if forwards else "actions.undo")
         case commands.Name(_, name):

@@ -33,18 +33,18 @@ class Plot(Widget):
         super().__init__(id=id)
         self.scene, self._empty = scene, empty
 
-    def draw(self, scene: Scene | None) -> None:
+    def draw(self, scene: Scene | Panels | None) -> None:
         self.scene = scene
         self.refresh()
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:
-        return len(sketch(self.scene, width, self.size.height)) if self.scene else 1
+        return len(sketch(self.scene, width, None)) if self.scene else 1
 
     def render(self) -> Content:
         if self.scene is None:
             return Content.styled(self._empty, "$text-muted")
         lines = []
-        for cells in sketch(self.scene, self.size.width, self.size.height):
+        for cells in sketch(self.scene, self.size.width, None if self.has_class("panels") else self.size.height):
             runs = groupby(
                 cells[: self.size.width], key=lambda cell: _STYLES[cell.role] + (_BAND if cell.in_band else "")
             )

@@ -36,6 +36,7 @@ class ReadOptions:
     sheet: str | None = None  # or one of several tables
     missing_codes: MissingCodes | None = None
     columns: tuple[str, ...] = ()  # the names that will be asked for, which can tell which table or header is meant
+    keeps_cells: bool = False  # whether the table's `preview` is to hold every cell, whole
 
     @property
     def mark(self) -> Mark | None:
@@ -139,7 +140,7 @@ def _split(content: bytes, options: ReadOptions) -> _Split:
 
 def _text_table(split: _Split, options: ReadOptions) -> Table:
     formats = replace(options.formats, usual_mark="," if split.separator == ";" else local_mark())
-    table = tabulate(split.layout, split.columns, formats)
+    table = tabulate(split.layout, split.columns, formats, keeps_cells=options.keeps_cells)
     return replace(table, notes=(*split.notes, *table.notes))
 
 
@@ -151,7 +152,7 @@ def _read_workbook(content: bytes, options: ReadOptions) -> Table:
     sheet = sheets[found.sheet]
     columns = data_columns(found.layout, None, has_row_names=False)
     formats = replace(options.formats, usual_mark=local_mark(), doubts_points=True)
-    table = refuse_unsaved(tabulate(found.layout, columns, formats, sheet.filtered), columns)
+    table = refuse_unsaved(tabulate(found.layout, columns, formats, sheet.filtered, options.keeps_cells), columns)
     if folded := sheet.folded.intersection(found.layout.rows.tolist() if sheet.folded else ()):
         notes.append(("folded", {"count": len(folded)}))
     return replace(table, notes=(*notes, *table.notes))

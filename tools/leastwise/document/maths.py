@@ -144,6 +144,8 @@ def mathml(formula: Formula) -> str:
                 elements.append(f'<mrow><mo stretchy="false">(</mo>{mathml(inside)}<mo stretchy="false">)</mo></mrow>')
             case "x̄" | "X̄" | "ȳ" | "Ȳ":
                 elements.append(f'<mover accent="true"><mi>{normalize("NFD", part)[0]}</mi><mo>¯</mo></mover>')
+            case "−" if not elements or elements[-1].startswith("<mo>"):
+                elements.append('<mo form="prefix">−</mo>')
             case _ if part.isspace():
                 elements.append('<mspace width="2em"></mspace>')
             case _:

@@ -1,6 +1,7 @@
 """A plot drawn in characters, with Braille dots for the curves."""
 
 import math
+import textwrap
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ _GROUP_SIGNS = "●○■□◇★△×+#%@"
 _SIGNS = {"curve": "⠒", "error_bars": "┼"}
 _SIGNS |= {f"group{place}": sign for place, sign in enumerate(_GROUP_SIGNS)}
 _SIGNS |= {f"rival{place}": sign for place, sign in enumerate(_RIVAL_SIGNS)}
-_PANEL_WIDTH, _PANEL_HEIGHT = 30, 13
+_HEIGHT = 18
+_PANEL_WIDTH, _PANEL_HEIGHT, _LEAST_PANEL_HEIGHT = 30, 13, 8
 
 
 class Cell(NamedTuple):
@@ -30,13 +32,14 @@ class Cell(NamedTuple):
 Lines = list[list[Cell]]
 
 
-def sketch(plot: Plot, width: int, height: int) -> Lines:
-    """Panels take the height that they need."""
+def sketch(plot: Plot, width: int, height: int | None) -> Lines:
+    """With no height, it takes what suits it."""
     heading = [_text(one_line(plot.title, width), "heading")] if plot.title else []
-    return heading + (_panels(plot, width) if isinstance(plot, Panels) else _scene(plot, width, height - len(heading)))
+    room = None if height is None else height - len(heading)
+    return heading + (_panels(plot, width, room) if isinstance(plot, Panels) else _scene(plot, width, room or _HEIGHT))
 
 
-def sketch_text(plot: Plot, width: int = 64, height: int = 18) -> str:
+def sketch_text(plot: Plot, width: int = 64, height: int | None = None) -> str:
     return "\n".join("".join(cell.character for cell in line).rstrip() for line in sketch(plot, width, height))
 
 
@@ -54,18 +57,21 @@ def _scene(scene: Scene, width: int, height: int) -> Lines:
     return [*lines, _text(one_line(scene.x.title, width).rjust(width), "title"), *legend]
 
 
-def _panels(panels: Panels, width: int) -> Lines:
+def _panels(panels: Panels, width: int, height: int | None) -> Lines:
+    """As many rows of them as there is room for."""
     columns = 2 if width >= 2 * _PANEL_WIDTH else 1
+    rows = math.ceil(len(panels.scenes) / columns)
+    rows = rows if height is None else max(min(rows, height // _LEAST_PANEL_HEIGHT), 1)
     each, lines = width // columns, []
-    for start in range(0, len(panels.scenes), columns):
+    for start in range(0, rows * columns, columns):
         first, *others = panels.scenes[start : start + columns]
         scenes = [first, *(replace(scene, y=replace(scene.y, title="")) for scene in others)]
-        # Each is as tall as the others, with its legend hanging below.
-        drawn = [_scene(scene, each - 2, _PANEL_HEIGHT + len(_legend(scene, each - 2))) for scene in scenes]
+        drawn = [_scene(scene, each - 2, _PANEL_HEIGHT if height is None else height // rows) for scene in scenes]
         for row in range(max(map(len, drawn))):
             pieces = [panel[row][:each] if row < len(panel) else [] for panel in drawn]
             lines.append([cell for piece in pieces for cell in [*piece, *[Cell()] * (each - len(piece))]])
-    return lines
+    notes = textwrap.wrap(panels.subtitle, width) if height is None else []
+    return [*lines, *(_text(note, "title") for note in notes)]
 
 
 def _text(text: str, role: str) -> list[Cell]:

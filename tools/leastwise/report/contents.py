@@ -1,83 +1,204 @@
-"""What a report holds, section by section, whatever it is then written as."""
+"""What a report holds. Its first page stands alone, and all of it is written for a third person."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from datetime import date
+from itertools import groupby
 
-from leastwise.document.parts import Equation, Part, Walkthrough
-from leastwise.document.scene import Scene
+from leastwise.data.dates import MONTH_NAMES
+from leastwise.document.parts import Code, Notice, Walkthrough
+from leastwise.document.scene import Panels
+from leastwise.document.table import TextTable
+from leastwise.figures.finding import find_all
+from leastwise.fitting.linear import LinearFit
 from leastwise.infer.analysis import Analysis
-from leastwise.infer.estimates import Estimate
-from leastwise.limits import MOST
+from leastwise.infer.findings import Finding
 from leastwise.render import tables
 from leastwise.render.equation import spreadsheet_formula
-from leastwise.render.estimates import describe_estimates
-from leastwise.render.lettering import Lettering
-from leastwise.render.plots import fit_scene, residual_scene
-from leastwise.render.prose import describe_fit
-from leastwise.render.voice import voice_of
+from leastwise.render.estimates import MOST_IN_SENTENCES, describe_estimates, said_once
+from leastwise.render.figures.teller import source_of
+from leastwise.render.figures.telling import told
+from leastwise.render.plots import fit_plot, residual_scene
+from leastwise.render.prose import describe_fit, describe_rows, describe_strength
+from leastwise.render.voice import FitVoice, voice_of
+from leastwise.report.dossier import Dossier
+from leastwise.report.methods import methods_paragraph
+from leastwise.report.outline import Figure, Item, Report, Sections
 from leastwise.toolbox.answers import derivation_result, worded
-from leastwise_prompts import listing
+from leastwise_prompts import listing, reworded, say
 
 _MOST_ROWS = 500
+_MOST_ON_FRONT = 12  # predictions
+_MOST_RANGES = 6  # columns whose range is told
+_SMALL_ROWS, _SMALL_COEFFICIENTS = 20, 3  # a study that someone might work by hand
+_ROWS_IN_ONE_COLUMN = 20
+_PAGE_LETTERS = 105
+_ABOUT_THE_DATA = ("rows_skipped",)
 
 
-@dataclass(frozen=True)
-class Figure:
-    name: str
-    caption: str
-    scene: Scene
+def build_report(dossier: Dossier) -> Report:
+    with reworded("third_person"):
+        analysis, voice, today = dossier.analysis, voice_of(dossier.analysis.fit), date.today()
+        answer, notes = _answer_and_notes(analysis)
+        predictions, warnings = _predictions(dossier, voice)
+        fits_front = _lines_of(predictions) <= _MOST_ON_FRONT + 4
+        elsewhere = voice.say("report.more_predictions", count=len(dossier.estimates))
+        front: Sections = {
+            "answer": [
+                *answer,
+                _main_figure(dossier, voice),
+            ],
+            "predictions": [*(predictions if fits_front else [elsewhere]), *warnings],
+            "trust": _trust(analysis, voice),
+            "data": _data_used(dossier, voice),
+        }
+        details: Sections = {
+            "all_predictions": [] if fits_front else predictions,
+            "figures": _figures(dossier),
+            "model": [*notes, *_model(analysis, voice)],
+            "checks": _checks(dossier, voice),
+            "methods": [methods_paragraph(dossier)],
+            "derivation": _derivation(dossier),
+            "rows": _rows(analysis, voice),
+        }
+        return Report(
+            dossier.title or dossier.plot.title or voice.say("report.title"),
+            _headed(details),
+            front=_headed(front),
+            byline=say("report.byline", day=today.day, month=MONTH_NAMES[today.month - 1], year=today.year),
+        )
 
 
-Item = Part | Figure
+def _headed(sections: Sections) -> Sections:
+    return {say(f"report.headings.{key}"): items for key, items in sections.items() if items}
 
 
-@dataclass(frozen=True)
-class Report:
-    title: str
-    sections: dict[str, list[Item]]
-    paged: bool = False  # whether each section is printed on a page of its own
+def _answer_and_notes(analysis: Analysis) -> tuple[list[Item], list[Item]]:
+    """The fit as it is told on screen, parted after its equation. Its strength is told elsewhere."""
+    parts, strength = describe_fit(analysis), describe_strength(analysis)
+    end = max(place for place, part in enumerate(parts) if not isinstance(part, str)) + 1
+    return list(parts[:end]), [part for part in parts[end:] if part != strength]
 
 
-def build_report(analysis: Analysis, estimates: Sequence[Estimate], title: str, lettering: Lettering) -> Report:
-    voice, data = voice_of(analysis.fit), analysis.data
-
-    def words(key: str, **facts: object) -> str:
-        return voice.say(f"report.{key}", level=analysis.confidence, n=data.n, **facts)
-
-    formula = spreadsheet_formula(analysis.fit)
-    predictions: list[Item] = []
-    for estimate in estimates:
-        predictions += [
-            *describe_estimates(analysis, [estimate], voice, not predictions),
-            *worded(estimate.findings, voice),
-        ]
-    sections: dict[str, list[Item]] = {
-        "answer": [
-            words("question"),
-            *describe_fit(analysis),
-            *worded(analysis.findings, voice),
-            Figure("fit", words("several_caption" if data.several else "fit_caption"), fit_scene(analysis, estimates)),
-        ],
-        "predictions": predictions,
-        "trust": [
-            tables.report_card(analysis),
-            Figure("residuals", words("residual_caption"), residual_scene(analysis)),
-        ],
-        "statistics": [
-            *tables.full_statistics(analysis),
-            words("formula", inputs=listing([x.symbol for x in voice.xs])),
-            Equation(formula),
-        ],
-        "data": [
-            *[words("first_rows", shown=_MOST_ROWS)] * (data.n > _MOST_ROWS),
-            tables.data_table(analysis, _MOST_ROWS),
-        ],
+def _main_figure(dossier: Dossier, voice: FitVoice) -> Figure:
+    # Without a title of its own, the report takes the plot's.
+    settings = dossier.plot if dossier.title else replace(dossier.plot, title="")
+    plot = fit_plot(dossier.analysis, dossier.estimates, settings)
+    if isinstance(plot, Panels):
+        return Figure("fit", " ".join([plot.subtitle, voice.say("report.captions.panels")]), replace(plot, subtitle=""))
+    curves = [layer.curve for layer in plot.layers if layer.curve]
+    logs = "".join(name for name, ruler in (("x", plot.x), ("y", plot.y)) if ruler.is_log)
+    shown = {
+        "fit" if curves else "means": True,
+        "mean_band": any(curve.mean_band for curve in curves),
+        "single_band": any(curve.single_band for curve in curves),
+        f"log_{logs}": bool(logs),
     }
-    if len(analysis.fit.solution) - 1 <= MOST["derived_predictors"]:
-        steps = derivation_result(analysis.model, analysis, lettering)[1]
-        sections["derivation"] = [Walkthrough(steps)]
-        if analysis.model.method == "direct":
-            sections["derivation"].insert(0, voice.say("derivation.not_direct"))
-    return Report(
-        title or words("title"), {words(f"headings.{key}"): items for key, items in sections.items() if items}
+    caption = " ".join(voice.say(f"report.captions.{key}") for key, is_shown in shown.items() if is_shown)
+    return Figure("fit", caption, plot)
+
+
+def _predictions(dossier: Dossier, voice: FitVoice) -> tuple[list[Item], list[Notice]]:
+    """Those in one direction go together; and their warnings, each said once."""
+    items: list[Item] = []
+    ordered = sorted(dossier.estimates, key=lambda estimate: (estimate.given, estimate.readings, estimate.place))
+    for _, alike in groupby(ordered, key=lambda estimate: (estimate.given, estimate.readings, estimate.place)):
+        parts = describe_estimates(dossier.analysis, list(alike), voice, with_terms=not items)
+        items += [" ".join(map(str, parts))] if all(isinstance(part, str) for part in parts) else parts
+    findings: list[Finding] = [finding for estimate in ordered for finding in estimate.findings]
+    return items, worded(said_once(findings).values() if len(ordered) > MOST_IN_SENTENCES else findings, voice)
+
+
+def _lines_of(items: list[Item]) -> int:
+    """Roughly, in print."""
+    return sum(
+        len(item.rows) + 1 if isinstance(item, TextTable) else len(str(item)) // _PAGE_LETTERS + 1 for item in items
     )
+
+
+def _trust(analysis: Analysis, voice: FitVoice) -> list[Item]:
+    fit, statuses = analysis.fit, [check.status for check in analysis.checks]
+    sentences = [describe_strength(analysis)]
+    if fit.p is not None and fit.p <= 1 - analysis.confidence and fit.is_centred:
+        sentences.append(voice.say("report.no_accident", p=fit.p))
+    if passed := [say(f"report.checked.{check.code}") for check in analysis.checks if check.status == "passed"]:
+        sentences.append(say("report.passed", faults=listing(passed, "or")))
+    elif "concern" not in statuses:
+        sentences.append(say("report.unchecked"))
+    doubts = [finding for finding in analysis.findings if finding.code not in _ABOUT_THE_DATA]
+    return [" ".join(filter(None, sentences)), *worded(doubts, voice)]
+
+
+def _data_used(dossier: Dossier, voice: FitVoice) -> list[Item]:
+    analysis, data = dossier.analysis, dossier.analysis.data
+    ranges = [
+        say("report.groups", name=amounts.label, count=column.distinct(len(column)))
+        if amounts.names_groups
+        else say("report.range", name=amounts.label, range=amounts.between(column.low, column.high, exact=True))
+        for amounts, column in zip([voice.y, *voice.xs], [data.y, *data.xs], strict=True)
+    ]
+    if len(ranges) > _MOST_RANGES:
+        ranges[_MOST_RANGES - 1 :] = [say("report.more_columns", count=len(ranges) - _MOST_RANGES + 1)]
+    sentences = [
+        say(
+            "report.used_from" if dossier.source else "report.used",
+            n=data.n,
+            source=dossier.source,
+            ranges=listing(ranges),
+        )
+    ]
+    sentences += describe_rows(analysis, voice)
+    if data.filtered_out and data.filtered_out.n:
+        sentences.append(say("report.filtered", count=data.filtered_out.n))
+    sentences += [voice.message(finding) for finding in analysis.findings if finding.code in _ABOUT_THE_DATA]
+    if not data.skipped and not data.where:
+        sentences.append(say("report.none_left_out"))
+    return [" ".join(sentences)]
+
+
+def _figures(dossier: Dossier) -> list[Item]:
+    """One that the present model cannot give is left out."""
+    if not dossier.figures:
+        return []
+    outcomes = find_all(dossier.figures, source_of(dossier.analysis, dossier.columns))
+    return [part for outcome in outcomes for part in told([outcome], dossier.lettering)]
+
+
+def _model(analysis: Analysis, voice: FitVoice) -> list[Item]:
+    inputs = listing([x.symbol for x in voice.xs])
+    formula = Code("spreadsheet", spreadsheet_formula(analysis.fit))
+    return [*tables.full_statistics(analysis), say("report.formula", inputs=inputs), formula]
+
+
+def _checks(dossier: Dossier, voice: FitVoice) -> list[Item]:
+    scene = residual_scene(dossier.analysis, dossier.plot)
+    return [
+        tables.report_card(dossier.analysis),
+        Figure("residuals", voice.say("report.captions.residuals"), scene, 2.6),
+    ]
+
+
+def _derivation(dossier: Dossier) -> list[Item]:
+    analysis, fit = dossier.analysis, dossier.analysis.fit
+    is_small = isinstance(fit, LinearFit) and fit.n <= _SMALL_ROWS and len(fit.solution) <= _SMALL_COEFFICIENTS
+    if not (is_small if dossier.with_derivation is None else dossier.with_derivation):
+        return []
+    return [Walkthrough(derivation_result(analysis.model, analysis, dossier.lettering)[1])]
+
+
+def _rows(analysis: Analysis, voice: FitVoice) -> list[Item]:
+    table = _side_by_side(tables.data_table(analysis, _MOST_ROWS))
+    return (
+        [say("report.first_rows", shown=_MOST_ROWS, n=analysis.data.n), table]
+        if analysis.data.n > _MOST_ROWS
+        else [table]
+    )
+
+
+def _side_by_side(table: TextTable) -> TextTable:
+    """A long, narrow table in two halves, which saves half its pages."""
+    if len(table.rows) <= _ROWS_IN_ONE_COLUMN or len(table.split(_PAGE_LETTERS // 2)) > 1:
+        return table
+    half, width = (len(table.rows) + 1) // 2, len(table.header)
+    right = [*table.rows[half:], [""] * width]
+    rows = [[*first, "", *second] for first, second in zip(table.rows[:half], right, strict=False)]
+    return TextTable([*table.header, "", *table.header], rows, ())

@@ -1,129 +1,117 @@
-"""Writing a report, a plot or the data to a file, and never over another without leave."""
+"""What can be exported, and the bytes of each file. `writing.py` puts them on a disk."""
 
-import csv
-import io
-import secrets
-from collections.abc import Sequence
-from pathlib import Path
-from urllib.parse import quote
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import PurePath
 
-from leastwise.data.column import chunks
 from leastwise.data.text import one_line
-from leastwise.document.markup import markdown_table, markdown_text, spreadsheet_text
-from leastwise.document.parts import Equation, Notice, Walkthrough
-from leastwise.document.steps import as_latex, as_markdown
-from leastwise.document.table import TextTable
-from leastwise.fitting.rows import fitted_and_errors
-from leastwise.infer.analysis import Analysis
-from leastwise.infer.estimates import Estimate
+from leastwise.document.scene import Plot, Scene
+from leastwise.document.sheets import Sheet, as_csv, as_xlsx
+from leastwise.document.steps import Step, as_latex, as_markdown
 from leastwise.problems import LeastwiseError
-from leastwise.progress import advance
-from leastwise.render.lettering import Lettering
-from leastwise.render.plots import fit_scene
+from leastwise.render.plots import fit_plot, residual_scene
 from leastwise.render.voice import voice_of
-from leastwise.report.contents import Figure, Item, Report, build_report
+from leastwise.report import tables
+from leastwise.report.contents import build_report
+from leastwise.report.dossier import Dossier
+from leastwise.report.forms import Content, content_for
+from leastwise.report.markdown import as_markdown_page, picture_beside
+from leastwise.report.scripts import script_for
 from leastwise.toolbox.answers import derivation_result
-from leastwise_prompts import listing, lookup, say
+
+Files = dict[PurePath, bytes]
 
 
-def export(
-    analysis: Analysis,
-    estimates: Sequence[Estimate],
-    path: Path,
-    replace: bool = False,
-    title: str = "",
-    lettering: Lettering = "a+bx",
-    sources: Sequence[Path] = (),
-) -> list[Path]:
-    """Writes what the path's ending calls for, and returns every file written. No source is ever replaced."""
+def files_of(dossier: Dossier, name: str, content: Content | None = None) -> dict[str, bytes]:
+    """By their names, the one asked for first. Without `content`, the name's ending says what to write."""
+    path = PurePath(name)
+    if "\0" in name:
+        raise LeastwiseError("invalid_arguments", "unknown_format", path=one_line(name, 200))
+    files = _WRITERS[content_for(name, content)](dossier, path)
+    return {str(each): written for each, written in files.items()}
+
+
+def _report(dossier: Dossier, path: PurePath) -> Files:
     from leastwise.document.picture import picture
     from leastwise.report.page import as_html
 
-    match path.suffix.lower():
-        case ".html" | ".htm":
-            files = {path: as_html(build_report(analysis, estimates, title, lettering)).encode()}
-        case ".md":
-            report = build_report(analysis, estimates, title, lettering)
-            figures = [item for items in report.sections.values() for item in items if isinstance(item, Figure)]
-            files = {path: as_markdown_page(report, path).encode()}
-            files |= {_beside(path, figure): picture(figure.scene, "png") for figure in figures}
-        case ".png" | ".svg" as ending:
-            scene = fit_scene(analysis, estimates)
-            files = {path: picture(scene, "png" if ending == ".png" else "svg")}
-        case ".tex":
-            files = {path: as_latex(derivation_result(analysis.model, analysis, lettering)[1]).encode()}
-        case ".csv":
-            # The byte-order mark tells Excel that the names are UTF-8.
-            files = {path: _csv(analysis).encode("utf-8-sig")}
-        case _:
-            raise LeastwiseError("invalid_arguments", "unknown_format", path=one_line(str(path), 200))
-    for target in files:
-        if any(_is_same_file(target, source) for source in sources):
-            raise LeastwiseError("invalid_arguments", "own_source", path=one_line(str(target), 200))
-    advance("writing", 1)
-    write_all(files, replace)
-    return list(files)
+    report = build_report(dossier)
+    if path.suffix.lower() != ".md":
+        return {path: as_html(report).encode()}
+    pictures = {picture_beside(path, each): picture(each.plot, "png", height=each.height) for each in report.figures}
+    return {path: as_markdown_page(report, path).encode(), **pictures}
 
 
-def _is_same_file(one: Path, other: Path) -> bool:
-    try:
-        return one.samefile(other)
-    except OSError:
-        return False
+def _picture(plot: Plot, path: PurePath) -> Files:
+    from leastwise.document.picture import Format, picture
+
+    forms: dict[str, Format] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
+    return {path: picture(plot, forms[path.suffix.lower()])}
 
 
-def write_all(files: dict[Path, bytes], replace: bool) -> None:
-    existing = [one_line(str(path), 200) for path in files if path.exists() or path.is_symlink()]
-    if existing and not replace:
-        raise LeastwiseError("invalid_arguments", "file_exists", path=listing(existing))
-    for path, content in files.items():
-        # Written beside it first, so that a full disk cannot cost the file that it replaces.
-        draft = path.with_name(f".{secrets.token_hex(4)}.tmp")
-        try:
-            draft.touch(path.stat().st_mode & 0o777 if path.exists() else 0o666)
-            draft.write_bytes(content)
-            draft.replace(path)
-        except OSError as error:
-            if draft.exists():
-                draft.unlink()
-            raise LeastwiseError(
-                "invalid_arguments", "cannot_write", path=one_line(str(path), 200), why=error.strerror
-            ) from None
+def _plot(dossier: Dossier, path: PurePath) -> Files:
+    """Away from any report, a single curve has its equation above it."""
+    plot = fit_plot(dossier.analysis, dossier.estimates, dossier.plot)
+    if isinstance(plot, Scene) and plot.curves and not dossier.analysis.fit.labels:
+        plot = replace(plot, subtitle=voice_of(dossier.analysis.fit).equation)
+    return _picture(plot, path)
 
 
-def _beside(path: Path, figure: Figure) -> Path:
-    return path.with_name(f"{path.stem}-{figure.name}.png")
+def _residuals(dossier: Dossier, path: PurePath) -> Files:
+    return _picture(residual_scene(dossier.analysis, dossier.plot), path)
 
 
-def as_markdown_page(report: Report, path: Path) -> str:
-    def block(item: Item) -> str:
-        match item:
-            case str():
-                return markdown_text(item)
-            case Equation():
-                return f"> **{markdown_text(item.text)}**"
-            case Notice():
-                return "> " + markdown_text(say(f"sentences.labels.{item.severity}", message=item.message))
-            case TextTable():
-                return markdown_table(item)
-            case Figure():
-                return f"![{item.name}]({quote(_beside(path, item).name)})\n\n{markdown_text(item.caption)}"
-        return as_markdown(item.steps, level=3) if isinstance(item, Walkthrough) else ""
-
-    sections = (text for heading, items in report.sections.items() for text in (f"## {heading}", *map(block, items)))
-    return "\n\n".join([f"# {markdown_text(report.title)}", *sections]) + "\n"
+def _steps(dossier: Dossier, path: PurePath) -> Files:
+    steps = derivation_result(dossier.analysis.model, dossier.analysis, dossier.lettering)[1]
+    return {path: steps_file(steps, path.name)}
 
 
-def _csv(analysis: Analysis) -> str:
-    voice, data = voice_of(analysis.fit), analysis.data
-    columns = list(zip([*voice.xs, voice.y], [*data.xs, data.y], strict=True))
-    output = io.StringIO()
-    # Quoted names stay in one cell even where a spreadsheet splits at semicolons.
-    names = [spreadsheet_text(amounts.variable.name) for amounts, _ in columns]
-    csv.writer(output, quoting=csv.QUOTE_ALL).writerow([*names, *lookup("sentences.tables.estimates")])
-    for rows in chunks(data.n):
-        advance("writing", rows.start / data.n)
-        cells = [amounts.plain_cells(column.take(rows)) for amounts, column in columns]
-        estimates = [[f"{value:.15g}" for value in part.tolist()] for part in fitted_and_errors(analysis.fit, rows)]
-        csv.writer(output).writerows(zip(*cells, *estimates, strict=True))
-    return output.getvalue()
+def steps_file(steps: Sequence[Step], name: str) -> bytes:
+    return (as_markdown(steps) if name.lower().endswith(".md") else as_latex(steps)).encode()
+
+
+def _sheets(path: PurePath, first: Sheet, *more: Sheet) -> Files:
+    """A CSV holds only the first. Its byte-order mark tells Excel that it is UTF-8."""
+    return {path: as_xlsx([first, *more]) if path.suffix.lower() == ".xlsx" else as_csv(first).encode("utf-8-sig")}
+
+
+def _prediction_sheets(dossier: Dossier) -> list[Sheet]:
+    if dossier.new_rows:
+        return [tables.new_rows_sheet(dossier.new_rows)]
+    return [tables.estimates_sheet(dossier.analysis, dossier.estimates)] if dossier.estimates else []
+
+
+def _data(dossier: Dossier, path: PurePath) -> Files:
+    analysis = dossier.analysis
+    return _sheets(path, tables.data_sheet(analysis), tables.coefficients_sheet(analysis), *_prediction_sheets(dossier))
+
+
+def _coefficients(dossier: Dossier, path: PurePath) -> Files:
+    return _sheets(path, tables.coefficients_sheet(dossier.analysis))
+
+
+def _predictions(dossier: Dossier, path: PurePath) -> Files:
+    if not (sheets := _prediction_sheets(dossier)):
+        raise LeastwiseError("invalid_arguments", "no_predictions")
+    return _sheets(path, *sheets)
+
+
+def _code(dossier: Dossier, path: PurePath) -> Files:
+    beside = path.with_name(f"{path.stem}-data.csv")
+    script = script_for(
+        dossier.analysis, dossier.estimates, "r" if path.suffix.lower() == ".r" else "python", beside.name
+    )
+    return {path: script.text.encode(), **({beside: script.data().encode()} if script.data else {})}
+
+
+_WRITERS: dict[Content, Callable[[Dossier, PurePath], Files]] = {
+    "report": _report,
+    "plot": _plot,
+    "residuals": _residuals,
+    "steps": _steps,
+    "data": _data,
+    "coefficients": _coefficients,
+    "predictions": _predictions,
+    "r": _code,
+    "python": _code,
+}

@@ -17,8 +17,9 @@ from leastwise.render.figures.asking import question
 from leastwise.render.figures.teller import Teller, source_of
 from leastwise.render.figures.telling import told
 from leastwise.render.lettering import Lettering
-from leastwise.report.contents import Report
-from leastwise.report.export import as_markdown_page, write_all
+from leastwise.report.markdown import as_markdown_page
+from leastwise.report.outline import Report
+from leastwise.report.writing import write_files
 from leastwise_prompts import say
 
 MOST_WORKSHEETS = 200
@@ -53,7 +54,7 @@ def export_worksheets(
     lettering: Lettering = "a+bx",
 ) -> list[Path]:
     files = worksheet_files(path, count, seed, requests, lettering)
-    write_all(files, replace)
+    write_files(files, replace)
     return list(files)
 
 

@@ -15,10 +15,11 @@ from leastwise.fitting.rows import fitted_and_errors
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.infer.estimates import Estimate
 from leastwise.memo import remembered
+from leastwise.problems import LeastwiseError
 from leastwise.render.plots.effects import effect_panels
 from leastwise.render.plots.groups import MOST_GROUPS, count_groups, means_scene, with_group_curves
-from leastwise.render.plots.rows import data_scene, points_of, replicates, rows_scene
-from leastwise.render.plots.rulers import main_place, rulers
+from leastwise.render.plots.rows import MOST_MEANS, data_scene, points_of, replicates, rows_scene
+from leastwise.render.plots.rulers import main_place, refuse_impossible_axes, rulers
 from leastwise.render.plots.settings import AS_IT_COMES, PlotSettings
 from leastwise.render.plots.tracing import SAMPLES, along, banded_curve, bare_curve
 from leastwise.render.voice import model_name, voice_of
@@ -27,6 +28,18 @@ from leastwise.render.voice import model_name, voice_of
 def fits_one_scene(fit: Fitted) -> bool:
     """Whether one pair of axes can show every predictor."""
     return len(fit.numbers) <= 1 and count_groups(fit, main_place(fit)) <= MOST_GROUPS
+
+
+def refuse_impossible(settings: PlotSettings, data: Dataset, fit: Fitted | None) -> None:
+    """A setting that was asked for is never quietly passed over."""
+    refuse_impossible_axes(settings, data, fit)
+    if not settings.error_bars or fit is None:
+        return
+    if not fits_one_scene(fit):
+        raise LeastwiseError("invalid_arguments", "no_error_bars_here")
+    place = main_place(fit)
+    if replicates(data.xs[place].floats(), data.y.floats(), "sd", 0.95) is None:
+        raise LeastwiseError("invalid_arguments", "no_replicates", name=data.x_variables[place].label, most=MOST_MEANS)
 
 
 def fit_plot(analysis: Analysis, estimates: Sequence[Estimate] = (), settings: PlotSettings = AS_IT_COMES) -> Plot:
@@ -49,7 +62,8 @@ def fit_scene(analysis: Analysis, estimates: Sequence[Estimate] = (), settings: 
     scene = replace(scene, x=scene.x.reaching(marks.x.tolist()), marks=marks)
     if fit.labels:
         return _with_room(with_group_curves(scene, analysis, estimates, settings))
-    xs = scene.x.spread(SAMPLES)
+    is_straight = fit.specification.is_line and not (scene.x.is_log or scene.y.is_log)
+    xs = scene.x.spread(SAMPLES // 3 if is_straight else SAMPLES)
     scene = replace(scene, curves=[banded_curve(model_name(fit.model), analysis, xs, along((), 0, xs))])
     if settings.error_bars and (
         bars := replicates(data.x.floats(), data.y.floats(), settings.error_bars, analysis.confidence)

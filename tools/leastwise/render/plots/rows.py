@@ -15,7 +15,7 @@ from leastwise.render.plots.settings import AS_IT_COMES, PlotSettings, Spread
 from leastwise_prompts import say
 
 _MOST_POINTS = 2000
-_MOST_MEANS = 500
+MOST_MEANS = 500
 _GRID = 400  # points that share a cell of this grid look like one
 _GOLDEN = 0.6180339887
 
@@ -63,7 +63,7 @@ def rows_scene(data: Dataset, place: int, settings: PlotSettings, fit: Fitted | 
 def replicates(x: Floats, y: Floats, spread: Spread, confidence: float) -> ErrorBars | None:
     """The mean at each x. None where no x is repeated, or too many are to draw."""
     places, which, counts = np.unique(x, return_inverse=True, return_counts=True)
-    if len(places) == len(x) or len(places) > _MOST_MEANS:
+    if len(places) == len(x) or len(places) > MOST_MEANS:
         return None
     means = np.bincount(which, y) / counts
     squares = np.bincount(which, (y - means[which]) ** 2)

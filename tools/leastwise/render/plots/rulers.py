@@ -88,13 +88,13 @@ def _ruler(amounts: Amounts, columns: list[Column], wants_log: bool) -> Ruler:
     return replace(_plain_ruler(amounts), is_log=True).around([*ends, *smallest])
 
 
-def refuse_impossible_axes(data: Dataset, settings: PlotSettings, fit: Fitted | None = None) -> None:
+def refuse_impossible_axes(settings: PlotSettings, data: Dataset, fit: Fitted | None) -> None:
     """A log axis that was asked for is never quietly drawn as a plain one."""
     place = main_place(fit)
     asked = ((settings.log_x, data.x_variables[place], data.xs[place]), (settings.log_y, data.y_variable, data.y))
     for is_asked, variable, column in asked:
         if is_asked and variable.kind != "number":
             raise LeastwiseError("outside_domain", "log_axis_not_numbers", name=variable.label)
-        if is_asked and not _can_be_log(Amounts(variable), column):
+        if is_asked and column and not _can_be_log(Amounts(variable), column):
             row = data.row_number(int(column.matches(column.low).argmax()))
             raise LeastwiseError("outside_domain", "log_axis_negative", name=variable.label, row=row)

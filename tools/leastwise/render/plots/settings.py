@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from leastwise.data.text import one_line
+
+_LONGEST_TEXT = 120
+
 Spread = Literal["sd", "se", "ci"]
 
 
@@ -14,6 +18,10 @@ class PlotSettings:
     title: str = ""
     x_label: str = ""
     y_label: str = ""
+
+    def __post_init__(self) -> None:
+        for name in ("title", "x_label", "y_label"):
+            object.__setattr__(self, name, one_line(getattr(self, name), _LONGEST_TEXT))
 
 
 AS_IT_COMES = PlotSettings()

@@ -1,0 +1,91 @@
+"""Estimates for every row of another file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from leastwise.data.dataset import Dataset
+from leastwise.data.text import one_line
+from leastwise.document.parts import Part
+from leastwise.document.table import TextTable
+from leastwise.infer.estimates import Estimate
+from leastwise.limits import MOST
+from leastwise.problems import AmbiguityError
+from leastwise.render.estimates import describe_estimates
+from leastwise.render.tables import NOTHING
+from leastwise.render.voice import voice_of
+from leastwise.report.new_rows import NewRows, RowAnswer, reading_for
+from leastwise.toolbox import answers
+from leastwise_assistant import commands
+from leastwise_assistant.commands.reports import PredictFrom
+from leastwise_assistant.dialogue.turn import Turn, handler
+from leastwise_assistant.study import Asked, Batch
+
+_MOST_SHOWN = 60
+_MOST_PROBLEMS = 5
+
+
+@handler
+def predict_from(turn: Turn, command: PredictFrom) -> None:
+    """The first rows are shown. An export has them all, since it works from the table that is kept here."""
+    study, name = turn.study, command.file.text
+    analysis = study.analysis()
+    try:
+        new_rows = NewRows(analysis, turn.files.read(name, reading_for(analysis.data, command.options)))
+        rows = list(islice(new_rows.answers(), _MOST_SHOWN))
+    except AmbiguityError as doubt:
+        _ask_which(turn, command, doubt)
+        return
+    size, estimates = new_rows.table.size, [estimate for row in rows for estimate in row.estimates]
+    problems = [
+        turn.words("reports.row_problem", row=number, cause=row.problem.message("chat"))
+        for number, row in enumerate(rows, 1)
+        if row.problem
+    ]
+    if problems:
+        turn.show("unanswered", *problems[:_MOST_PROBLEMS])
+    if not estimates:
+        return
+    result = answers.estimates_result(analysis, estimates)
+    closing = turn.words(
+        "reports.more_new_rows" if size > len(rows) else "reports.export_them", shown=len(rows), n=size
+    )
+    turn.show("estimates", *_table(new_rows, rows), *result.findings, closing, data=result.model_dump())
+    questions = tuple(dict.fromkeys(_as_asked(estimate, analysis.data) for estimate in estimates))
+    # A report that listed only some of the rows would mislead.
+    kept = (*(q for q in study.asked if q not in questions), *questions) if size == len(rows) else study.asked
+    asked = kept[-MOST["estimates"] :]
+    turn.study = replace(study, asked=asked, batch=Batch(new_rows.table, turn.files.sources_of(name), asked))
+    turn.note(last_asked=questions, last_was=None, entering=False)
+
+
+def _ask_which(turn: Turn, command: PredictFrom, doubt: AmbiguityError) -> None:
+    settings: list[dict[str, Any]] = [{doubt.option: choice} for choice in doubt.choices]
+    readings = tuple((replace(command, options=replace(command.options, **setting)),) for setting in settings)
+    labels = tuple(one_line(c) if doubt.option == "sheet" else commands.Tell(f"formats.{c}") for c in doubt.choices)
+    turn.do(commands.Choose(readings, commands.Tell("which_reading", {"cause": doubt.message("chat")}), labels))
+
+
+def _table(new_rows: NewRows, rows: Sequence[RowAnswer]) -> list[Part]:
+    """The usual table of estimates, after a column that names each row, if the file has one."""
+    analysis, pairs = new_rows.analysis, [(row.cells, estimate) for row in rows for estimate in row.estimates]
+    parts = describe_estimates(analysis, [estimate for _, estimate in pairs], voice_of(analysis.fit))
+    if (place := new_rows.label_column) is None:
+        return parts
+
+    def labelled(table: TextTable) -> TextTable:
+        lines = [
+            [one_line(cells[place], 30) or NOTHING, *line] for (cells, _), line in zip(pairs, table.rows, strict=True)
+        ]
+        return TextTable([new_rows.table.columns[place].name, *table.header], lines)
+
+    return [labelled(part) if isinstance(part, TextTable) else part for part in parts]
+
+
+def _as_asked(estimate: Estimate, data: Dataset) -> Asked:
+    if estimate.given == "x":
+        return Asked("x", tuple(value + x.origin for value, x in zip(estimate.case, data.x_variables, strict=True)))
+    assert estimate.y is not None
+    held = tuple((place, value + data.x_variables[place].origin) for place, value in estimate.held.items())
+    return Asked("y", (estimate.y + data.y_variable.origin,), held)

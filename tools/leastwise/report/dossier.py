@@ -1,0 +1,26 @@
+"""Everything that an export can draw on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from leastwise.data.table import Series
+from leastwise.figures.request import Request
+from leastwise.infer.analysis import Analysis
+from leastwise.infer.estimates import Estimate
+from leastwise.render.lettering import Lettering
+from leastwise.render.plots.settings import AS_IT_COMES, PlotSettings
+from leastwise.report.new_rows import NewRows
+
+
+@dataclass(frozen=True)
+class Dossier:
+    analysis: Analysis
+    estimates: Sequence[Estimate] = ()
+    title: str = ""
+    lettering: Lettering = "a+bx"
+    plot: PlotSettings = AS_IT_COMES
+    figures: Sequence[Request] = ()  # those that were asked for
+    columns: Sequence[Series] = ()  # the whole table, for figures about columns outside the model
+    source: str = ""  # the name of the data's file
+    new_rows: NewRows | None = None  # a table to predict for, in place of `estimates`
+    with_derivation: bool | None = None  # None leaves it to the size of the study

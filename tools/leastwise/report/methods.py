@@ -1,0 +1,58 @@
+"""A paragraph of methods, as a paper would have it."""
+
+from collections.abc import Iterator
+from importlib import metadata
+
+from leastwise.data.text import one_line
+from leastwise.fitting.linear import LinearFit
+from leastwise.model.choice import TYPED
+from leastwise.model.scales import PLAIN
+from leastwise.render.tables import term_name
+from leastwise.render.voice import model_name, voice_of
+from leastwise.report.dossier import Dossier
+from leastwise_prompts import listing, say
+
+
+def methods_paragraph(dossier: Dossier) -> str:
+    analysis, fit = dossier.analysis, dossier.analysis.fit
+    variables = fit.data.x_variables
+    facts = {
+        "n": fit.n,
+        "level": analysis.confidence,
+        "model": model_name(fit.model),
+        "terms": [term_name(term, variables) for term in fit.specification.terms if term.factors],
+        "references": [
+            say("report.methods.reference", name=variables[place].label, level=variables[place].level_name(levels[0]))
+            for place, levels in fit.labels.items()
+        ],
+        "weights": one_line(fit.model.weights or ""),
+        "where": one_line(fit.data.where or "", 200),
+        "skipped": fit.data.skipped_count,
+        "checks": listing([say(f"report.checked.{c.code}") for c in analysis.checks if c.status != "not_checked"]),
+        "version": metadata.version("leastwise"),
+    }
+    return " ".join(voice_of(fit).say(f"report.methods.{key}", **facts) for key in _sentences(dossier))
+
+
+def _sentences(dossier: Dossier) -> Iterator[str]:
+    analysis, fit = dossier.analysis, dossier.analysis.fit
+    specification, is_linear = fit.specification, isinstance(fit, LinearFit)
+    has_terms = is_linear and not fit.terms[0].unknown and (fit.model.name == TYPED or fit.data.several or fit.labels)
+    yield "terms" if has_terms else "linear" if is_linear else "curve"
+    if specification.scale != PLAIN:
+        yield f"scale.{specification.scale.name}"
+    if has_terms and fit.labels and specification.has_constant:
+        yield "references"
+    if fit.model.weights:
+        yield "weights"
+    if fit.data.where:
+        yield "where"
+    if fit.data.skipped_count:
+        yield "skipped_one" if fit.data.skipped_count == 1 else "skipped"
+    if fit.has_scatter:
+        yield "t_intervals" if is_linear else "profile_intervals"
+        if any(estimate.given == "y" for estimate in dossier.estimates):
+            yield "inverse"
+    if any(check.status != "not_checked" for check in analysis.checks):
+        yield "checks"
+    yield "software"
