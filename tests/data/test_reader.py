@@ -284,11 +284,12 @@ def test_several_sheets_with_data_need_a_choice():
     assert pairs(read_bytes(content, ReadOptions(sheet="South"))) == [(1, 7), (2, 9)]
 
 
-def test_a_zip_that_is_no_workbook_is_named_as_such():
+@pytest.mark.parametrize(("name", "advice"), [("letter.txt", "not a workbook"), ("data.csv", "Unpack it")])
+def test_a_zip_that_is_no_workbook_is_named_as_such(name, advice):
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:
-        archive.writestr("letter.txt", "hello")
-    with pytest.raises(LeastwiseError, match="not a workbook"):
+        archive.writestr(name, "hello")
+    with pytest.raises(LeastwiseError, match=advice):
         read_bytes(output.getvalue())
 
 

@@ -209,11 +209,3 @@ def test_one_of_a_sheets_tables_is_chosen_by_its_number():
     with pytest.raises(LeastwiseError, match=r'"Sheet, table 2" \(with a, b\)'):
         read_bytes(content)
     assert pairs(content, sheet="Sheet, table 2") == pairs(content, sheet="2") == [(1, 7), (2, 9), (3, 10)]
-
-
-def test_a_zipped_table_is_told_to_be_unpacked():
-    output = io.BytesIO()
-    with zipfile.ZipFile(output, "w") as archive:
-        archive.writestr("data.csv", "x,y\n1,2\n")
-    with pytest.raises(LeastwiseError, match="Unpack it"):
-        read_bytes(output.getvalue())

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from leastwise.data.sorts import Sort, sort_of
-from leastwise_prompts import lookup
+from leastwise.data.vocabulary import is_word_for
 
 WIDEST_LOOK = 400  # cells of a row that are enough to tell its shape
 _FEWEST_ROWS = 3
@@ -40,8 +40,8 @@ class Line:
     def is_filler(self) -> bool:
         """A ruled line, or one that only tells a program the columns' types."""
         cells = [self.cells[column] for column in self.filled]
-        if len(cells) > 1 and all(re.fullmatch(lookup("words.type_pattern"), cell) for cell in cells):
-            return not all(re.fullmatch(r"\d+[sd]", cell) for cell in cells)
+        if len(cells) > 1 and all(is_word_for("type", cell) for cell in cells):
+            return not all(re.fullmatch(r"\d+[sd]|[A-Za-z]+", cell) for cell in cells)
         return bool(cells) and all(re.fullmatch(r"[-=+_~*─━┼# ]{3,}|#", cell) for cell in cells)
 
     @property
@@ -173,7 +173,7 @@ def _is_full_header(line: Line, body: Body) -> bool:
 
 
 def is_note_key(cell: str) -> bool:
-    return cell.endswith((":", "=")) or bool(re.fullmatch(lookup("words.note_pattern"), cell, re.IGNORECASE))
+    return cell.endswith((":", "=")) or is_word_for("note", cell)
 
 
 def _past_headings(lines: Sequence[Line], body: Body, top: int, keeps_gaps: bool) -> int:
@@ -218,4 +218,4 @@ def heads_by_values(line: Line, body: Body, below: Sequence[Line]) -> bool:
 
 
 def _is_label_heading(line: Line) -> bool:
-    return bool(re.fullmatch(lookup("words.label_pattern"), line[0], re.IGNORECASE))
+    return is_word_for("label", line[0])

@@ -31,8 +31,8 @@ from leastwise.data.sorts import SEASON, Sort, read_counted, unmarked
 from leastwise.data.table import Series
 from leastwise.data.text import one_line
 from leastwise.data.variable import Variable
+from leastwise.data.vocabulary import has_word_for
 from leastwise.problems import AmbiguityError, LeastwiseError
-from leastwise_prompts import lookup
 
 _MILLION = 10**6
 
@@ -221,7 +221,7 @@ def _in_their_century(
     for code, count in counts.items():
         years[code] = ((month_of(Fraction(count, DAY_SECONDS)) if kind == "date" else count) - 1) // 12
     too_late = century_too_late(years[codes])
-    if re.search(lookup("words.birth_pattern"), cells.name, re.IGNORECASE):
+    if has_word_for("birth", cells.name):
         too_late |= years[codes] > date.today().year
     if not too_late.any():
         return counts

@@ -14,8 +14,8 @@ from leastwise.data.numbers import Mark, read_number
 from leastwise.data.packed_times import as_times
 from leastwise.data.sorts import Sort, unmarked
 from leastwise.data.table import Series, Unusable
+from leastwise.data.vocabulary import is_word_for
 from leastwise.problems import AmbiguityError, LeastwiseError
-from leastwise_prompts import lookup
 
 _USUAL_DENOMINATORS = frozenset({2, 3, 4, 5, 6, 8, 10, 16, 32, 64, 100})
 
@@ -96,7 +96,7 @@ class ColumnReader:
         name, pairs = self.cells.name, [(int(first), int(second)) for first, second in self._slashed]
         readings = {"mdy": pairs, "dmy": [(second, first) for first, second in pairs]}
         possible = [o for o, days in readings.items() if days and all(1 <= m <= 12 and 1 <= d <= 31 for m, d in days)]
-        is_named = re.fullmatch(lookup("words.time_names.any"), name, re.IGNORECASE)
+        is_named = is_word_for("time", name)
         is_padded = any(part.startswith("0") for pair in self._slashed for part in pair)
         are_shares = all(above <= below and below in _USUAL_DENOMINATORS for above, below in pairs)
         if not possible or (are_shares and not is_named and not is_padded):

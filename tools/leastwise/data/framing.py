@@ -13,8 +13,9 @@ from leastwise.data.numbers import read_number
 from leastwise.data.sorts import Sort
 from leastwise.data.text import match_key
 from leastwise.data.variable import Variable
+from leastwise.data.vocabulary import is_word_for
 from leastwise.problems import LeastwiseError
-from leastwise_prompts import lookup, say
+from leastwise_prompts import say
 
 _SAMPLE = 300
 
@@ -72,7 +73,7 @@ def _starts_with_row_names(columns: list[Cells], separator: str) -> bool:
 
 
 def _is_named_as(cells: Cells, kind: str) -> bool:
-    return bool(re.fullmatch(lookup(f"words.{kind}_pattern"), Variable(cells.name).label, re.IGNORECASE))
+    return is_word_for(kind, Variable(cells.name).label)
 
 
 def _refuse_spills(columns: list[Cells], named: int, separator: str, size: int) -> None:

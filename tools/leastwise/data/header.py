@@ -11,6 +11,7 @@ from leastwise.data.sorts import Sort, sort_of
 from leastwise.data.text import match_key, one_line
 from leastwise.data.units import find_unit, read_measure
 from leastwise.data.variable import Variable
+from leastwise.data.vocabulary import is_word_for
 from leastwise_prompts import lookup
 
 _MOST_ROWS = 6
@@ -128,7 +129,7 @@ def _is_unit(cell: str) -> bool:
     if cell.lower() in lookup("words.calendar_headings"):
         return False
     measure = read_measure(cell)
-    return bool(measure.unit or measure.scale > 1 or re.fullmatch(lookup("words.unit_pattern"), cell))
+    return bool(measure.unit or measure.scale > 1 or is_word_for("unit", cell))
 
 
 def _is_units(line: Line, above: Line, body: Body) -> bool:
@@ -169,7 +170,7 @@ def _stacked(headings: list[Line], width: int) -> list[str]:
 def _index_name(between: Sequence[Line], name: str) -> str:
     """pandas puts the name of the first column on a line of its own."""
     lone = [line[0] for line in between if line.filled == [0] and not line.is_empty and not line.is_comment]
-    is_time = lone and re.fullmatch(lookup("words.time_names.any"), lone[0], re.IGNORECASE)
+    is_time = lone and is_word_for("time", lone[0])
     return lone[0] if is_time or (lone and not name and " " not in lone[0]) else ""
 
 

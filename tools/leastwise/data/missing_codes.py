@@ -8,6 +8,7 @@ from typing import Literal
 from leastwise.data.cells import Cells, MissingCodes
 from leastwise.data.column import Column
 from leastwise.data.table import Series
+from leastwise.data.vocabulary import has_word_for
 from leastwise.problems import AmbiguityError
 from leastwise_prompts import lookup
 
@@ -22,8 +23,8 @@ _FEWEST_OTHERS = 3
 
 def declared_codes(lines: Iterable[str]) -> set[Fraction]:
     """The codes in notes such as "Missing: -999". A count of missing values, or a year, is none."""
-    mentions = re.compile(lookup("words.missing_code_pattern"), re.IGNORECASE)
-    texts = (text for line in lines if mentions.search(line) for text in _NUMBER.findall(line.replace("−", "-")))
+    declaring = (line for line in lines if has_word_for("missing_code", line))
+    texts = (text for line in declaring for text in _NUMBER.findall(line.replace("−", "-")))
     return {Fraction(text) for text in texts if _LIKE_A_CODE.match(text) or Fraction(text) in _USUAL}
 
 

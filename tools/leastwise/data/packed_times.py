@@ -15,7 +15,7 @@ from leastwise.data.dates import DAY_SECONDS, DateOrder, read_moment, to_datetim
 from leastwise.data.sorts import Sort
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
-from leastwise_prompts import lookup
+from leastwise.data.vocabulary import is_word_for
 
 _YEAR = r"((?:1[6-9]|20)\d\d)"
 _SAMPLE = 20
@@ -40,10 +40,6 @@ _COUNTS_OF_DAYS = (
 )
 
 
-def _is_called(name: str, kind: str) -> bool:
-    return bool(re.fullmatch(lookup(f"words.time_names.{kind}"), name, re.IGNORECASE))
-
-
 def could_be_times(series: Series) -> bool:
     """A quick test that rules out most columns of a program's numbers."""
     first = series.column[int(series.present.argmax())]
@@ -51,7 +47,7 @@ def could_be_times(series: Series) -> bool:
 
 
 def _is_named_as_time(name: str) -> bool:
-    return any(_is_called(name, kind) for kind in lookup("words.time_names"))
+    return any(is_word_for(kind, name) for kind in ("date", "month", "week", "quarter", "clock", "time"))
 
 
 def as_times(cells: Cells, series: Series, order: DateOrder | None) -> Series:
@@ -74,10 +70,10 @@ def _spelt_out(cells: Cells, series: Series, order: DateOrder | None) -> Series 
     for written, meant, needed in _FORMS:
         if not all(re.fullmatch(written, _with_october(text)) for text in sample):
             continue
-        if needed and not _is_called(cells.name, needed):
+        if needed and not is_word_for(needed, cells.name):
             continue
         found = cells.distinct(Sort.NUMBER)
-        is_named_well = _is_called(cells.name, "month") if "." in sample[0] else is_named
+        is_named_well = is_word_for("month", cells.name) if "." in sample[0] else is_named
         if (is_named_well or needed or _speak_for_themselves(found.texts)) and (
             texts := _respelt(found, written, meant, is_named)
         ):
@@ -125,7 +121,7 @@ def _days_with_clocks(cells: Cells, series: Series) -> Series | None:
         return None
     days, clocks = np.divmod(known.integers * 10 ** (6 - clock_digits), 10**6)
     hours, minutes, seconds = clocks // 10_000, clocks // 100 % 100, clocks % 100
-    if days.min() < 16_000_000 or hours.max() > 24 or max(minutes.max(), seconds.max()) > 59:
+    if days.min() < 19_000_000 or hours.max() > 24 or max(minutes.max(), seconds.max()) > 59:
         return None
     distinct, codes = np.unique(days, return_inverse=True)
     texts = [f"{day // 10_000}-{day // 100 % 100:02}-{day % 100:02}" for day in distinct.tolist()]
@@ -138,7 +134,7 @@ def _days_with_clocks(cells: Cells, series: Series) -> Series | None:
 
 def _counted_days(cells: Cells, series: Series) -> Series | None:
     known = series.known
-    for low, high, per_day, at_1970 in _COUNTS_OF_DAYS if _is_called(cells.name, "date") else ():
+    for low, high, per_day, at_1970 in _COUNTS_OF_DAYS if is_word_for("date", cells.name) else ():
         if low <= known.low and known.high < high:
             step = series.column.step
             integers = multiply(series.column.integers, step.numerator) - at_1970 * step.denominator
@@ -167,7 +163,7 @@ def _days_of_years(cells: Cells, series: Series) -> Series | None:
 def _clock_times(cells: Cells, series: Series) -> Series | None:
     """In a column called "time", 0930 gives away that 1015 is a quarter past ten."""
     known, rows = series.known, np.flatnonzero(series.present)
-    if known.step != 1 or known.high > 2400 or not _is_called(cells.name, "clock"):
+    if known.step != 1 or known.high > 2400 or not is_word_for("clock", cells.name):
         return None
     hours, minutes = np.divmod(known.integers, 100)
     if (

@@ -1,27 +1,24 @@
 """The one reader, for files, pastes and the tools' `table` argument."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from leastwise.data.across import upright
 from leastwise.data.arrays import read_array
 from leastwise.data.cells import Cells, Formats, MissingCodes, Note
+from leastwise.data.choosing import choose_table
 from leastwise.data.dates import DateOrder
 from leastwise.data.delimited import has_row_names, read_grid
 from leastwise.data.framing import data_columns
-from leastwise.data.grid import Grid
-from leastwise.data.layout import Layout, find_layouts
+from leastwise.data.layout import Layout
 from leastwise.data.numbers import Mark, local_mark
-from leastwise.data.sorts import Sort
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.tabulate import tabulate
-from leastwise.data.text import match_key, one_line
+from leastwise.data.text import one_line
 from leastwise.limits import enforce
-from leastwise.problems import AmbiguityError, LeastwiseError
-from leastwise_prompts import listing, say
+from leastwise.problems import LeastwiseError
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKUP = re.compile(rb'\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*"|%PDF|\{\\rtf)', re.IGNORECASE)
@@ -48,18 +45,6 @@ class ReadOptions:
 
 
 UNDECIDED = ReadOptions()
-
-
-class _Found(NamedTuple):
-    """One of the tables in a file."""
-
-    sheet: str
-    layout: Layout
-    part: str  # which of its sheet's tables it is, if there are several
-
-    @property
-    def name(self) -> str:
-        return ", ".join(filter(None, (self.sheet, self.part)))
 
 
 class _Split(NamedTuple):
@@ -132,7 +117,7 @@ def _split(content: bytes, options: ReadOptions) -> _Split:
     if not content or content.isspace():
         raise LeastwiseError("unreadable_table", "empty_table")
     grid, separator = read_grid(content)
-    found, notes = _choose({"": grid}, options)
+    found, notes = choose_table({"": grid}, options.sheet, options.columns)
     return _Split(
         found.layout, data_columns(found.layout, separator, has_row_names(content, separator)), separator, notes
     )
@@ -148,7 +133,7 @@ def _read_workbook(content: bytes, options: ReadOptions) -> Table:
     from leastwise.data.workbook import read_sheets, refuse_unsaved
 
     sheets = read_sheets(content)
-    found, notes = _choose({name: sheet.grid for name, sheet in sheets.items()}, options)
+    found, notes = choose_table({name: sheet.grid for name, sheet in sheets.items()}, options.sheet, options.columns)
     sheet = sheets[found.sheet]
     columns = data_columns(found.layout, None, has_row_names=False)
     formats = replace(options.formats, usual_mark=local_mark(), doubts_points=True)
@@ -156,75 +141,3 @@ def _read_workbook(content: bytes, options: ReadOptions) -> Table:
     if folded := sheet.folded.intersection(found.layout.rows.tolist() if sheet.folded else ()):
         notes.append(("folded", {"count": len(folded)}))
     return replace(table, notes=(*notes, *table.notes))
-
-
-def _choose(grids: Mapping[str, Grid], options: ReadOptions) -> tuple[_Found, list[Note]]:
-    """The table that is named, or that has the columns that are, or else the only real one."""
-    named = [name for name in grids if options.sheet is not None and match_key(name) == match_key(options.sheet)]
-    tables = [found for name in named or grids for found in _tables(name, grids[name], options.columns)]
-    if not tables:
-        raise LeastwiseError("unreadable_table", "no_numbers")
-    chosen = tables
-    if options.sheet is not None and not named:
-        wanted = match_key(options.sheet)
-        chosen = [found for found in tables if wanted in map(match_key, (found.name, found.part, found.part[-1:]))]
-        if not chosen and len(grids) == len(tables) == 1 and not tables[0].sheet:
-            chosen = tables
-        if not chosen:
-            facts = {"name": one_line(options.sheet), "sheets": _quoted(filter(None, [*grids, *_parts(tables)]))}
-            raise LeastwiseError("invalid_arguments", "no_such_sheet", **facts)
-    best = max(_standing(found, options.columns) for found in chosen)
-    found, *rivals = (found for found in chosen if _standing(found, options.columns) == best)
-    if rivals:
-        names = [table.name for table in (found, *rivals)]
-        if not _parts([found, *rivals]):
-            raise AmbiguityError("which_sheet", "sheet", names, sheets=_quoted(names))
-        raise AmbiguityError("which_table", "sheet", names, tables=listing([*map(_described, (found, *rivals))]))
-    is_one_of_several = found.part or (len(grids) > 1 and not named)
-    return found, [("table" if found.part else "sheet", {"name": one_line(found.name)})] if is_one_of_several else []
-
-
-def _tables(sheet: str, grid: Grid, wanted: tuple[str, ...]) -> list[_Found]:
-    """Beside a table, a smaller block is taken for notes unless it has a header and is a table in its own right."""
-    layouts = [upright(layout, wanted) for layout in find_layouts(grid, wanted)]
-    if not layouts:
-        return []
-    main = max(layouts, key=lambda layout: (_count_valued(layout) > 1, layout.size * _count_valued(layout)))
-    layouts = [layout for layout in layouts if layout is main or _rivals(layout, main, wanted)]
-    if len(layouts) == 1:
-        return [_Found(sheet, main, "")]
-    parts = [layout.title or say("words.table", place=place) for place, layout in enumerate(layouts, 1)]
-    return [_Found(sheet, layout, part) for layout, part in zip(layouts, parts, strict=True)]
-
-
-def _count_valued(layout: Layout) -> int:
-    return sum(sum(cells.counts[Sort.PHRASE :]) * 2 > layout.size for cells in layout.columns)
-
-
-def _rivals(layout: Layout, main: Layout, wanted: tuple[str, ...]) -> bool:
-    if layout.title or layout.count_named(wanted) > main.count_named(wanted):
-        return True
-    lists_results = layout.body.columns[0] in layout.body.labels and main.body.columns[0] in main.body.values
-    is_table = layout.size >= min(main.size, 3) and _count_valued(layout) >= min(_count_valued(main), 2)
-    is_alike = layout.header.names == main.header.names
-    is_part_of_notes = main.header.names and not layout.header.names and layout.rows[0] < main.rows[0]
-    return is_alike or (is_table and not lists_results and not is_part_of_notes)
-
-
-def _standing(found: _Found, wanted: tuple[str, ...]) -> tuple[int, bool, bool]:
-    layout = found.layout
-    return layout.count_named(wanted), layout.size > 1, _count_valued(layout) > 1
-
-
-def _parts(tables: Collection[_Found]) -> list[str]:
-    return [found.name for found in tables if found.part]
-
-
-def _described(found: _Found) -> str:
-    names = [cells.name for cells in found.layout.columns if cells.name][:4]
-    key = "words.table_with_columns" if names and not found.layout.title else "words.table_with_rows"
-    return say(key, name=one_line(found.name), rows=found.layout.size, columns=", ".join(names))
-
-
-def _quoted(names: Iterable[str]) -> str:
-    return listing([f'"{one_line(name)}"' for name in names])

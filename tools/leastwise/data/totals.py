@@ -9,18 +9,17 @@ from leastwise.data.cells import MOST_SHAPES, Cells
 from leastwise.data.column import Integers, Mask
 from leastwise.data.sorts import Sort
 from leastwise.data.table import Series
-from leastwise_prompts import lookup, say
+from leastwise.data.vocabulary import has_word_for, is_word_for
+from leastwise_prompts import say
 
-_TOTAL, _MENTION, _STATISTIC = (
-    re.compile(lookup(f"words.{name}_pattern"), re.IGNORECASE) for name in ("total", "total_word", "statistic")
-)
+_QUALIFIER = re.compile(r"(?:[ ,]+(?:\(.*\)|(?:of |for )?all\b.*))? ?[:*]?$", re.IGNORECASE)  # as in "Total (n = 6)"
 _LAST_ROWS = 10
 _FEWEST_SUMMED = 4
 _MOST_CHECKED = 1000
 
 
 def mentions_total(cell: str) -> bool:
-    return len(cell) < 80 and bool(_MENTION.search(cell))
+    return len(cell) < 80 and (has_word_for("total", cell) or cell.lower().split()[:1] == ["all"])
 
 
 def find_totals(columns: Sequence[Cells], series: Sequence[Series], holds_words: Sequence[bool]) -> dict[int, str]:
@@ -42,7 +41,7 @@ def _named_totals(cells: Cells, numbers: list[Series], is_text: bool) -> dict[in
     labels = {row: cells.texts[row] for rows in found for row in rows.tolist()}
     if not is_text:
         return labels
-    plain = {row for row, text in labels.items() if _TOTAL.fullmatch(text)}
+    plain = {row for row, text in labels.items() if is_word_for("total", _QUALIFIER.sub("", text[:80]))}
     if len(plain) * 2 > len(cells):
         return {}
     is_at_edge = any(row == 0 or row >= len(cells) - 1 for row in plain)
@@ -85,7 +84,7 @@ def _statistics(cells: Cells, numbers: list[Series], is_text: bool) -> dict[int,
         text = cells.texts[row]
         # Max is also a name, but a maximum repeats a value from above.
         is_name = text.lower() in ("max", "min") and not all(_repeats(column, row) for column in numbers)
-        if _STATISTIC.fullmatch(text) and not is_name and _comes_once(cells, row):
+        if is_word_for("statistic", text.rstrip(".:")) and not is_name and _comes_once(cells, row):
             labels[row] = text
         elif is_text and len(text) < 20 and not mentions_total(text):
             break
