@@ -23,7 +23,8 @@ from leastwise.figures.sheet import FIGURES
 ALTERNATIVES = {"two": "two-sided", "less": "less", "greater": "greater"}
 # Checked in the tests of other models, below; the rest are words, or only choose a formula's sign or form.
 ELSEWHERE = {"growth_factor", "growth_rate", "doubling_time", "half_life", "percent_change", "turning_point"}
-ELSEWHERE |= {"inverse_diagonal", "predictor_sd", "odds_ratio"}
+ELSEWHERE |= {"inverse_diagonal", "predictor_sd", "odds_ratio", "odds_ratio_interval", "odds", "log_odds"}
+ELSEWHERE |= {"deviance", "null_deviance", "pseudo_r_squared", "likelihood_ratio_test"}
 NOT_NUMBERS = {"causation", "reliability", "conditions", "direction"}
 
 
@@ -270,3 +271,33 @@ def test_the_figures_of_a_parabola():
     a, b, c = fit.params
     assert values(source, "turning_point") == close([-b / (2 * c), a - b * b / (4 * c)])
     assert values(source, "change_interval", x=10, change=5) == close(fit.t_test([0, 5, 125]).conf_int())
+
+
+def test_the_figures_of_a_yes_or_no():
+    frame = FRAME.assign(green=[0, 0, 1, 0, 0, 1, 0, 1, 1, 0, 1, 1])
+    source, fit = (
+        fitted(frame[["shade", "green"]].to_dict("list")),
+        smf.logit("green ~ shade", frame).fit(disp=0, tol=1e-12),
+    )
+    (chance,) = fit.predict(pd.DataFrame({"shade": [30]}))
+    for name, fields, wanted in (
+        ("test", {}, [fit.tvalues.shade, fit.pvalues.shade, stats.norm.isf(0.025)]),
+        ("odds_ratio", {}, math.exp(fit.params.shade)),
+        ("odds_ratio_interval", {}, np.exp(fit.conf_int().loc["shade"])),
+        ("odds", {"x": 30}, chance / (1 - chance)),
+        ("log_odds", {"x": 30}, math.log(chance / (1 - chance))),
+        ("deviance", {}, -2 * fit.llf),
+        ("null_deviance", {}, -2 * fit.llnull),
+        ("pseudo_r_squared", {}, fit.prsquared),
+        ("likelihood_ratio_test", {}, [fit.llr, fit.llr_pvalue, stats.chi2.isf(0.05, 1)]),
+        ("aic", {}, fit.aic),
+    ):
+        assert values(source, name, **fields) == pytest.approx(np.ravel(wanted).tolist(), rel=1e-6), name
+
+
+def test_a_slope_is_the_lines_where_only_the_data_asked_for_seasons():
+    quarters = [f"Q{quarter} {year}" for year in (2021, 2022, 2023) for quarter in (1, 2, 3, 4)]
+    sales = [11, 25, 31, 8, 14, 27, 35, 12, 16, 31, 37, 15]
+    source, line = fitted({"quarter": quarters, "sales": sales}), stats.linregress(range(0, 36, 3), sales)
+    assert source.fit.model.name == "seasonal"
+    assert [value(source, "slope"), value(source, "r")] == close([line.slope, line.rvalue])

@@ -15,8 +15,8 @@ from leastwise.render.lettering import Lettering
 from leastwise.toolbox import answers, frames, inputs
 from leastwise.toolbox.arguments import DeriveArguments, LimitArguments
 from leastwise.toolbox.dispatch import validate
-from leastwise.toolbox.figure_answers import FiguresResult, found_for
-from leastwise.toolbox.figure_arguments import FiguresArguments
+from leastwise.toolbox.figure_answers import found_for
+from leastwise.toolbox.figure_shapes import FiguresArguments, FiguresResult
 from leastwise.toolbox.results import DerivationResult, EstimatesResult, FitResult
 from leastwise_prompts import listing
 

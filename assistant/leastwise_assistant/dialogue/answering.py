@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 from leastwise.document.parts import Equation, Part
 from leastwise.document.table import TextTable
@@ -162,54 +161,3 @@ def answered(turn: Turn, command: commands.Answered) -> None:
         last = [estimate for asked in turn.study.asked[-1:] for estimate in turn.study.estimates(asked)]
         findings = answers.estimates_result(analysis, last).findings
     turn.show("text", turn.words("llm.answer", answer=command.prose), *findings)
-
-
-@handler
-def define(turn: Turn, command: commands.Define) -> None:
-    entry, analysis = lookup(f"glossary.{command.term}"), turn.study.analysis_if_any()
-    parts = [entry["meaning"]]
-    if analysis and "example" in entry:
-        # An example that needs a figure which this fit lacks is left out.
-        with suppress(KeyError):
-            parts.append(voice_of(analysis.fit).say(f"glossary.{command.term}.example", **_figures(analysis)))
-    turn.show("definition", *parts, data={"term": entry["name"]})
-
-
-@handler
-def show_residuals(turn: Turn, command: commands.ShowResiduals) -> None:
-    analysis = turn.study.analysis()
-    for row in command.rows[:_MOST_LISTED_ROWS]:
-        check_row(turn.study, row)
-        index = min(analysis.data.index_of(row), analysis.data.n - 1)
-        figures = _row_figures(analysis, index)
-        if figures["row"] == row + 1 and "residual" in figures:
-            turn.show("text", voice_of(analysis.fit).say("glossary.residual.example", **figures))
-        else:
-            turn.say("no_residual", row=row + 1)
-
-
-def _row_figures(analysis: Analysis, index: int) -> dict[str, object]:
-    data = analysis.data
-    case, y = data.case(index), data.y[index]
-    figures: dict[str, object] = {"row": data.row_number(index), "case": case, "value": y}
-    if (fitted := analysis.fit.at(case)) is not None:
-        figures |= {"fitted": fitted, "residual": y - fitted}
-    return figures
-
-
-def _figures(analysis: Analysis) -> dict[str, object]:
-    fit, data = analysis.fit, analysis.data
-    mean, single = analysis.bands(data.case(0))
-    figures = _row_figures(analysis, 0) | {"mean_range": mean, "single_range": single, "mean_y": fit.mean_y}
-    figures |= {"n": fit.n, "df": fit.df, "r": fit.r, "r_squared": fit.explained_share, "p": fit.p, "f": fit.f}
-    figures |= {"level": analysis.confidence, "leverage": fit.leverage(data.case(0)), "fit": fit}
-    if not data.several:
-        figures |= {"low": data.x.low, "high": data.x.high}
-    if fit.specification.scale.name == "plain":
-        figures |= {"s": fit.residual_sd, "squared_error": fit.squared_error}
-    if fit.specification.is_line and not fit.terms[0].unknown:
-        step, step_name = voice_of(fit).x.step
-        slope = analysis.coefficients[-1]
-        figures |= {"slope": fit.solution[-1] * step, "step": step_name, "t": slope.t}
-        figures |= {"intercept": fit.at((Fraction(0),)), "zero": Fraction(0)}
-    return {name: value for name, value in figures.items() if value is not None}

@@ -28,6 +28,7 @@ _TEST_OF = {
     "partial_f": "partial_f_test",
 }
 _AGAINST_ANOTHER_VALUE = {"correlation_test": "fisher_test", "r_t": "r_z", "r_p": "r_z_p"}
+_FINEST_AREA = Fraction(1, 10**12)
 _STATISTICS = ("t", "r_t", "f", "lack_of_fit_f", "partial_f")
 # Ignoring one of these would answer a different question.
 _NEVER_IGNORED: tuple[Slot, ...] = ("rows", "x", "y", "residual", "change", "to_x", "null", "line", "recoding")
@@ -95,6 +96,9 @@ def find_all(requests: Sequence[Request], source: Source) -> list[Outcome]:
 
 
 def find(request: Request, source: Source) -> list[Answer]:
+    if request.figure not in FIGURES:
+        raise cannot("not_a_figure", name=request.figure)
+    source = source.answering(request)
     figure = _meant(request, source)
     _admit(request, figure)
     request = replace(request, level=request.level or source.level)
@@ -132,14 +136,13 @@ def _is_part_of(part: Request, test: Request) -> bool:
 
 
 def _meant(request: Request, source: Source) -> Figure:
-    if (name := request.figure) not in FIGURES:
-        raise cannot("not_a_figure", name=name)
+    name = request.figure
     is_overall = not (request.coefficient or request.null) and request.tail == "two"
     if name == "p" and is_overall and When.SEVERAL in source.model_holds and When.CONSTANT in source.model_holds:
         name = "f_p"
     is_plain_test = name in ("test", "p") and not request.null and request.tail == "two"
     if is_plain_test and request.coefficient not in ("", SLOPE) and len(source.terms_named(request.coefficient)) > 1:
-        name = "partial_f_test"  # a category is tested as a whole
+        name = "partial_f_test" if When.STUDENT in source.model_holds else name  # a category is tested as a whole
     if request.level:
         name = _TEST_OF.get(name, name)
     if request.null:
@@ -165,7 +168,7 @@ def _admit(request: Request, figure: Figure) -> None:
     for slot in _NEVER_IGNORED:
         if slot not in takes and getattr(request, slot) != getattr(Request(""), slot):
             raise _not_taken(slot)
-    if request.level is not None and not 0 < request.level < 1:
+    if request.level is not None and not _FINEST_AREA <= request.level <= 1 - _FINEST_AREA:
         raise cannot("bad_level")
     if request.readings < 1 or (request.recoding and not (request.recoding.x_scale and request.recoding.y_scale)):
         raise cannot("undefined_figure")
@@ -218,6 +221,8 @@ def _with_change(focus: Focus, source: Source) -> Focus:
     for case in (request.x, request.to_x):
         if case and len(case) != len(source.x_variables) and request.figure != "z_score":
             raise cannot("case_incomplete", names=listing([variable.label for variable in source.x_variables]))
+    if request.to_x and not request.x:
+        raise cannot("needs_x")
     if len(request.x) != 1 or not isinstance(start := request.x[0], Fraction):
         return focus
     if request.to_x and isinstance(end := request.to_x[0], Fraction):

@@ -20,6 +20,7 @@ from leastwise.figures.residuals import Residuals
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.source import Focus, Term, cannot
 from leastwise.fitting.linear import LinearFit
+from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer import estimates
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.coefficients import coefficients
@@ -72,8 +73,10 @@ class FitMeasures:
 
     def _totals(self) -> dict[Quantity, Measure]:
         fit = self.fit
-        if not is_least_squares(self.fit):
-            return {}
+        if isinstance(fit, YesNoFit):
+            return _of_outcomes(fit)
+        if not is_least_squares(fit):
+            return {sheet.df: lambda: fit.df, sheet.r_squared: lambda: fit.r_squared, sheet.r: lambda: fit.r}
         totals: dict[Quantity, Measure] = {sheet.sse: lambda: fit.squared_error, sheet.r: lambda: fit.r}
         totals[sheet.sst] = lambda: fit.baseline
         if When.CONSTANT not in self.holds or not {When.SIMPLE, When.SEVERAL} & self.holds:
@@ -183,6 +186,16 @@ class FitMeasures:
         for name, band in zip(("mean_interval", "prediction_interval"), bands, strict=True):
             measures |= {q: partial(Fraction, end) for q, end in zip(FIGURES[name].shows, band or (), strict=False)}
         return measures
+
+
+def _of_outcomes(fit: YesNoFit) -> dict[Quantity, Measure]:
+    measures: dict[Quantity, Measure] = {
+        sheet.deviance: lambda: fit.squared_error,
+        sheet.null_deviance: lambda: fit.baseline,
+        sheet.df_regression: lambda: fit.model_df,
+        sheet.parameters: lambda: len(fit.solution),
+    }
+    return measures if fit.weights else measures | {sheet.df: lambda: fit.df}
 
 
 def _refuse(reason: str, **facts: object) -> Fraction:

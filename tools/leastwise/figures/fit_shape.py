@@ -4,22 +4,24 @@ from collections.abc import Sequence
 
 from leastwise.figures.registry import INTERCEPT, SLOPE, When
 from leastwise.figures.source import Term
+from leastwise.fitting.designed import DesignedFit
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.linear import LinearFit
+from leastwise.fitting.seasonal import SeasonalFit
+from leastwise.fitting.yes_no import YesNoFit
 from leastwise.formula.tree import Input
 from leastwise.model.scales import LOG, PLAIN
 from leastwise.model.terms import Power
 
-_BY_LIKELIHOOD = ("yes_no",)  # models whose tests use z, and which have no sums of squares
-
 
 def is_least_squares(fit: Fitted) -> bool:
-    return fit.model.name not in _BY_LIKELIHOOD
+    """Whether it has sums of squares that add up, which a yes or no and errors that run on have not."""
+    return not (isinstance(fit, YesNoFit) or (isinstance(fit, SeasonalFit) and fit.persistence))
 
 
 def is_in_y(fit: Fitted) -> bool:
     """Whether the equation gives y itself, and not its logarithm or the like."""
-    return fit.specification.scale == PLAIN and is_least_squares(fit)
+    return fit.specification.scale == PLAIN
 
 
 def terms_of(fit: Fitted, labels: Sequence[str]) -> list[Term]:
@@ -42,11 +44,12 @@ def _other_names(fit: Fitted, place: int) -> tuple[str, ...]:
     if len(term.factors) != 1 or len(term.inputs) != 1:
         return ()
     variable = fit.data.x_variables[term.inputs[0]]
-    if not term.groupings:
+    if not (term.groupings and isinstance(fit, DesignedFit)):
         return variable.label, variable.name
-    # The levels that have coefficients are the last ones.
-    later = fit.terms[place:].count(term)
-    return variable.label, variable.name, variable.level_name(fit.labels[term.inputs[0]][-later])
+    (grouping,), ((groups, index),) = term.groupings, fit.design.pieces[place].product.levels
+    if grouping.names:
+        return grouping.label, grouping.names[int(groups.levels[index]) - 1]
+    return variable.label, variable.name, variable.level_name(groups.levels[index])
 
 
 def _sole_predictor(fit: Fitted, place: int) -> int | None:
@@ -61,7 +64,7 @@ def _sole_predictor(fit: Fitted, place: int) -> int | None:
 
 def conditions_of(fit: Fitted, terms: Sequence[Term]) -> frozenset[When]:
     specification, x = fit.specification, fit.data.x
-    is_linear, is_plain = isinstance(fit, LinearFit), is_in_y(fit) and fit.weights is None
+    is_linear, is_plain = isinstance(fit, LinearFit), is_in_y(fit) and is_least_squares(fit) and fit.weights is None
     has_constant = is_linear and specification.has_constant
     slope = next((term for term in terms if term.subject == SLOPE), None)
     is_straight = slope is not None and slope.predictor is not None
@@ -74,7 +77,7 @@ def conditions_of(fit: Fitted, terms: Sequence[Term]) -> frozenset[When]:
         When.PLAIN: is_plain,
         When.EXPONENTIAL: slope is not None and specification.scale == LOG and specification.sole_base == Input(0),
         When.NEAR_ZERO: is_straight and x.low - x.span / 2 <= 0 <= x.high,
-        When.STUDENT: is_least_squares(fit),
-        When.NORMAL: not is_least_squares(fit),
+        When.STUDENT: not isinstance(fit, YesNoFit),
+        When.NORMAL: isinstance(fit, YesNoFit),
     }
     return frozenset(when for when, is_so in conditions.items() if is_so)

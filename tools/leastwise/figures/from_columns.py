@@ -25,7 +25,10 @@ LINE_HOLDS = frozenset({When.LINE, When.SIMPLE, When.CONSTANT, When.PLAIN, When.
 
 def measured(measures: Mapping[Quantity, Measure]) -> dict[Quantity, Root]:
     def root_of(quantity: Quantity, measure: Measure) -> Worked | None:
-        value = measure()
+        try:
+            value = measure()
+        except ArithmeticError:  # the model has no value at this point
+            return None
         return None if value is None else Worked(quantity, Fraction(value), "data")
 
     return {quantity: partial(root_of, quantity, measure) for quantity, measure in measures.items()}

@@ -14,15 +14,17 @@ from leastwise.figures.expression import Quantity
 from leastwise.figures.fit_measures import FitMeasures, numbers_in
 from leastwise.figures.fit_shape import terms_of
 from leastwise.figures.from_columns import Measure, PairSource, measured
-from leastwise.figures.registry import When, X, Y
+from leastwise.figures.registry import INTERCEPT, SLOPE, When, X, Y
 from leastwise.figures.request import Case, Request
 from leastwise.figures.residuals import Residuals
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.solver import Solver, rules_for
 from leastwise.figures.source import MOST_LISTED, Focus, Listed, Listing, Source, cannot, undefined
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.findings import Finding
 from leastwise.limits import enforce
+from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
 from leastwise_prompts import listing
 
@@ -43,6 +45,20 @@ class FitSource(Source):
     @property
     def model_holds(self) -> frozenset[When]:
         return self._model.holds
+
+    def answering(self, request: Request) -> Source:
+        """Whoever asks for a slope or r means the line's, even where the data has chosen seasons for its forecasts."""
+        figure = FIGURES[request.figure]
+        is_of_the_line = "x" not in figure.takes and figure.family != "sums" and figure.name != "conditions"
+        is_its_own = request.coefficient in ("", SLOPE, INTERCEPT) or self.uses([request.coefficient])
+        is_unasked = self.analysis.was_chosen and isinstance(self.fit, SeasonalFit) and not self.data.several
+        return self._plain_line if is_unasked and is_of_the_line and is_its_own else self
+
+    @cached_property
+    def _plain_line(self) -> "FitSource":
+        line = FitSource(self.analysis.under(LINE), [INTERCEPT, self.data.x_variable.label], self.table)
+        line.stands_in = True
+        return line
 
     def whole_terms(self, name: str) -> list[str]:
         firsts = (self._model.places_of_term(term.subject)[0] for term in self.terms_named(name))
@@ -195,6 +211,8 @@ class FitSource(Source):
 
 def _amount(value: Fraction | str, variable: Variable) -> Fraction:
     if isinstance(value, Fraction):
+        if variable.kind == "category" and value not in range(len(variable.levels)):
+            raise cannot("not_a_level", name=str(value), column=variable.label)
         return value - variable.origin
     levels = [level.casefold() for level in variable.levels]
     if value.casefold() not in levels:

@@ -9,6 +9,7 @@ from leastwise.arithmetic import distributions, exact
 from leastwise.figures.expression import Operator
 from leastwise.figures.ranks import MOST_COUNTED, chance_at_least, least_with_chance
 
+_MOST_TERMS = 10_000
 _HALF = Fraction(1, 2)
 _LN_10 = exact.ln(Fraction(10))
 
@@ -64,6 +65,10 @@ def _chi_square_above(area: Fraction, df: Fraction) -> float | None:
     return float(chdtri(float(df), float(area))) if df >= 1 and 0 < area < 1 else None
 
 
+def _chi_square_tail(statistic: Fraction, df: Fraction) -> float | None:
+    return distributions.chi_square_tail(float(statistic), int(df)) if 1 <= df <= _MOST_TERMS else None
+
+
 def _rank_tail(spearman: Fraction, n: Fraction, side: Fraction, ties: Fraction) -> Fraction | float | None:
     if not ties and n <= MOST_COUNTED:
         chance = chance_at_least(int(n), spearman * side if side else abs(spearman))
@@ -106,5 +111,6 @@ t_above = Operator("t_above", _t_above)
 z_above = Operator("z_above", _z_above)
 f_above = Operator("f_above", _f_above)
 chi_square_above = Operator("chi_square_above", _chi_square_above)
+chi_square_tail = Operator("chi_square_tail", _chi_square_tail)
 rank_tail = Operator("rank_tail", _rank_tail)
 rank_above = Operator("rank_above", _rank_above)

@@ -14,7 +14,7 @@ from leastwise.figures.from_columns import Measure
 from leastwise.figures.request import Pick
 from leastwise.figures.source import cannot
 from leastwise.fitting.fitted import Fitted, RowFit
-from leastwise.fitting.rows import errors_in_y, every_row
+from leastwise.fitting.rows import every_row
 
 MOST_FOR_SHAPIRO = 5000  # its p is not tabulated beyond this
 _PICKS: dict[Pick, Callable[[Floats], np.intp]] = {
@@ -40,7 +40,7 @@ class Residuals:
 
     @cached_property
     def in_y(self) -> Floats:
-        return errors_in_y(self.fit, slice(None), self._rows.residuals)
+        return self.fit.errors_in_y(slice(None))
 
     @property
     def as_fitted(self) -> Floats:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from leastwise.figures.functions import (
     atanh,
     chi_square_above,
+    chi_square_tail,
     exp,
     f_above,
     f_tail,
@@ -101,7 +102,6 @@ doubling_time = figure("doubling_time", ln(2) / slope, When.EXPONENTIAL, domain=
 half_life = figure("half_life", -ln(2) / slope, When.EXPONENTIAL, domain="positive")
 turning_x, turning_y = figure("turning_x"), figure("turning_y")
 group("turning_point", "values", turning_x, turning_y)
-figure("odds_ratio", exp(coefficient), When.NORMAL, about="coefficient")
 
 SHEET.family = "scatter"
 df_regression = figure("df_regression", domain="count")
@@ -204,7 +204,7 @@ SHEET.family = "uncertainty"
 critical_t = figure("t_critical", t_above(alpha / tails, df), When.STUDENT)
 usually(critical_t, z_above(alpha / tails), When.NORMAL)
 critical_z = figure("z_critical", z_above(alpha / tails))
-critical_f = figure("f_critical", f_above(alpha, df_regression, df))
+critical_f = figure("f_critical", f_above(alpha, df_regression, df), When.STUDENT)
 critical_r = figure("r_critical", critical_t / sqrt(df + squared(critical_t)), SIMPLE)
 inverse_diagonal = figure("inverse_diagonal", about="coefficient", domain="positive")
 se = figure("se", s * sqrt(inverse_diagonal), about="coefficient", domain="positive")
@@ -340,4 +340,26 @@ group(
     "interval",
     figure("solved_x_low", solved_x - critical_t * solved_x_se),
     figure("solved_x_high", solved_x + critical_t * solved_x_se),
+)
+
+SHEET.family = "outcomes"
+odds = figure("odds", fitted / (1 - fitted), When.NORMAL, domain="positive", takes=["rows"])
+figure("log_odds", ln(odds), takes=["rows"])
+figure("odds_ratio", exp(coefficient), When.NORMAL, about="coefficient", domain="positive")
+group(
+    "odds_ratio_interval",
+    "interval",
+    figure("odds_ratio_low", exp(low), When.NORMAL, about="coefficient"),
+    figure("odds_ratio_high", exp(high), When.NORMAL, about="coefficient"),
+)
+deviance, null_deviance = figure("deviance", domain="not_negative"), figure("null_deviance", domain="not_negative")
+usually(log_likelihood, -deviance / 2, When.NORMAL)
+figure("pseudo_r_squared", 1 - deviance / null_deviance, domain="share")
+chi_square = figure("chi_square", null_deviance - deviance, domain="not_negative")
+group(
+    "likelihood_ratio_test",
+    "test",
+    chi_square,
+    figure("chi_square_p", chi_square_tail(chi_square, df_regression), domain="probability"),
+    figure("chi_square_critical", chi_square_above(alpha, df_regression)),
 )

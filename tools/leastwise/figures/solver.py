@@ -19,7 +19,7 @@ Origin = Literal["formula", "data", "given", "request"]
 _DUST = Fraction(1, 10**30)  # square roots are good to some 40 digits
 _BOUNDS: dict[Domain, tuple[int | None, int | None]] = {
     "any": (None, None),
-    "count": (0, None),
+    "count": (0, 10**10),
     "positive": (0, None),
     "not_negative": (0, None),
     "share": (0, 1),

@@ -71,6 +71,7 @@ class Source(ABC):
     y_variable: Variable
     terms: Sequence[Term]
     level: Fraction = USUAL_LEVEL
+    stands_in: bool = False  # for a model that the data chose, and nobody named
 
     @property
     @abstractmethod
@@ -96,6 +97,10 @@ class Source(ABC):
     @abstractmethod
     def findings(self, foci: Sequence[Focus]) -> list[Finding]:
         """What bears on answers about these points."""
+
+    def answering(self, request: Request) -> "Source":
+        """The source that this request is meant for."""
+        return self
 
     def from_origin(self, request: Request) -> Request:
         """With its x and y as the source counts them."""

@@ -7,9 +7,6 @@ from leastwise.arithmetic.distributions import SMALLEST_P
 from leastwise.arithmetic.exact import mean_of
 from leastwise.document.numbers import Real, number, p_digits, percent
 from leastwise.document.table import TextTable
-from leastwise.figures.finding import find_all
-from leastwise.figures.from_fit import FitSource
-from leastwise.figures.request import Request
 from leastwise.fitting.designed import DesignedFit
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.rows import fitted_and_errors
@@ -132,6 +129,17 @@ def _outcome_statistics(fit: YesNoFit) -> TextTable:
     return TextTable(["", ""], [[voice.say(f"yes_no.statistics.{key}"), value] for key, value in values.items()])
 
 
+def _sums_of_squares(analysis: Analysis) -> list[list[str]]:
+    """With adjusted r², where the model has them. The sheet is loaded only for the full table."""
+    from leastwise.figures.finding import find_all
+    from leastwise.figures.from_fit import FitSource
+    from leastwise.figures.request import Request
+
+    outcomes = find_all(list(map(Request, _FROM_THE_SHEET)), FitSource(analysis, term_names(analysis.fit)))
+    answers = (answer for outcome in outcomes for answer in outcome.answers)
+    return [[say(f"sentences.statistics.{answer.figure.name}"), shown(answer.value, 6)] for answer in answers]
+
+
 def statistics_table(analysis: Analysis) -> TextTable:
     fit = analysis.fit
     if isinstance(fit, YesNoFit):
@@ -149,11 +157,7 @@ def statistics_table(analysis: Analysis) -> TextTable:
     if fit.x_origin:
         values["x_origin"] = voice_of(fit).x.amount(fit.x_origin)
     rows = [[say(f"sentences.statistics.{key}"), value] for key, value in values.items()]
-    # Where errors run on, the sums of squares do not add up.
-    requests = [] if isinstance(fit, SeasonalFit) else list(map(Request, _FROM_THE_SHEET))
-    for outcome in find_all(requests, FitSource(analysis, term_names(fit))) if requests else ():
-        found = (worked.value for answer in outcome.answers for worked in answer.worked if worked)
-        rows += [[say(f"sentences.statistics.{outcome.request.figure}"), shown(value, 6)] for value in found]
+    rows += [] if isinstance(fit, SeasonalFit) else _sums_of_squares(analysis)
     voice = voice_of(fit)
     means = [
         [say("sentences.statistics.mean", name=a.label), a.amount(mean_of(a.column))]
@@ -207,7 +211,7 @@ def report_card(analysis: Analysis) -> TextTable:
 def strength(fit: Fitted) -> str:
     """r and r², side by side; for a yes or no, how often it is right."""
     if isinstance(fit, YesNoFit):
-        return voice_of(fit).say("yes_no.figures", right=fit.share_right, commoner=fit.share_commoner)
+        return voice_of(fit).say("yes_no.strength_figures", right=fit.share_right, commoner=fit.share_commoner)
     if fit.r is None or fit.explained_share is None:
         return say("sentences.strength.undefined")
     key = "both" if fit.is_centred else "r_alone"

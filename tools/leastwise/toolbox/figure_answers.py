@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
 
 from leastwise.data.table import Series, Table
 from leastwise.document.parts import Equation, Notice, Part
@@ -25,35 +24,12 @@ from leastwise.render.figures.telling import refusal, told
 from leastwise.render.figures.working import steps_for
 from leastwise.render.lettering import Lettering
 from leastwise.toolbox import answers, inputs, results
-from leastwise.toolbox.figure_arguments import FiguresArguments, known_of, request_of
-from leastwise.toolbox.results import Float, Record
+from leastwise.toolbox.figure_arguments import known_of, request_of
+from leastwise.toolbox.figure_shapes import Figure, FiguresArguments, FiguresResult, Value
 from leastwise_prompts import say
 
 # Warnings about the fit do not bear on figures that would be the same under any model.
 _OF_THE_COLUMNS = ("spearman", "kendall", "sum_d_squared", "spearman_test", "causation")
-
-
-class Value(Record):
-    name: str
-    value: Float
-
-
-class Figure(Record):
-    name: str
-    of: str | None = None
-    row: int | None = None
-    value: Float = None
-    low: Float = None
-    high: Float = None
-    p: Float = None
-    verdict: Literal["reject", "do not reject"] | None = None
-    parts: list[Value]
-
-
-class FiguresResult(results.Result):
-    figures: list[Figure]
-    unanswered: list[str]
-    steps: list[results.Step]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,11 @@
-"""What `find_figures` takes, and how that becomes requests and known figures."""
+"""From the arguments of `find_figures` to requests and known figures."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import cache
-from typing import Annotated, Any, get_args
-
-from pydantic import BeforeValidator
+from typing import get_args
 
 from leastwise.data.reader import ReadOptions
 from leastwise.data.text import one_line
@@ -15,64 +13,16 @@ from leastwise.data.values import read_value
 from leastwise.data.variable import Variable
 from leastwise.document.numbers import Rounding, round_to
 from leastwise.figures.printouts import read_printout
-from leastwise.figures.request import Case, Given, Known, Pick, Recoding, Request, Tail
+from leastwise.figures.request import Case, Given, Known, Pick, Recoding, Request
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.source import Source, cannot
 from leastwise.limits import enforce
-from leastwise.toolbox.arguments import AnyCase, Arguments, FitArguments, Name, Names, Number, listed
+from leastwise.toolbox.figure_shapes import FiguresArguments as FiguresArguments
+from leastwise.toolbox.figure_shapes import Wanted
 from leastwise.toolbox.inputs import number_of
 from leastwise_prompts import listing, lookup
 
 _MOST_PLACES = 30
-Numbers = Annotated[list[Number], BeforeValidator(listed)]
-
-
-class Wanted(Arguments):
-    name: str
-    of: Names | None = None
-    rows: Names | None = None
-    x: Names | None = None
-    y: Number | None = None
-    to_x: Names | None = None
-    change: Number | None = None
-    residual: Number | None = None
-    alpha: Number | None = None
-    tail: Annotated[Tail, AnyCase] = "two"
-    null: Number | None = None
-    line: Numbers | None = None
-    recoding: Numbers | None = None
-    readings: int = 1
-    places: int | None = None
-    digits: int | None = None
-
-
-class Stated(Arguments):
-    name: str
-    value: Number
-    of: Name | None = None
-
-
-def _each_wanted(sent: Any) -> Any:
-    """A bare name will do."""
-    items = [sent] if isinstance(sent, dict) else listed(sent)
-    return (
-        [{"name": item} if isinstance(item, str) else item for item in items]
-        if isinstance(items, list | tuple)
-        else items
-    )
-
-
-def _each_stated(sent: Any) -> Any:
-    """So will an object of names and values."""
-    is_mapping = isinstance(sent, dict) and "value" not in sent
-    return [{"name": name, "value": value} for name, value in sent.items()] if is_mapping else listed(sent)
-
-
-class FiguresArguments(FitArguments):
-    figures: Annotated[list[Wanted], BeforeValidator(_each_wanted)]
-    known: Annotated[list[Stated], BeforeValidator(_each_stated)] | None = None
-    printout: str | None = None
-    working: bool = False
 
 
 def _squeezed(name: str) -> str:

@@ -12,8 +12,7 @@ from leastwise.problems import LeastwiseError
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, inputs, results
 from leastwise.toolbox import arguments as takes
-from leastwise.toolbox.figure_answers import FiguresResult, found_for, summary_result
-from leastwise.toolbox.figure_arguments import FiguresArguments, given_of
+from leastwise.toolbox.figure_shapes import FiguresArguments, FiguresResult
 from leastwise.toolbox.inputs import analyse, load_table
 from leastwise.toolbox.roots import Roots
 
@@ -86,12 +85,17 @@ def derive_least_squares(arguments: takes.DeriveArguments, roots: Roots) -> resu
 
 @tool
 def line_from_summary(arguments: takes.SummaryArguments, roots: Roots) -> results.SummaryResult:
+    from leastwise.toolbox.figure_answers import summary_result
+    from leastwise.toolbox.figure_arguments import given_of
+
     known = Known(tuple(given_of(name, text) for name, text in arguments if isinstance(text, str)))
     return summary_result(known, inputs.numbers_of("x", arguments.at or ()))
 
 
 @tool
 def find_figures(arguments: FiguresArguments, roots: Roots) -> FiguresResult:
+    from leastwise.toolbox.figure_answers import found_for
+
     table = load_table(arguments, roots) if inputs.has_data(arguments) else None
     found = found_for(arguments, analyse(arguments, table) if table else None, table)
     result = found.result(found.steps() if arguments.working else ())

@@ -21,6 +21,7 @@ def degrees_of_freedom(answer: Answer) -> list[Worked]:
     wanted: tuple[Quantity, ...] = {
         "p": () if When.NORMAL in answer.source.model_holds else (sheet.df,),
         "r_p": (sheet.df,),
+        "chi_square_p": (sheet.df_regression,),
         "f_p": (sheet.df_regression, sheet.df),
         "partial_f_p": (sheet.df_dropped[p.of], sheet.df),
         "lack_of_fit_p": (sheet.df_lack_of_fit, sheet.df_pure_error),

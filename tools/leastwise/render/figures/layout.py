@@ -61,6 +61,8 @@ class Layout:
                 return ["e" if name == "exp" else "10", Raised(self(first))]
             case "t_tail" | "z_tail" | "f_tail" | "rank_tail":
                 return self._tail(name, first, *rest)
+            case "chi_square_tail":
+                return ["P", Group(["χ²", Group(self(rest[0])), " > ", *self(first)])]
             case "one_tail":
                 half: Formula = [Over(self(first), ["2"])]
                 return half if self._value(rest[0]) * self._value(rest[1]) > 0 else ["1", " − ", *half]
@@ -73,7 +75,7 @@ class Layout:
         """Such as 2 × P(T₈ > 5.03)."""
         if name == "f_tail":
             return ["P", Group(["F", Group([*self(rest[0]), ", ", *self(rest[1])]), " > ", *self(statistic)])]
-        variable = {"t_tail": "T" + subscript(int(self._value(rest[0]))), "z_tail": "Z", "rank_tail": "Rs"}[name]
+        variable = {"z_tail": "Z", "rank_tail": "Rs"}.get(name) or "T" + subscript(int(self._value(rest[0])))
         side = self._value(rest[0] if name == "z_tail" else rest[1])
         above, below = (" ≥ ", " ≤ ") if name == "rank_tail" else (" > ", " < ")
         if side:

@@ -25,7 +25,7 @@ from leastwise_prompts import lookup, say
 DIGITS = 4
 _SHORT = 8  # a value of so few digits is shown whole
 _SMALL, _LARGE = Fraction(1, 10**4), 10**15
-_CENTS_BELOW = 10**6
+_CENTS_BELOW, _HALF_A_CENT = 10**6, Fraction(1, 200)
 _DUST = 13  # digits; past these a value that came through floats is noise
 
 
@@ -47,12 +47,12 @@ def digits_of(value: Fraction, rounding: Rounding | None = None, place: int = 0)
 
 
 def last_place(worked: Worked) -> int:
-    """Four significant digits; and two decimals, as for money, where no rounded figure went into it."""
+    """Four significant digits; and two decimals, as for money, where the known figures are fine enough."""
     value = worked.value
     place = min(order_of(value) - DIGITS + 1, 0)
     if FIGURES[worked.quantity.figure].domain in ("share", "correlation") and 0 < 1 - abs(value) < Fraction(1, 1000):
         return max(order_of(1 - abs(value)) - 1, -_DUST)  # so that nearly 1 is not passed off as 1
-    return min(place, -2) if not worked.doubt and abs(value) < _CENTS_BELOW else place
+    return min(place, -2) if worked.doubt < _HALF_A_CENT and abs(value) < _CENTS_BELOW else place
 
 
 def shown(worked: Worked, rounding: Rounding | None = None, place: int = 0) -> str:

@@ -47,6 +47,8 @@ def told(outcomes: Sequence[Outcome], lettering: Lettering) -> list[Part]:
             figures, more = told_one(outcome.answers, lettering)
             parts += figures
             meanings |= dict.fromkeys(more)
+            if outcome.answers[0].source.stands_in:
+                meanings[say("sentences.figures.of_plain_line")] = None
     return [*parts, *meanings]
 
 
