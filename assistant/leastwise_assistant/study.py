@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from pathlib import Path
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,11 +17,13 @@ from leastwise.data.variable import Variable
 from leastwise.figures.request import Request
 from leastwise.formula.computed import computed
 from leastwise.formula.parsing import parse
+from leastwise.formula.rows_aside import after_removal
 from leastwise.formula.tokens import renamed
 from leastwise.formula.tree import inputs_of
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.choosing import model_for
 from leastwise.infer.estimates import Estimate
+from leastwise.memo import remembered
 from leastwise.model.choice import UNNAMED, Model
 from leastwise.model.rows import dataset_of
 from leastwise.problems import LeastwiseError
@@ -69,7 +71,7 @@ class Study:
     confidence: float = 0.95
     lettering: Lettering = "a+bx"
     title: str = ""
-    sources: tuple[Path, ...] = ()  # the files that its rows came from, which no export may replace
+    sources: tuple[PurePath, ...] = ()  # the files that its rows came from, which no export may replace
     asked: tuple[Asked, ...] = field(default=(), compare=False)  # asking is no change to undo
     figures: tuple[Request, ...] = field(default=(), compare=False)  # those asked for, kept for the report
     batch: Batch | None = field(default=None, compare=False, repr=False)
@@ -161,7 +163,8 @@ class Study:
     def without_rows(self, rows: Sequence[int]) -> "Study":
         kept = np.ones(self.size, dtype=bool)
         kept[list(rows)] = False
-        return replace(self, columns=tuple(series.take(kept) for series in self.columns))
+        where = after_removal(self.where, rows, self.variables)
+        return replace(self, columns=tuple(series.take(kept) for series in self.columns), where=where)
 
     def dataset(self) -> Dataset:
         if not self.has_roles:
@@ -188,8 +191,14 @@ class Study:
     def estimates(self, asked: Asked) -> list[Estimate]:
         analysis = self.analysis()
         if asked.given == "y":
-            mean = sum(asked.values, Fraction(0)) / len(asked.values)
-            held = {place: value - analysis.data.x_variables[place].origin for place, value in asked.held}
-            return analysis.solve(mean - analysis.data.y_variable.origin, held, len(asked.values))
+            return list(_solutions(analysis, asked))
         pairs = zip(asked.values, analysis.data.x_variables, strict=True)
         return [analysis.predict(tuple(value - variable.origin for value, variable in pairs))]
+
+
+@remembered
+def _solutions(analysis: Analysis, asked: Asked) -> list[Estimate]:
+    """The answer, the plot and the report all want them, and their intervals take a search."""
+    mean = sum(asked.values, Fraction(0)) / len(asked.values)
+    held = {place: value - analysis.data.x_variables[place].origin for place, value in asked.held}
+    return analysis.solve(mean - analysis.data.y_variable.origin, held, len(asked.values))

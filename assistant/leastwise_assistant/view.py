@@ -38,9 +38,8 @@ def view_of(reply: Reply, conversation: Conversation, last: View | None = None) 
     entries = all_entries(conversation.store) if reply.cues.list_studies else []
     if not (analysis := study.analysis_if_any()):
         return View(reply, title, entries, plot=_points_alone(reply))
-    plot = (
-        _comparison(reply) or (last and _plot_if_same(last, reply)) or fit_plot(analysis, _estimates(reply), study.plot)
-    )
+    plot: Plot | None = _comparison(reply) or _plot_if_same(last, reply)
+    plot = plot or fit_plot(analysis, _estimates(reply), study.plot)
     figures = say("screen.figures", strength=strength(analysis.fit), n=analysis.data.n)
     equation = Equation(voice_of(analysis.fit).equation)
     return View(reply, title, entries, analysis, plot, residual_scene(analysis, study.plot), equation, figures)
@@ -58,7 +57,9 @@ def _comparison(reply: Reply) -> Scene | None:
     return next((part for part in parts if isinstance(part, Scene)), None)
 
 
-def _plot_if_same(last: View, reply: Reply) -> Plot | None:
+def _plot_if_same(last: View | None, reply: Reply) -> Plot | None:
+    if last is None:
+        return None
     is_same = (last.reply.study, last.reply.context.last_asked) == (reply.study, reply.context.last_asked)
     return last.plot if is_same and not _comparison(last.reply) else None
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
+from pathlib import PurePath
 from typing import Any
 
 from leastwise.data.column import Column
@@ -46,7 +46,7 @@ def load(turn: Turn, command: commands.Load) -> None:
     else:
         if not isinstance(source, str) and turn.study is not before:
             turn.study = replace(
-                turn.study, sources=(*turn.study.sources, *map(Path, turn.files.sources_of(source.text)))
+                turn.study, sources=(*turn.study.sources, *map(PurePath, turn.files.sources_of(source.text)))
             )
         for problem in problems:
             turn.show("text", problem.message("chat"))

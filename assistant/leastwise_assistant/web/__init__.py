@@ -1,0 +1,1 @@
+"""The conversation in a browser, for one person or a class."""
