@@ -91,6 +91,7 @@ def test_logarithms_in_an_r_formula_are_turned_back():
         "Source\tdf\tSS\tMS\tF\nRegression\t1\t\t\t\nResidual\t8\t\t5\nTotal\t\t100",
         "Source      df    SS    MS    F\nModel        1\nError        8           5\nTotal            100",
         "Source of Variation DF SS MS F\nRegression 1 (a) (b) (c)\nError 8 (d) 5\nTotal (e) 100",
+        "Source,DF,SS,MS,F\nRegression,1,?,?,?\nError,8,?,5,\nTotal,?,100,,",
         "Source DF SS MS F\nRegression 1 A B C\nError 8 D 5\nTotal E 100",
     ],
 )  # fmt: skip
@@ -122,12 +123,25 @@ def test_a_table_of_means_and_standard_deviations(table):
         ("LinReg\ny=ax+b\na=3\nb=1\nr²=.81\nr=.9", 7),
         ("My calculator gave y = a + bx, with a = 3 and b = 1.", 5),
         ("QuadReg\ny=ax²+bx+c\na=2\nb=-1\nc=5\nR²=.99", 11),
+        ("LinRegTInt\ny=a+bx\n(-1.2,-.8)\nb=⁻1\ndf=10\ns=1.5\na=4", 2),
         ("ExpReg\ny=a*b^x\na=5\nb=3", 45),
         ("PwrReg\ny=a*x^b\na=5\nb=3", 40),
     ],
 )
 def test_a_calculators_letters_follow_its_form(screen, at_2):
     assert value(screen, "fitted", x=(Fraction(2),)) == pytest.approx(at_2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| | Estimate | SE | Pr(>\\|t\\|) |\n|--|--|--|--|\n| **(Intercept)** | 2 | 1 | .1 |\n| x | –3 | 1 | .01 |",
+        "Variable Coefficient Std. Error t-Statistic Prob.\nC 2 1 2.0 0.1\nINCOME -3 1 -3.0 0.01",
+        "Regression Analysis: Sales versus Ads\nThe regression equation is Sales = 2 - 3 Ads\nS = 6.8 R-Sq = 81.4%",
+    ],
+)
+def test_other_ways_to_print_a_line(text):
+    assert (value(text, "intercept"), value(text, "slope")) == (2, -3)
 
 
 def test_decimal_commas():
@@ -140,7 +154,7 @@ def test_decimal_commas():
     [
         "t\tp\n1\t2\n2\t4\n3\t7",
         "name b t\nAnn 1 2\nBo 2 4\nCy 3 7",
-        "group,mean,sd\na,1,2\nb,2,3",
+        "group,mean,sd\na,1,2\nb,2,3\nc,3,3",
         "dose mean sd\n1 4.2 0.3\n2 5.1 0.4",
         "site mean sd\nnorth 1 2\nsouth 2 3\neast 4 1",
         "\tx\ty\n1\t2\t4\n2\t3\t9\nMean\t2.5\t6.5\nSD\t0.7\t3.5",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from leastwise.data.variable import Variable
@@ -18,6 +18,7 @@ from leastwise.figures.solver import Root, Solver, Worked, excess, rules_for
 from leastwise.figures.source import USUAL_LEVEL, Focus, Source, Term, cannot, fixed, undefined
 from leastwise.infer.findings import Finding, chance_findings, weak_correlation
 from leastwise.limits import enforce
+from leastwise.memo import remembered
 from leastwise.problems import LeastwiseError
 
 _LEEWAY = 2  # books round along the way, and sometimes cut digits off
@@ -284,7 +285,7 @@ class KnownSource(Source):
         return Lack([], unknown)
 
 
-@lru_cache(maxsize=4)
+@remembered
 def known_source(known: Known) -> KnownSource:
     source = KnownSource(known)
     source.check()

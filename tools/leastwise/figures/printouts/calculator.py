@@ -19,7 +19,7 @@ def read_screen(text: str) -> tuple[Known, tuple[int, int]] | None:
             break
     else:
         return None
-    end = opening.end()
+    end = (compiled(rf"\s*{screen['interval']}").match(text, opening.end()) or opening).end()
     if hypothesis := compiled(rf"\s*{screen['hypothesis']}").match(text, end):
         end = hypothesis.end()
     shown = {}

@@ -14,7 +14,7 @@ from leastwise.figures.request import Given, Known, Scale
 from leastwise_prompts import lookup
 
 _LONGEST = 30_000  # characters; anything longer is a table of data
-_LONGEST_LINE = 400
+_LONGEST_LINE, _MOST_LINES = 400, 250
 _SAME_WIDTH = str.maketrans("−\u00a0\r", "-  ")
 _P_VALUES = ("two_sided_p", "f_p", "lack_of_fit_p")
 _R_SCALES: dict[str, Scale] = {"log": "ln", "log10": "log10", "sqrt": "sqrt"}
@@ -31,15 +31,25 @@ class Printout:
 
 def read_printout(text: str) -> Printout | None:
     """None unless the text holds a program's table, a calculator's screen, or several of a program's labels."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or text.count("\n") > _MOST_LINES:
         return None
-    # The bars in Pr(>|t|) are not those between columns. Offsets stay as they were.
-    plain = re.sub(r"\|([tzTZ])\|", r"(\1)", text.translate(_SAME_WIDTH))
-    reader = _Reader(plain)
-    if printout := reader.read():
+    plain = _plain(text)
+    if printout := _Reader(plain).read() or _Reader(_commas_as_tabs(plain)).read():
         return printout
     screen = read_screen(plain)
     return Printout(screen[0], (screen[1],)) if screen else None
+
+
+def _plain(text: str) -> str:
+    """With every character where it was, so that the spans hold for the text as given."""
+    text = re.sub(r"[⁻–](?=[\d.])", "-", text.translate(_SAME_WIDTH))
+    text = re.sub(r"\*\*([^\s*][^*\n]{0,60})\*\*", r"  \1  ", text)
+    # The bars in Pr(>|t|) are not those between columns.
+    return re.sub(r"\|([tzTZ])\|", r"(\1)", re.sub(r"\\\|([tzTZ])\\\|", r" (\1) ", text))
+
+
+def _commas_as_tabs(text: str) -> str:
+    return "\n".join(line.replace(",", "\t") if line.count(",") > 1 else line for line in text.split("\n"))
 
 
 @cache
@@ -66,7 +76,9 @@ class _Reader:
         for place in range(len(self.lines)):
             self._take_statements(place)
         tables = list(tables_in(self.lines))
-        if not (tables or len(self.statements) > 1 or self._take_turned_summary() or self._has_bare_coefficients()):
+        is_titled = any(is_all(lookup("printouts.names.y"), line.strip()) for line in self.lines)
+        has_labels = len(self.statements) > (0 if is_titled else 1)
+        if not (tables or has_labels or self._take_turned_summary() or self._has_bare_coefficients()):
             return None
         for place in range(len(self.lines)):
             self._take_names(place)
@@ -131,9 +143,12 @@ class _Reader:
         elif table.kind == "columns":
             self._take_columns([(e.label, [(h.figure, number) for h, number in e.numbers]) for e in table.entries])
         else:
+            has_constant = any(is_constant(entry.label) for entry in table.entries)
             for entry in table.entries:
+                # EViews calls the constant C.
+                term = INTERCEPT if entry.label == "C" and not has_constant else entry.label and self._term(entry.label)
                 for heading, number in entry.numbers:
-                    self._add(heading.figure, number, of=entry.label and self._term(entry.label), level=heading.level)
+                    self._add(heading.figure, number, of=term, level=heading.level)
             if re.search(r"\bz\b", table.header, re.IGNORECASE) and compiled(lookup("printouts.logistic")).search(
                 self.text
             ):
