@@ -7,9 +7,8 @@ from leastwise.figures.finding import find
 from leastwise.figures.practice_problems import problems
 from leastwise.figures.quiz import judge, questions
 from leastwise.infer.analysis import Analysis
-from leastwise.problems import LeastwiseError
 from leastwise.render.figures.teller import source_of
-from leastwise.report.worksheets import export_worksheets
+from leastwise.report.worksheets import worksheet_files
 
 SMALL = {"x": [1, 2, 4, 7], "y": [3, 4, 9, 12]}
 
@@ -54,18 +53,8 @@ def test_the_quiz_asks_for_one_number_at_a_time():
 
 
 @pytest.mark.parametrize("ending", ["md", "tex", "html"])
-def test_a_seed_gives_the_same_worksheets_and_their_key(tmp_path, ending):
-    first, again, other = (
-        [path.read_text("utf-8") for path in export_worksheets(tmp_path / f"{name}.{ending}", 2, seed)]
-        for name, seed in (("a", 7), ("b", 7), ("c", 8))
-    )
+def test_a_seed_gives_the_same_worksheets_and_their_key(ending):
+    first, again, other = (worksheet_files(f"class.{ending}", 2, seed) for seed in (7, 7, 8))
     assert first == again != other
-    sheets, key = first
-    assert "Worksheet 2" in sheets and "The intercept is" in key and "The intercept is" not in sheets
-
-
-def test_worksheets_replace_nothing_unasked(tmp_path):
-    (tmp_path / "class-key.md").write_text("mine")
-    with pytest.raises(LeastwiseError, match="class-key"):
-        export_worksheets(tmp_path / "class.md", 1, 1)
-    assert [path.name for path in tmp_path.iterdir()] == ["class-key.md"]
+    sheets, key = first[f"class.{ending}"], first[f"class-key.{ending}"]
+    assert b"Worksheet 2" in sheets and b"The intercept is" in key and b"The intercept is" not in sheets

@@ -25,7 +25,8 @@ from leastwise.report.writing import write_files
 from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.arguments import TableArguments
 from leastwise.toolbox.dispatch import validate
-from leastwise.toolbox.figure_arguments import FiguresArguments, request_of
+from leastwise.toolbox.figure_arguments import request_of
+from leastwise.toolbox.figure_shapes import FiguresArguments
 from leastwise_assistant.cli.figures import wanted_figure
 from leastwise_assistant.cli.tables import path_of, read_named
 

@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from leastwise.data.text import one_line
@@ -10,10 +11,12 @@ from leastwise.document.steps import as_latex, as_markdown, as_text
 from leastwise.figures.practice_problems import fresh_seed
 from leastwise.figures.request import Request
 from leastwise.figures.source import cannot
+from leastwise.report.writing import write_files
 from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.dispatch import validate
 from leastwise.toolbox.figure_answers import found_for
-from leastwise.toolbox.figure_arguments import FiguresArguments, figure_named
+from leastwise.toolbox.figure_arguments import figure_named
+from leastwise.toolbox.figure_shapes import FiguresArguments
 from leastwise_assistant.cli.one_shot import read_table
 from leastwise_assistant.cli.streams import text_width
 from leastwise_prompts import say
@@ -68,9 +71,10 @@ def figures(options: Namespace) -> tuple[str, str]:
 
 
 def worksheets(options: Namespace) -> tuple[str, str]:
-    from leastwise.report.worksheets import export_worksheets
+    from leastwise.report.worksheets import worksheet_files
 
     seed = fresh_seed() if options.seed is None else options.seed
     requests = [Request(figure_named(name)) for name in options.ask or ()]
-    written = export_worksheets(options.worksheets, options.count, seed, requests, options.force, options.lettering)
-    return say("practice.worksheet.seed", seed=seed), "\n".join(map(str, written))
+    files = worksheet_files(str(options.worksheets), options.count, seed, requests, options.lettering)
+    write_files({Path(name): content for name, content in files.items()}, options.force)
+    return say("practice.worksheet.seed", seed=seed), "\n".join(files)

@@ -1,7 +1,6 @@
 """The quiz, fresh problems, and worksheets for a class."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from leastwise.figures.finding import Answer, Outcome, find
 from leastwise.figures.practice_problems import fresh_seed, problems
@@ -116,11 +115,10 @@ def export_worksheets(turn: Turn, command: figure_commands.ExportWorksheets) -> 
     from leastwise.report.worksheets import worksheet_files
 
     seed = fresh_seed() if command.seed is None else command.seed
-    name = Path(command.path.text if command.path else say("practice.worksheet.file"))
+    name = command.path.text if command.path else say("practice.worksheet.file")
     files = worksheet_files(name, command.count, seed, command.requests, turn.study.lettering)
     try:
-        contents = {str(path): content for path, content in files.items()}
-        places = turn.files.write(contents, command.replace, list(map(str, turn.study.sources)))
+        places = turn.files.write(files, command.replace, list(map(str, turn.study.sources)))
     except LeastwiseError as problem:
         if problem.reason != "file_exists":
             raise

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from pathlib import Path
+from pathlib import PurePath
 from string import ascii_lowercase
 
 from leastwise.document.parts import Equation, Part
@@ -19,7 +19,6 @@ from leastwise.render.figures.telling import told
 from leastwise.render.lettering import Lettering
 from leastwise.report.markdown import as_markdown_page
 from leastwise.report.outline import Report
-from leastwise.report.writing import write_files
 from leastwise_prompts import say
 
 MOST_WORKSHEETS = 200
@@ -29,54 +28,40 @@ Pages = dict[str, list[Part]]
 
 
 def worksheet_files(
-    path: Path, count: int, seed: int, requests: Sequence[Request], lettering: Lettering
-) -> dict[Path, bytes]:
+    name: str, count: int, seed: int, requests: Sequence[Request] = (), lettering: Lettering = "a+bx"
+) -> dict[str, bytes]:
     """The worksheets under this name, and the key beside them."""
+    path = PurePath(name)
     if not 1 <= count <= MOST_WORKSHEETS:
         raise cannot("worksheet_count", most=MOST_WORKSHEETS)
     if path.suffix.lower() not in (".html", ".htm", ".md", ".tex"):
         raise cannot("worksheet_format")
-    sheets, key = worksheets(count, seed, requests, lettering)
-    return {
-        path: _written(say("practice.worksheet.title"), sheets, path, paged=True),
-        path.with_stem(f"{path.stem}-key"): _written(
-            say("practice.worksheet.key_title", seed=seed), key, path, paged=False
-        ),
-    }
-
-
-def export_worksheets(
-    path: Path,
-    count: int,
-    seed: int,
-    requests: Sequence[Request] = (),
-    replace: bool = False,
-    lettering: Lettering = "a+bx",
-) -> list[Path]:
-    files = worksheet_files(path, count, seed, requests, lettering)
-    write_files(files, replace)
-    return list(files)
-
-
-def worksheets(
-    count: int, seed: int, requests: Sequence[Request] = (), lettering: Lettering = "a+bx"
-) -> tuple[Pages, Pages]:
     sheets: Pages = {}
     key: Pages = {}
     for number, problem in enumerate(islice(problems(seed), count), 1):
         heading = say("practice.worksheet.heading", number=number, title=problem.title)
-        teller = Teller(source := source_of(Analysis(problem.data)), lettering)
-        roles = teller.voice.say("practice.worksheet.roles")
-        sheets[heading], key[heading] = (
-            [say("practice.worksheet.name"), f"{problem.story} {roles}", _table(problem)],
-            [],
-        )
-        for letter, request in zip(ascii_lowercase, map(problem.completed, requests or USUAL_PARTS), strict=False):
-            answers = find(request, source)
-            asked = " ".join(question(answer, teller) for answer in answers)
-            sheets[heading].append(part := say("practice.worksheet.part", letter=letter, question=asked))
-            key[heading] += [part, *told([Outcome(request, answers)], lettering)]
-    return sheets, key
+        sheets[heading], key[heading] = _sheet_and_key(problem, requests or USUAL_PARTS, lettering)
+    key_title = say("practice.worksheet.key_title", seed=seed)
+    return {
+        name: _written(say("practice.worksheet.title"), sheets, path, paged=True),
+        str(path.with_stem(f"{path.stem}-key")): _written(key_title, key, path, paged=False),
+    }
+
+
+def _sheet_and_key(
+    problem: Problem, requests: Sequence[Request], lettering: Lettering
+) -> tuple[list[Part], list[Part]]:
+    source = source_of(Analysis(problem.data))
+    teller = Teller(source, lettering)
+    story = teller.voice.say("practice.worksheet.story", story=problem.story)
+    sheet: list[Part] = [say("practice.worksheet.name"), story, _table(problem)]
+    key: list[Part] = []
+    for letter, request in zip(ascii_lowercase, map(problem.completed, requests), strict=False):
+        answers = find(request, source)
+        asked = " ".join(question(answer, teller) for answer in answers)
+        sheet.append(say("practice.worksheet.part", letter=letter, question=asked))
+        key += [sheet[-1], *told([Outcome(request, answers)], lettering)]
+    return sheet, key
 
 
 def _table(problem: Problem) -> TextTable:
@@ -85,7 +70,7 @@ def _table(problem: Problem) -> TextTable:
     return TextTable([say("sentences.figures.tables.row"), *(series.variable.name for series in columns)], rows)
 
 
-def _written(title: str, pages: Pages, path: Path, paged: bool) -> bytes:
+def _written(title: str, pages: Pages, path: PurePath, paged: bool) -> bytes:
     if path.suffix.lower() == ".tex":
         steps = [Step("", heading, "", "", list(map(_for_latex, parts))) for heading, parts in pages.items()]
         return as_latex(steps, title, paged).encode()

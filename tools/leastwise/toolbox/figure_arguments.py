@@ -17,8 +17,7 @@ from leastwise.figures.request import Case, Given, Known, Pick, Recoding, Reques
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.source import Source, cannot
 from leastwise.limits import enforce
-from leastwise.toolbox.figure_shapes import FiguresArguments as FiguresArguments
-from leastwise.toolbox.figure_shapes import Wanted
+from leastwise.toolbox.figure_shapes import FiguresArguments, Wanted
 from leastwise.toolbox.inputs import number_of
 from leastwise_prompts import listing, lookup
 
