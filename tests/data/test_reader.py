@@ -91,6 +91,8 @@ def test_names_survive_any_usual_encoding(encoding):
         (["50", "7O", "80"], [50, None, 80]),
         (["2008/09", "2009/10"], [2008, 2009]),
         (["Mar", "Jan", "Sep", "May"], [3, 1, 9, 5]),
+        (["1st", "2nd", "3rd", "10th"], [1, 2, 3, 10]),
+        (["1 apple", "5 apples"], [1, 5]),
         (["300 K", "310 K"], [300, 310]),
         (["3,217", "0,5"], [3.217, 0.5]),
         (["3,217", "12"], [3217, 12]),
@@ -123,6 +125,11 @@ def test_a_column_has_one_format(cells, values):
 def test_dates_count_days_from_the_earliest(cells, days):
     table = read_text("date\tv\n" + "".join(f"{cell}\t{value}\n" for cell, value in zip(cells, (1, 5), strict=True)))
     assert pairs(table) == [(0, 1), (days, 5)]
+
+
+@pytest.mark.parametrize("cells", [["1st", "2nd", "3rd", "Crew"], ["2WD", "4WD", "FWD"], ["2 doors", "4 wheels"]])
+def test_words_that_start_with_a_number_are_levels(cells):
+    assert read_values("c", cells * 2).cells.variable.levels == tuple(cells)
 
 
 def test_a_lone_minus_sign_does_not_make_utf_8_look_like_another_encoding():

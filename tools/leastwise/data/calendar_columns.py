@@ -3,9 +3,11 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
+from typing import TypeVar
 
 import numpy as np
 
@@ -34,7 +36,10 @@ from leastwise.data.variable import Variable
 from leastwise.data.vocabulary import has_word_for
 from leastwise.problems import AmbiguityError, LeastwiseError
 
+_Read = TypeVar("_Read")
+
 _MILLION = 10**6
+_SHORT_DATE = re.compile(r"^(\d\d)[-/.](\d\d)[-/.](\d\d)$")
 
 
 def read_times(cells: Cells, order: DateOrder | None) -> Series:
@@ -45,6 +50,16 @@ def read_times(cells: Cells, order: DateOrder | None) -> Series:
     if days := _without_years(cells.name, texts):
         return read_days_of_year(cells, found, days)
     return read_moments(cells, found._replace(texts=texts), order, clocks)
+
+
+def _each(read: Callable[[str], _Read | None], texts: list[str]) -> list[_Read]:
+    """What each text reads as; nothing, as soon as one is not of that form."""
+    found = []
+    for text in texts:
+        if not (value := read(text)):
+            return []
+        found.append(value)
+    return found
 
 
 def _days_and_clocks(cells: Cells) -> tuple[Distinct, Integers]:
@@ -72,9 +87,9 @@ def _offsets_of(part: str, clock: re.Match[str], offsets: list[int]) -> list[int
 
 def _seasons(cells: Cells, found: Distinct, texts: list[str]) -> Series | None:
     """2008/09 and 2010-2014 count as their first year."""
-    spans = [span for text in texts if (span := SEASON.fullmatch(text))]
+    spans = _each(SEASON.fullmatch, texts)
     follow_on = len(spans) > 1 and all((int(span[1]) + 1) % 100 == int(span[2]) for span in spans)
-    if len(spans) < len(texts) or (not follow_on and any(map(read_moment, texts))):
+    if not spans or (not follow_on and any(map(read_moment, texts))):
         return None
     cells.note("read_as", text=texts[0], meant=spans[0][1])
     years = np.array([int(span[1]) for span in spans])
@@ -83,8 +98,7 @@ def _seasons(cells: Cells, found: Distinct, texts: list[str]) -> Series | None:
 
 def _counts(cells: Cells, found: Distinct, texts: list[str]) -> Series | None:
     """Week 1, Week 2 and so on."""
-    counted = [count for text in texts if (count := read_counted(text))]
-    if len(counted) < len(texts):
+    if not (counted := _each(read_counted, texts)):
         return None
     first, *others = dict.fromkeys(unit for unit, _ in counted)
     if others:
@@ -105,8 +119,7 @@ def past_new_year(cells: Cells, counts: Integers, unit: str) -> Integers:
 
 def _without_years(name: str, texts: list[str]) -> list[tuple[int, int]] | None:
     """Each text's month and day, if they are all such as 15 Jan. Jan-15 could also be a month of 2015."""
-    days = [day for text in texts if (day := read_yearless(text))]
-    if len(days) < len(texts):
+    if not (days := _each(read_yearless, texts)):
         return None
     months, numbers = (set(part) for part in zip(*days, strict=True))
     if all(re.fullmatch(r"[^\W\d]+-\d\d", text) for text in texts):
@@ -137,8 +150,8 @@ def read_days_of_year(cells: Cells, found: Distinct, days: list[tuple[int, int]]
 
 
 def _has_year_first(name: str, texts: list[str], order: DateOrder | None) -> bool:
-    short = [found for text in texts if (found := re.fullmatch(r"(\d\d)[-/.](\d\d)[-/.](\d\d)", text))]
-    if order or len(short) < len(texts):
+    short = _each(_SHORT_DATE.fullmatch, texts)
+    if order or not short:
         return order == "ymd"
     firsts, lasts = ({found[part] for found in short} for part in (1, 3))
     is_possible = all(read_moment(f"20{found[1]}-{found[2]}-{found[3]}") for found in short)
@@ -152,7 +165,7 @@ def _has_year_first(name: str, texts: list[str], order: DateOrder | None) -> boo
 def read_moments(cells: Cells, found: Distinct, order: DateOrder | None, clocks: Integers | None = None) -> Series:
     """Cells of the commonest kind are read, so that the quarters or years that sum up some months are left out."""
     if _has_year_first(cells.name, found.texts, order):
-        found = found._replace(texts=[re.sub(r"^(\d\d)[-/.](\d\d)[-/.](\d\d)$", r"\3.\2.\1", t) for t in found.texts])
+        found = found._replace(texts=[_SHORT_DATE.sub(r"\3.\2.\1", text) for text in found.texts])
     read = [read_moment(text) or _month_of_short_year(text) for text in found.texts]
     kinds: Counter[tuple[Kind, bool]] = Counter()
     for moment, count in zip(read, np.bincount(found.codes).tolist(), strict=True):

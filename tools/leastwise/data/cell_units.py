@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from leastwise.data.numbers import Written
-from leastwise.data.sorts import is_flag
+from leastwise.data.sorts import ORDINALS, is_flag
 from leastwise.data.units import find_unit, scale_word
 from leastwise.data.variable import Variable
 from leastwise.problems import LeastwiseError
@@ -68,6 +68,8 @@ def read_suffixes(name: str, numbers: Collection[Written]) -> Suffixes:
 
 def _flags(variable: Variable, suffixes: Collection[str], has_bare_cells: bool) -> set[str]:
     """A letter is a unit if every cell has it, or the name or another cell has one of its kind: 90 s beside 2 min."""
+    if ORDINALS.issuperset(suffixes):
+        return set(suffixes)
     if len(suffixes) == 1 and not has_bare_cells:
         return set()
     stated = [variable.measure.unit, *(find_unit(suffix) for suffix in suffixes if not is_flag(suffix))]

@@ -12,8 +12,9 @@ from leastwise.data.durations import read_duration
 from leastwise.data.number_columns import Numbers
 from leastwise.data.numbers import Mark, read_number
 from leastwise.data.packed_times import as_times
-from leastwise.data.sorts import Sort, unmarked
+from leastwise.data.sorts import ORDINALS, Sort, unmarked
 from leastwise.data.table import Series, Unusable
+from leastwise.data.totals import mentions_total
 from leastwise.data.vocabulary import is_word_for
 from leastwise.problems import AmbiguityError, LeastwiseError
 
@@ -43,12 +44,18 @@ class ColumnReader:
         return sort if values[sort] and not self._holds_pairs() else Sort.WORD
 
     def _counts_one_thing(self) -> bool:
-        """5 apples and 7 apples are numbers, but 5 Elm St and 7 Oak Rd are not."""
-        if not self.cells.counts[Sort.PHRASE]:
+        """5 apples and 7 apples are numbers, but not 5 Elm St and 7 Oak Rd, nor 1st and 2nd beside Crew."""
+        counts = self.cells.counts
+        if not counts[Sort.PHRASE] or counts[Sort.NUMBER] > counts[Sort.PHRASE]:
             return True
+        words = [
+            self.cells.texts[rows[0]] for rows in self.cells.alike(Sort.WORD) if len(rows) * 5 > counts[Sort.PHRASE]
+        ]
+        if not all(map(mentions_total, words)):
+            return False
         numbers = (read_number(unmarked(self.cells.texts[rows[0]])) for rows in self.cells.alike(Sort.PHRASE))
-        suffixes = {number.suffix for number in numbers if number}
-        return len(suffixes) <= max(3, self.cells.counts[Sort.NUMBER] / 10)
+        suffixes = {number.suffix.lower() for number in numbers if number}
+        return suffixes <= ORDINALS or len({suffix.rstrip("s.") for suffix in suffixes}) == 1
 
     @cached_property
     def _slashed(self) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeVar
@@ -27,6 +28,7 @@ _CLOCK = re.compile(
     rf" ?(?P<zone>{'|'.join(map(str, _ZONES))})?(?:(?P<sign>[-+])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?)?$"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _OTHER_FORMS = (
     (re.compile(r"^([a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: [a-z]{3,4})?) (\d{4})$"), r"\1 \3 \2"),
     (re.compile(r"^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)"), r"\1-\2-\3t\4:\5:\6"),
@@ -68,6 +70,9 @@ class Moment(NamedTuple):
 def read_moment(cell: str) -> Moment | None:
     if len(cell) > 60:
         return None
+    if _ISO.fullmatch(cell):  # much the commonest form, so spared the search through the others
+        with suppress(ValueError):
+            return _certain("date", (date.fromisoformat(cell).toordinal() - _EPOCH.toordinal()) * DAY_SECONDS)
     text = _WEEKDAY.sub("", _plain(cell))
     for written, usual in _OTHER_FORMS:
         text = written.sub(usual, text)

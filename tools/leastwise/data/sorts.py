@@ -20,6 +20,7 @@ _MARKED = re.compile(rf"(.*?[\d%])(?: ?(?:{_FOOTNOTE}|(?<=% )[bepr]|(?:±|\+/-) 
 _ALL_ONES = str.maketrans("023456789", "1" * 9)
 _LONGEST_VALUE = 400
 
+ORDINALS = frozenset({"st", "nd", "rd", "th"})
 SEASON = re.compile(r"(?:FY ?)?(\d{4}) ?[-/–] ?(?:\d\d)?(\d\d)")
 _COUNTED = re.compile(r"([^\W\d_]{2,}|W)\.?[ _]?(\d{1,9})")
 
