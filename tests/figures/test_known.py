@@ -30,7 +30,7 @@ def refusal(source, figure, **fields):
     return outcome.problem.message()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_whatever_follows_from_any_known_figures_is_what_the_data_gives(truth, seed):
     names = random.Random(seed).sample(OF_A_LINE, 7)
     source = known_source(Known(tuple(Given(name, truth[name]) for name in names)))

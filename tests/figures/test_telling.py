@@ -59,6 +59,19 @@ def test_a_figure_comes_first_under_the_name_that_was_used():
     assert said(fitted(), "r_squared", as_percent=True, rounding=Rounding(1)).split("\n")[0].endswith("= 93.3%")
 
 
+def test_each_of_several_is_named():
+    several = fitted(WALLS | MORE, formula="moss ~ shade + rain")
+    assert said(several, "mean_x").splitlines()[:2] == ["Mean of shade = 44.5", "Mean of rain = 5.333"]
+    assert said(several, "slope", called="slope", coefficient="rain").startswith("Slope of rain = ")
+    assert "held fixed" in said(several, "interval", coefficient="rain")
+    assert said(fitted(), "sum_x", columns=("y",)).startswith("Sum of moss = 182.1")
+
+
+def test_a_figure_on_another_scale_says_so():
+    assert "logarithm" in said(fitted(model="exponential"), "s") and "logarithm" not in said(fitted(), "sse")
+    assert "flatters" in said(fitted(intercept=False), "r_squared")
+
+
 def test_a_test_reads_as_a_teacher_would_mark_it():
     assert said(fitted(), "test", null=0.25, tail="greater").splitlines() == [
         "t = 1.190 with 10 degrees of freedom, and p = 0.1308 (one-sided).",

@@ -1,37 +1,20 @@
 """From requests to answers: which figure is meant, of which coefficients, columns and rows, and its value."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from leastwise.figures import sheet
 from leastwise.figures.expression import EACH, Quantity
-from leastwise.figures.registry import INTERCEPT, SLOPE, Figure, Slot, When, X, Y
+from leastwise.figures.meant import as_meant, merged, not_taken
+from leastwise.figures.registry import INTERCEPT, SLOPE, Figure, X, Y
 from leastwise.figures.request import Request
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.solver import Solver, Worked
 from leastwise.figures.source import Focus, Source, cannot
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
-from leastwise_prompts import listing, say
-
-# With a level, a statistic or its p is wanted for the verdict.
-_TEST_OF = {
-    "t": "test",
-    "p": "test",
-    "r_t": "correlation_test",
-    "r_p": "correlation_test",
-    "f": "f_test",
-    "f_p": "f_test",
-    "spearman_p": "spearman_test",
-    "lack_of_fit_f": "lack_of_fit_test",
-    "partial_f": "partial_f_test",
-}
-_AGAINST_ANOTHER_VALUE = {"correlation_test": "fisher_test", "r_t": "r_z", "r_p": "r_z_p"}
-_FINEST_AREA = Fraction(1, 10**12)
-_STATISTICS = ("t", "r_t", "f", "lack_of_fit_f", "partial_f")
-# Ignoring one of these would answer a different question.
-_NEVER_IGNORED: tuple[Slot, ...] = ("rows", "x", "y", "residual", "change", "to_x", "null", "line", "recoding")
+from leastwise_prompts import listing
 
 
 @dataclass(frozen=True)
@@ -87,7 +70,7 @@ def find_all(requests: Sequence[Request], source: Source) -> list[Outcome]:
     """One that cannot be answered does not stop the others."""
     enforce("estimates", len(requests))
     outcomes = []
-    for request in _merged(requests):
+    for request in merged(requests):
         try:
             outcomes.append(Outcome(request, find(request, source)))
         except LeastwiseError as problem:
@@ -99,9 +82,8 @@ def find(request: Request, source: Source) -> list[Answer]:
     if request.figure not in FIGURES:
         raise cannot("not_a_figure", name=request.figure)
     source = source.answering(request)
-    figure = _meant(request, source)
-    _admit(request, figure)
-    request = replace(request, level=request.level or source.level)
+    request = as_meant(request, source)
+    figure = FIGURES[request.figure]
     answers = []
     for owner, subject in _subjects(request, figure, source):
         focus = _with_change(Focus(owner.from_origin(request) if figure.about != "column" else request, subject), owner)
@@ -112,82 +94,16 @@ def find(request: Request, source: Source) -> list[Answer]:
     return answers
 
 
-def _merged(requests: Sequence[Request]) -> list[Request]:
-    """A test already gives its statistic and its p, so those lend it only their rounding."""
-    kept = [r for r in requests if not any(_is_part_of(r, test) for test in requests)]
-    for part in requests:
-        for place, test in enumerate(kept):
-            if _is_part_of(part, test) and part.rounding:
-                is_statistic = part.figure in _STATISTICS
-                kept[place] = (
-                    replace(test, rounding=part.rounding) if is_statistic else replace(test, p_rounding=part.rounding)
-                )
-    return list(dict.fromkeys(kept))
-
-
-def _is_part_of(part: Request, test: Request) -> bool:
-    is_test = test.figure in FIGURES and FIGURES[test.figure].form == "test"
-    is_its_own = _TEST_OF.get(part.figure) == test.figure or part.figure == "p"
-    is_its_own = is_its_own or (part.figure == "t" and test.figure == "correlation_test")
-    agrees = (
-        part.coefficient in ("", test.coefficient) and part.null in (0, test.null) and part.tail in ("two", test.tail)
-    )
-    return is_test and is_its_own and agrees and part.level in (None, test.level)
-
-
-def _meant(request: Request, source: Source) -> Figure:
-    name = request.figure
-    is_overall = not (request.coefficient or request.null) and request.tail == "two"
-    if name == "p" and is_overall and When.SEVERAL in source.model_holds and When.CONSTANT in source.model_holds:
-        name = "f_p"
-    is_plain_test = name in ("test", "p") and not request.null and request.tail == "two"
-    if is_plain_test and request.coefficient not in ("", SLOPE) and len(source.terms_named(request.coefficient)) > 1:
-        name = "partial_f_test" if When.STUDENT in source.model_holds else name  # a category is tested as a whole
-    if request.level:
-        name = _TEST_OF.get(name, name)
-    if request.null:
-        name = _AGAINST_ANOTHER_VALUE.get(name, name)
-    figure = FIGURES[name]
-    if figure.form != "value" or figure.about:
-        return figure
-    # "The slope" and "x̄" stand for one of each where there are several predictors.
-    (quantity,) = figure.shows
-    if quantity.of == SLOPE and (request.coefficient not in ("", SLOPE) or not source.term(SLOPE)):
-        if not request.coefficient and all(term.predictor is None for term in source.terms):
-            raise cannot("no_single_slope")
-        return FIGURES[quantity.figure]
-    return figure
-
-
-def _admit(request: Request, figure: Figure) -> None:
-    takes = set(figure.takes)
-    if "to_x" in takes:
-        takes.add("x")
-    if "x" in takes and figure.about != "column":
-        takes.add("rows")
-    for slot in _NEVER_IGNORED:
-        if slot not in takes and getattr(request, slot) != getattr(Request(""), slot):
-            raise _not_taken(slot)
-    if request.level is not None and not _FINEST_AREA <= request.level <= 1 - _FINEST_AREA:
-        raise cannot("bad_level")
-    if request.readings < 1 or (request.recoding and not (request.recoding.x_scale and request.recoding.y_scale)):
-        raise cannot("undefined_figure")
-
-
-def _not_taken(slot: Slot) -> LeastwiseError:
-    return cannot("not_taken", what=say(f"sentences.figures.slots.{slot}"))
-
-
 def _subjects(request: Request, figure: Figure, source: Source) -> Iterator[tuple[Source, str]]:
     roles = {quantity.of for quantity in figure.shows}
     if figure.about == "column":
         yield from source.columns(request.columns)
     elif figure.form == "value" and roles <= {X, Y}:
-        yield from source.columns(request.columns or list(roles))
+        yield from source.columns(list(roles))
     elif request.columns and "columns" in figure.takes:
         yield source.pair(request.columns), ""
     elif not source.uses(request.columns):
-        raise _not_taken("columns")
+        raise not_taken("columns")
     elif figure.name == "coefficients":
         yield from ((source, term.subject) for term in source.terms)
     elif figure.name.startswith("partial_f"):
@@ -212,7 +128,7 @@ def _admit_coefficient(request: Request, figure: Figure, source: Source) -> None
     named = {term.subject for term in source.terms_named(request.coefficient)}
     own = {quantity.of for quantity in figure.shows}
     if not (named <= own or named == {SLOPE} or figure.name in ("df", "t_critical")):
-        raise _not_taken("coefficient")
+        raise not_taken("coefficient")
 
 
 def _with_change(focus: Focus, source: Source) -> Focus:

@@ -274,10 +274,10 @@ class KnownSource(Source):
         sets = sorted(_USUAL_SETS, key=lambda usual: -sum(quantity in self.givens for quantity in usual))
         candidates = dict.fromkeys([*sets[0], *own, *(quantity for usual in sets for quantity in usual), *equation])
         unknown = [quantity for quantity in candidates if not solver.has_route(quantity)]
-        if enough := [q for q in unknown if q not in missing and solver.would_reach(missing, [q])]:
-            return Lack([quantity for quantity in enough if quantity in sets[0]] or enough, [])
         if not solver.would_reach(missing, unknown):
             return Lack([], [])
+        if enough := [q for q in unknown if q not in missing and solver.would_reach(missing, [q])]:
+            return Lack([quantity for quantity in enough if quantity in sets[0]] or enough, [])
         for quantity in reversed(unknown[:]):
             fewer = [other for other in unknown if other != quantity]
             if solver.would_reach(missing, fewer):

@@ -69,8 +69,7 @@ def _one_by_one(request: Request, answer: Answer) -> Iterator[Request]:
         name, subject = figure_of(one.quantity), one.quantity.of
         question = replace(request, figure=name, called="")
         if FIGURES[name].about == "column":
-            variable = answer.source.x_variables[0] if subject == "x" else answer.source.y_variable
-            question = replace(question, columns=(variable.name,))
+            question = replace(question, columns=(answer.source.variable(subject).name,))
         elif FIGURES[name].about == "coefficient":
             question = replace(question, coefficient=subject)
         # With a level, t and p would stand for the whole test.

@@ -113,6 +113,14 @@ class Source(ABC):
     def term(self, subject: str) -> Term | None:
         return next((term for term in self.terms if term.subject == subject), None)
 
+    def variable(self, role: str) -> Variable:
+        return self.x_variables[0] if role == X else self.y_variable
+
+    def predictor_of(self, subject: str) -> int:
+        """The place of the predictor that a coefficient is the slope of; failing that, of the first."""
+        term = self.term(subject)
+        return 0 if term is None or term.predictor is None else term.predictor
+
     def terms_named(self, name: str) -> list[Term]:
         """With no name, every one but the constant."""
         wanted = name.casefold().strip()

@@ -13,7 +13,6 @@ from leastwise.figures.finding import Answer, Outcome, find, find_all
 from leastwise.figures.from_fit import FitSource
 from leastwise.figures.from_known import KnownSource, known_source
 from leastwise.figures.names import figure_of, implication
-from leastwise.figures.registry import X
 from leastwise.figures.request import Known, Request
 from leastwise.figures.source import Focus, Source, cannot
 from leastwise.infer.analysis import Analysis
@@ -84,7 +83,7 @@ def _record(answer: Answer) -> Figure:
     worked = [one for one in answer.all_worked if one]
     of: str | None
     if figure.about == "column" or (figure.form == "value" and subject and not source.term(subject)):
-        of = (source.x_variables[0] if subject == X else source.y_variable).name
+        of = source.variable(subject).name
     else:
         of = term.label if (term := source.term(subject)) else None
     fields: dict[str, object] = {}

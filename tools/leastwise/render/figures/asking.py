@@ -6,7 +6,7 @@ from leastwise.figures.finding import Answer
 from leastwise.figures.names import words_of
 from leastwise.render.figures.hypotheses import hypotheses
 from leastwise.render.figures.teller import Teller
-from leastwise.render.figures.values import full_name
+from leastwise.render.figures.titles import full_name
 from leastwise.render.figures.working import in_letters
 
 

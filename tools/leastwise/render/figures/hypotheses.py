@@ -97,8 +97,7 @@ def _conclusion(answer: Answer, teller: Teller) -> str:
     elif name == "test" and (request.null or not _is_a_predictor(answer)):
         claim = teller.words(f"claims.coefficient.{request.tail}", name=teller.subject_name(subject), null=request.null)
     elif name == "test":
-        term_ = answer.source.term(subject)
-        predictor = answer.source.x_variables[term_.predictor or 0 if term_ else 0].label
+        predictor = answer.source.x_variables[answer.source.predictor_of(subject)].label
         kind = "slope" if subject == SLOPE and When.SEVERAL not in answer.source.model_holds else "one_of_several"
         claim = teller.words(f"claims.{kind}.{request.tail}", predictor=predictor)
     else:

@@ -7,8 +7,8 @@ from leastwise.figures.from_fit import FitSource
 from leastwise.figures.registry import When
 from leastwise.figures.residuals import MOST_FOR_SHAPIRO
 from leastwise.infer.checks import Check
+from leastwise.render.figures.meanings import strength_of
 from leastwise.render.figures.teller import Teller, shown
-from leastwise.render.figures.values import strength_of
 
 _CHECKS = {"linear": "curved", "independent": "serial_correlation", "spread": "uneven_spread"}
 _CONDITIONS = ("linear", "independent", "normal", "spread", "random")
