@@ -39,7 +39,7 @@ def suppose(turn: Turn, command: commands.Suppose) -> None:
         check_row(study, max(rows))
         study = _with_gaps(study, rows)
         actions.append(_leaving_out(turn, rows))
-    trial = Turn(study, turn.context, turn.files, rounding=turn.rounding)
+    trial = Turn(study, turn.context, turn.files, is_trial=True, rounding=turn.rounding)
     trial.do(*command.reading)
     if isinstance(trial.context.pending, commands.AskCase):
         turn.do(commands.Unanswered((commands.Tell("unanswered.whole_case"),)))

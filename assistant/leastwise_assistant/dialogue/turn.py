@@ -33,6 +33,7 @@ class Turn:
     blocks: list[Block] = field(default_factory=list)
     cues: Cues = field(default_factory=Cues)
     is_last: bool = False
+    is_trial: bool = False  # whether the study is a copy, for one answer alone
     rounding: Rounding | None = None  # for the answer in hand
 
     def do(self, *commands: Command) -> None:

@@ -49,7 +49,7 @@ class Setup:
         enforce("derived_predictors", sum(bool(term.factors) for term in terms))
         self.specification = specification
         self.inputs: dict[Expression, Symbol] = {
-            Input(place): Symbol(_numbered("x", place, predictors)) for place in range(predictors)
+            Input(place): Symbol(numbered("x", place, predictors)) for place in range(predictors)
         }
         self.letters = self._letters(dict.fromkeys(factor.base for term in terms for factor in term.powers))
         self.xs = list(self.letters.values())
@@ -90,7 +90,7 @@ class Setup:
                 case _:
                     others["z" if isinstance(base, Operation) and base.sign == "=" else "u"].append(base)
         for letter, group in others.items():
-            found |= {base: Symbol(_numbered(letter, place, len(group))) for place, base in enumerate(group)}
+            found |= {base: Symbol(numbered(letter, place, len(group))) for place, base in enumerate(group)}
         return found
 
     def _names(self, terms: Sequence[Term], lettering: Lettering) -> tuple[list[str], list[int]]:
@@ -146,5 +146,5 @@ def unknown_letter(name: str) -> str:
     return spelt + "′" if spelt in _RESERVED else spelt
 
 
-def _numbered(letter: str, place: int, count: int) -> str:
+def numbered(letter: str, place: int, count: int) -> str:
     return letter + subscript(place + 1) if count > 1 else letter

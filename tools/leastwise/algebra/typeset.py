@@ -22,6 +22,12 @@ def step(key: str, parts: Sequence[Line | TextTable | str], **slots: object) -> 
     return Step(key, title, explanation, why, parts)
 
 
+def _is_word(factor: Expr | None) -> bool:
+    """A name of several letters, such as Vmax, would run into its neighbour."""
+    base = factor.as_base_exp()[0] if factor is not None else None
+    return isinstance(base, Symbol) and sum(letter.isalpha() for letter in base.name) > 1
+
+
 @dataclass(frozen=True)
 class Typesetter:
     unknowns: Sequence[Symbol] = ()  # in the order in which they are written
@@ -117,7 +123,7 @@ class Typesetter:
 
     def _factor_place(self, factor: Expr) -> tuple[int, str]:
         kinds = (
-            factor == n,
+            factor == n or str(factor) == "w",
             factor in self.unknowns,
             factor.as_base_exp()[0].is_Symbol and factor.as_base_exp()[1] != sympy.S.Half,
             not isinstance(factor, Sigma),
@@ -126,7 +132,7 @@ class Typesetter:
 
     def _factors(self, factors: list[Expr]) -> Formula:
         formula: Formula = []
-        for factor in factors:
+        for before, factor in zip([None, *factors], factors, strict=False):
             filled_in = any(factor.has(symbol) for symbol in self.values) or factor.is_Number
             if formula and filled_in:
                 formula.append(" × ")
@@ -134,6 +140,7 @@ class Typesetter:
                 isinstance(formula[-1], Over)
                 or (factor.is_Function and not isinstance(factor, Sigma))
                 or formula[-1] == "t*"
+                or (_is_word(before) or _is_word(factor))
             ):
                 formula.append("·")
             formula += self._tight(factor)

@@ -22,6 +22,7 @@ from leastwise.model.terms import Term
 
 Case = Sequence[Fraction]  # a value of each predictor
 Rows = slice | Integers
+Ends = tuple[Fraction | None, Fraction | None]  # of an interval; None where it has none
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,13 @@ class Form(NamedTuple):
     @property
     def expression(self) -> Expression:
         return filled_in(self.template, self.values)
+
+
+class Gain(NamedTuple):
+    """The squared error that so many coefficients remove."""
+
+    error: Fraction
+    df: int
 
 
 class Polynomial(NamedTuple):
@@ -193,6 +201,28 @@ class Fitted(ABC):
     def critical(self, confidence: float) -> Fraction:
         """How many standard errors an interval reaches on each side."""
         return t_critical(confidence, self.df)
+
+    def interval_of(self, index: int, confidence: float) -> Ends:
+        """Of one coefficient, in a fit that has scatter."""
+        margin = self.critical(confidence) * root(self.variance * self.inverse[index][index])
+        return self.solution[index] - margin, self.solution[index] + margin
+
+    def is_open(self, index: int, confidence: float) -> bool:
+        """Whether the data leaves this coefficient without a bound."""
+        return False
+
+    def is_poorly_determined(self, confidence: float) -> bool:
+        return False
+
+    @property
+    def group_gains(self) -> Mapping[Term, Gain]:
+        """Where each group has its own curve: what that gains, as a whole and through each unknown."""
+        return {}
+
+    @property
+    def least_x(self) -> Fraction | None:
+        """Below this the model does not exist, whatever its equation gives."""
+        return None
 
     def tail(self, f: Fraction, count: int = 1) -> float:
         """The p-value of a test of so many coefficients at once; for one, f is t²."""

@@ -58,6 +58,7 @@ FUNCTIONS = {
     "atan": Function(np.arctan, _through_floats(math.atan)),
     **_SEASONS,
 }
+WAVES = ("sin", "cos", "tan")
 LOGARITHMS = ("log", "log10", "log2")
 # `factor` says how a term is meant, and has no value. The seasons serve it, and cannot be typed.
 SPELLINGS = {name: name for name in [*FUNCTIONS, "factor"] if name not in _SEASONS} | {

@@ -12,6 +12,10 @@ from leastwise.formula.values import OPERATIONS, floats_of
 Step = tuple[Callable[..., Floats], tuple[int, ...]]  # a function, and the slots of its operands
 
 
+def _is_equal(left: Floats, right: Floats) -> Floats:
+    return np.asarray(left == right, dtype=np.float64)
+
+
 class Tape:
     """A part that several of the expressions share is worked out once."""
 
@@ -41,6 +45,8 @@ class Tape:
                 return FUNCTIONS[function].on_floats, (self._slot(operand),)
             case Operation("^", base, Number(2)):
                 return np.square, (self._slot(base),)
+            case Operation("=", left, right):
+                return _is_equal, (self._slot(left), self._slot(right))
             case Operation(sign, left, right):
                 return OPERATIONS[sign], (self._slot(left), self._slot(right))
         return node

@@ -20,6 +20,7 @@ from leastwise.infer.findings import Finding, data_findings, fit_findings, stron
 from leastwise.infer.forecasts import reaching, season_findings
 from leastwise.infer.groups import possible_codes, unused_groups
 from leastwise.infer.odds import outcome_findings
+from leastwise.infer.unknowns import poorly_determined
 from leastwise.model.choice import LINE, Model
 from leastwise.model.outcomes import counted_for
 from leastwise.model.scales import Interval
@@ -56,7 +57,15 @@ class Analysis:
                 own = [*fit_findings(fit, self.confidence)]
         chosen = [Finding("model_chosen", "note", (self.model.name,))] if self.was_chosen else []
         return strongest_first(
-            [*unused_groups(fit), *concerns, *own, *data_findings(fit), *chosen, *possible_codes(fit)]
+            [
+                *poorly_determined(fit, self.confidence),
+                *unused_groups(fit),
+                *concerns,
+                *own,
+                *data_findings(fit),
+                *chosen,
+                *possible_codes(fit),
+            ]
         )
 
     @cached_property

@@ -19,13 +19,16 @@ class Coefficient:
 
 
 def coefficients(fit: Fitted, confidence: float) -> list[Coefficient]:
-    found = [
-        replace(_tested(fit, value, fit.inverse[i][i], confidence), inputs=tuple(term.inputs))
-        for i, (value, term) in enumerate(zip(fit.solution, fit.terms, strict=True))
-    ]
+    found = [_coefficient(fit, index, confidence) for index in range(len(fit.solution))]
     if fit.specification.multiplies:
         found[0] = _multiplier(fit, confidence)
     return found
+
+
+def _coefficient(fit: Fitted, index: int, confidence: float) -> Coefficient:
+    tested = _tested(fit, fit.solution[index], fit.inverse[index][index], confidence)
+    low, high = fit.interval_of(index, confidence) if fit.has_scatter else (None, None)
+    return replace(tested, low=low, high=high, inputs=tuple(fit.terms[index].inputs))
 
 
 def _tested(fit: Fitted, value: Fraction, unscaled_variance: Fraction, confidence: float) -> Coefficient:

@@ -51,6 +51,8 @@ def gain_test(larger: Fitted, gain: Fraction, df: int) -> Test:
 @remembered
 def term_tests(fit: Fitted) -> dict[Term, Test]:
     """Each term that can be dropped: like R's drop1, it leaves out those that an interaction holds."""
+    if gains := fit.group_gains:
+        return {term: gain_test(fit, *gain) for term, gain in gains.items()}
     terms = fit.specification.terms
     droppable = [term for term in terms if term.factors and not any(term.is_within(other) for other in terms)]
     places = {term: [i for i, own in enumerate(fit.terms) if own == term] for term in droppable}

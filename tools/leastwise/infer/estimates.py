@@ -7,6 +7,7 @@ from itertools import product
 from typing import Literal
 
 from leastwise.arithmetic.exact import root, to_float
+from leastwise.document.numbers import significant
 from leastwise.fitting.axes import groups_of
 from leastwise.fitting.fitted import Case, Fitted
 from leastwise.formula.functions import LOGARITHMS
@@ -16,6 +17,7 @@ from leastwise.formula.values import UndefinedError
 from leastwise.infer.effects import typical_case
 from leastwise.infer.findings import Finding
 from leastwise.infer.inversion import x_interval
+from leastwise.infer.levelling import offer_to_level_off
 from leastwise.infer.plausibility import beyond_the_data, impossible_x, impossible_y
 from leastwise.infer.section import Section, section_of
 from leastwise.limits import enforce
@@ -57,7 +59,9 @@ def bands(fit: Fitted, case: Case, confidence: float) -> tuple[Interval | None, 
 def predict(fit: Fitted, case: tuple[Fraction, ...], confidence: float) -> Estimate:
     _refuse_undefined(fit, case)
     y = _if_held(fit.at(case))
-    findings = (*impossible_y(fit, y, case), *beyond_the_data(fit, case))
+    impossible = list(impossible_y(fit, y, case))
+    offer = offer_to_level_off(fit, case, confidence) if impossible else ()
+    findings = (*impossible, *beyond_the_data(fit, case), *offer)
     return Estimate("x", case, y, *bands(fit, case, confidence), findings=findings)
 
 
@@ -79,6 +83,8 @@ def _no_value(fit: Fitted, expression: Expression, case: Case) -> LeastwiseError
         if grouping.label and grouping.expression == expression:
             seen = [grouping.names[int(level) - 1] for level in groups_of(fit.data, expression).levels]
             return LeastwiseError("outside_domain", "no_such_season", name=grouping.label, levels=listing(seen))
+    if place not in fit.labels and fit.least_x is not None and case[place] < fit.least_x:
+        return LeastwiseError("outside_domain", "negative_at", name=names[place])
     if place not in fit.labels:
         return LeastwiseError("outside_domain", "undefined_at", term=written_out(expression, names))
     asked, *seen = (variables[place].level_name(value) for value in (case[place], *fit.labels[place][:30]))
@@ -119,6 +125,8 @@ def _solutions(section: Section, asked: Estimate, target: Fraction, confidence: 
             yield replace(asked, findings=tuple(findings))
             continue
         findings += beyond_the_data(fit, section.case_at(x))
+        if section.cycles and len(crossings) > 1:
+            findings.append(Finding("repeats", "note"))
         mean = single = None
         if fit.has_scatter:
             mean = x_interval(section, x, target, confidence, 0)
@@ -140,7 +148,8 @@ def _no_solution(section: Section, target: Fraction) -> Finding:
         return Finding("never_reached", "warning", ("flat",), {"level": level, "target": target})
     if fit.specification.scale.to(target) is None and not section.turns:
         return Finding("never_reached", "warning", ("above_zero",), {"target": target})
-    turn = min(section.turns, key=lambda turn: abs(turn.y - target), default=None)
+    # A wave's peaks differ only by rounding, and the first is within the data.
+    turn = min(section.turns, key=lambda turn: significant(abs(turn.y - target), 9), default=None)
     limit = min(section.limits, key=lambda level: abs(level - target), default=None)
     if turn and (limit is None or abs(turn.y - target) <= abs(limit - target)):
         facts = {"target": target, "turn_y": turn.y, "turn_case": section.case_at(turn.x)}

@@ -20,6 +20,14 @@ class Family(NamedTuple):
     scale: str = "plain"
     equation: str | None = None
     is_compared: bool = False  # whether it competes with the line, unasked
+    # The rest is for an equation, whose words are in curves.toml.
+    positive: tuple[str, ...] = ()  # the unknowns that stay above zero
+    order: tuple[str, str] | None = None  # two unknowns that could change places: the smaller, then the larger
+    least_x: Fraction | None = None
+    tells_of_start: bool = False  # an unknown is y at x = 0, so an x that is far from 0 is counted from its smallest
+    levels_off: bool = False
+    also: tuple[tuple[str, str], ...] = ()  # what else is told, each from one positive unknown
+    other_form: tuple[tuple[str, str], ...] = ()  # another way to write it, and then that way's letters
 
 
 FAMILIES: dict[str, Family] = {
@@ -31,6 +39,34 @@ FAMILIES: dict[str, Family] = {
     "logarithmic": Family(of_x="log", is_compared=True),
     YES_NO: Family(),
     SEASONAL: Family(),
+}
+FAMILIES |= {
+    "michaelis_menten": Family(equation="y = Vmax*x/(Km + x)", positive=("Km",), least_x=Fraction(0), levels_off=True),
+    "plateau": Family(
+        equation="y = plateau + (start - plateau)*exp(-k*x)",
+        positive=("k",),
+        tells_of_start=True,
+        levels_off=True,
+        also=(("half_life", "log(2)/k"),),
+    ),
+    "logistic": Family(
+        equation="y = top/(1 + exp(-k*(x - midpoint)))",
+        levels_off=True,
+        other_form=(("y", "c/(1 + a*exp(-b*x))"), ("c", "top"), ("a", "exp(k*midpoint)"), ("b", "k")),
+    ),
+    "dose_response": Family(
+        equation="y = bottom + (top - bottom)/(1 + (EC50/x)^hill)",
+        positive=("EC50",),
+        order=("bottom", "top"),
+        least_x=Fraction(0),
+        levels_off=True,
+    ),
+    "gaussian": Family(
+        equation="y = height*exp(-(x - centre)^2/(2*width^2))",
+        positive=("width",),
+        also=(("full_width", "sqrt(8*log(2))*width"),),
+    ),
+    "sine": Family(equation="y = middle + amplitude*sin(2*pi*(x - shift)/period)", positive=("period",)),
 }
 
 
@@ -78,6 +114,11 @@ class Model:
             raise LeastwiseError("invalid_arguments", "needs_constant", model=name)
         method = method if family.scale == "log" else "log"
         return cls(name, degree or family.degree or 1, intercept, method, None, weights, fixed, is_open)
+
+
+def family_of(model: Model) -> Family:
+    """A typed model has none of a named one's rules."""
+    return FAMILIES.get(model.name, Family())
 
 
 LINE = Model()

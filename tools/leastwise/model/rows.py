@@ -47,10 +47,20 @@ def roles_in(table: Table, formula: str | None, x_names: Sequence[str], y_name: 
         # Whichever side the formula names for itself helps to settle the other.
         left, right = (inputs_of(whole.left), inputs_of(whole.right)) if isinstance(whole, Operation) else ([], [])
         named_xs = [] if "x" in unknowns_of(whole) else [variables[place].name for place in right]
-        (x, *_), y = choose(table, x_names or named_xs, y_name or next((variables[p].name for p in left), None))
+        chosen = [name for name in x_names if "~" in formula or not is_category(table.columns[table.place_of(name)])]
+        (x, *_), y = choose(table, chosen or named_xs, y_name or next((variables[p].name for p in left), None))
     read = read_formula(formula, variables, x, y)
-    for name, places in [*((name, read.xs) for name in x_names), *([(y_name, (read.y,))] if y_name else [])]:
+    # A category that an equation does not name asks for a curve for each group.
+    groups = [p for p in map(table.place_of, x_names) if read.equation and is_category(table.columns[p])]
+    for name, places in [
+        *((name, (*read.xs, *groups)) for name in x_names),
+        *([(y_name, (read.y,))] if y_name else []),
+    ]:
         if table.place_of(name) not in places:
             raise LeastwiseError("invalid_arguments", "formula_and_columns", name=name)
     # `x` is always a dataset's first predictor.
-    return sorted(read.xs, key=lambda place: "x" not in unknowns_of(whole) or place != x), read.y
+    return [*sorted(read.xs, key=lambda place: "x" not in unknowns_of(whole) or place != x), *groups], read.y
+
+
+def is_category(column: Series | Unusable) -> bool:
+    return variables_of([column])[0].kind == "category"

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 from leastwise.data.variable import Variable
 from leastwise.formula.computed import refuse_all_but_arithmetic
 from leastwise.formula.parsing import bound, parse
-from leastwise.formula.tree import Call, Expression, Input, Operation, filled_in, inputs_of, unknowns_of
-from leastwise.model.choice import FAMILIES, SEASONAL, YES_NO, Model
+from leastwise.formula.tree import Call, Expression, Input, Operation, inputs_of, substituted, unknowns_of
+from leastwise.model.choice import FAMILIES, SEASONAL, YES_NO, Model, family_of
+from leastwise.model.fixing import fixed_values, with_values
 from leastwise.model.formulas import known_term, linear_terms, read_formula
 from leastwise.model.scales import LOG, LOG_ODDS, PLAIN, SCALES, Scale
 from leastwise.model.terms import CONSTANT, Grouping, Power, Term
 from leastwise.problems import LeastwiseError
-from leastwise_prompts import listing
+from leastwise_prompts import listing, say
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Specification:
     terms: tuple[Term, ...] = ()
     known: Term | None = None  # a typed equation's part with nothing to fit
     curve: Expression | None = None  # in place of terms, where the unknowns do not enter linearly
+    curve_groups: int | None = None  # the predictor whose groups each get their own curve
+    fixed: tuple[tuple[str, Fraction], ...] = ()  # the unknowns that were given values, under their own names
     weights: Expression | None = None  # a rule, in which the input after the predictors is the fitted y
     multiplies: bool = False  # the constant is told as e to its power, as in a·e^(bx)
 
@@ -34,7 +38,8 @@ class Specification:
     def grouped(self) -> frozenset[int]:
         """The predictors whose values are labels."""
         groupings = (grouping for term in self.terms for grouping in term.groupings)
-        return frozenset(place for grouping in groupings for place in inputs_of(grouping.expression))
+        places = [place for grouping in groupings for place in inputs_of(grouping.expression)]
+        return frozenset(places if self.curve_groups is None else [self.curve_groups])
 
     @cached_property
     def sole_base(self) -> Expression | None:
@@ -66,12 +71,12 @@ def specify(model: Model, variables: Sequence[Variable]) -> Specification:
     if model.formula:
         formula = read_formula(model.formula, variables, 0, y)
         if formula.equation is not None:
-            specification = _from_equation(formula.equation, formula.scale, model)
+            specification = _from_equation(formula.equation, formula.scale, model, variables)
         else:
             terms = formula.terms if model.intercept else tuple(term for term in formula.terms if term.factors)
             specification = Specification(formula.scale, terms)
     elif family and family.equation:
-        specification = _from_named_equation(family.equation, model, variables)
+        specification = _from_named_equation(model, variables)
     else:
         specification = _from_powers(model, variables)
     if model.fixed and not (model.formula or (family and family.equation)):
@@ -80,6 +85,14 @@ def specify(model: Model, variables: Sequence[Variable]) -> Specification:
     if model.name in (YES_NO, SEASONAL) and not specification.has_plain_terms:
         raise LeastwiseError("invalid_arguments", "needs_plain_terms", model=model.name)
     return replace(specification, scale=LOG_ODDS) if model.name == YES_NO else specification
+
+
+def equation_of(model: Model, variables: Sequence[Variable]) -> Expression | None:
+    """The right side of a named curve or a typed equation, with nothing fixed."""
+    if model.formula:
+        return read_formula(model.formula, variables, 0, len(variables) - 1).equation
+    text = family_of(model).equation
+    return read_formula(text, [Variable("x"), Variable("y")], 0, 1).equation if text else None
 
 
 def _from_powers(model: Model, variables: Sequence[Variable]) -> Specification:
@@ -94,27 +107,34 @@ def _from_powers(model: Model, variables: Sequence[Variable]) -> Specification:
     return Specification(scale, tuple(terms), multiplies=scale == LOG)
 
 
-def _from_named_equation(text: str, model: Model, variables: Sequence[Variable]) -> Specification:
-    if len(variables) > 2 or variables[0].kind == "category":
-        raise LeastwiseError("invalid_arguments", "needs_one_predictor", model=model.name)
-    formula = read_formula(text, [Variable("x"), Variable("y")], 0, 1)
-    assert formula.equation is not None
-    return _from_equation(formula.equation, formula.scale, model)
+def _from_named_equation(model: Model, variables: Sequence[Variable]) -> Specification:
+    numbers = [place for place, variable in enumerate(variables[:-1]) if variable.kind != "category"]
+    if not numbers or len(variables) > 3:
+        raise LeastwiseError("invalid_arguments", "needs_one_predictor", model=say(f"curves.{model.name}.name"))
+    equation = equation_of(model, variables)
+    assert equation is not None
+    return _from_equation(substituted(equation, {Input(0): Input(numbers[0])}), PLAIN, model, variables)
 
 
-def _from_equation(equation: Expression, scale: Scale, model: Model) -> Specification:
-    unknowns, fixed = unknowns_of(equation), dict(model.fixed)
-    for name in fixed.keys() - unknowns:
-        raise LeastwiseError("invalid_arguments", "no_such_unknown", name=name, unknowns=listing(unknowns))
-    if len(fixed) == len(unknowns):
-        raise LeastwiseError("invalid_arguments", "all_fixed")
+def _from_equation(equation: Expression, scale: Scale, model: Model, variables: Sequence[Variable]) -> Specification:
+    fixed, groups = fixed_values(model, unknowns_of(equation)), grouping_beside(equation, variables[:-1])
     if not model.intercept:
         raise LeastwiseError("invalid_arguments", "equation_through_origin")
-    equation = filled_in(equation, fixed)
-    if (linear := linear_terms(equation)) is None:
-        return Specification(scale, curve=equation)
+    equation = with_values(equation, fixed)
+    # A named curve keeps its signs and its domain, even where what is left to fit is linear.
+    if not model.formula or groups is not None or (linear := linear_terms(equation)) is None:
+        return Specification(scale, curve=equation, curve_groups=groups, fixed=tuple(fixed.items()))
     terms, known = linear
-    return Specification(scale, terms, known_term(known))
+    return Specification(scale, terms, known_term(known), fixed=tuple(fixed.items()))
+
+
+def grouping_beside(equation: Expression, predictors: Sequence[Variable]) -> int | None:
+    """The predictor that the equation does not use, if there is one. Its groups each get their own curve."""
+    places = [place for place in range(len(predictors)) if place not in inputs_of(equation)]
+    if len(places) > 1:
+        names = listing([predictors[place].label for place in places])
+        raise LeastwiseError("invalid_arguments", "one_grouping", names=names)
+    return next(iter(places), None)
 
 
 def weighting_rule(text: str | None, variables: Sequence[Variable]) -> Expression | None:

@@ -90,8 +90,10 @@ def _multiplied_out(form: Form) -> Form:
 @remembered
 def printed_equation(fit: Fitted, held: Held = ()) -> Printed:
     """The plain form where it is short enough, and otherwise whichever of it and the shifted form is shorter."""
-    probes = {case: value for case in _probes(fit, dict(held)) if (value := fit.at(case)) is not None}
     plain = exact_equation(fit, held)
+    # A curve may have a value only as a limit, as (EC50/x)^hill has at 0, where no calculator could check it.
+    cases = [case for case in _probes(fit, dict(held)) if fit.specification.curve is None or plain.at(case) is not None]
+    probes = {case: value for case in cases if (value := fit.at(case)) is not None}
     digits = _digits_needed(fit, plain, probes)
     # A multiplier such as 3e-47 is hard to read, so there a longer shifted form is still the better.
     is_unwieldy = fit.specification.multiplies and abs(order_of(plain.form.values[CONSTANT_NAME])) > 12
@@ -110,6 +112,8 @@ def _digits_needed(fit: Fitted, equation: Printed, probes: Mapping[Case, Fractio
     finest = Fraction(10) ** y.place(Fraction(0) if min(values) < 0 < max(values) else min(values, key=abs))
 
     def allowance(value: Fraction) -> Fraction:
+        if fit.specification.curve is not None and not y.relative:
+            return Fraction(10) ** y.place(value)
         # On a log scale, the digits shown are at their finest just below a power of ten.
         return abs(value) * Fraction(10) ** (y.place(value) - order_of(value) - 1) if y.relative else finest
 
@@ -128,6 +132,11 @@ def _probes(fit: Fitted, held: Mapping[int, Fraction]) -> list[Case]:
         return tuple(x.low + x.span * share if place in fit.numbers else typical[place] for place, x in enumerate(xs))
 
     probes = [along(Fraction(step, 3)) for step in range(-3, 7)]
+    if fit.specification.curve is not None:
+        # Before its start, a decay grows without bound, and nobody asks about it there.
+        probes = [
+            case for case in probes if all(value >= 0 or value >= x.low for value, x in zip(case, xs, strict=True))
+        ]
     if len(fit.numbers) > 1:
         lowest = along(Fraction(0))
         probes += [with_value(lowest, place, xs[place].high) for place in fit.numbers[:10]]

@@ -9,7 +9,6 @@ from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.document.numbers import Rounding, number
 from leastwise.document.parts import Equation, Notice, Part, plain_text
 from leastwise.document.steps import Step
-from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.analysis import Analysis, Comparison
@@ -170,28 +169,24 @@ def derivation_result(
         steps = derive(model, None, lettering).steps
         summary = say("derivation.in_symbols", model=model_name(model), count=len(steps))
         return results.DerivationResult(summary=summary, findings=[], steps=step_records(steps)), steps
-    fit, last_steps = analysis.under(replace(analysis.model, method="log")).fit, []
+    fit, last_steps = analysis.fit, []
     if isinstance(fit, SeasonalFit):
         last_steps = runs_steps(fit)
         fit = replace(fit.ordinary, model=LINE)
-    assert isinstance(fit, LinearFit)
     derivation = derive(fit.model, fit, lettering)
     steps, voice = [*derivation.steps, *last_steps], voice_of(analysis.fit)
-    findings, equation = (
-        worded(analysis.findings, voice),
-        (FitVoice(fit) if model.method == "direct" else voice).equation,
-    )
-    told = say("derivation.with_data", model=model_name(analysis.model), count=len(steps), equation=equation)
+    findings = worded(analysis.findings, voice)
+    told = say("derivation.with_data", model=model_name(analysis.model), count=len(steps), equation=voice.equation)
 
     def strings(values: Iterable[Fraction]) -> list[str]:
         return [(fit.is_exact and exact_text(v)) or _decimals([v])[0] for v in values]
 
     result = results.DerivationResult(
-        summary=summary_of([told, say("derivation.not_direct")] if model.method == "direct" else [told], findings),
+        summary=summary_of([told], findings),
         findings=findings,
         steps=step_records(steps),
-        matrix=[strings(row) for row in fit.matrix],
-        rhs=strings(fit.rhs),
+        matrix=[strings(row) for row in derivation.matrix],
+        rhs=strings(derivation.rhs),
         solution=strings(derivation.solution),
     )
     return result, steps
