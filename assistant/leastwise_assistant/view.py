@@ -10,6 +10,7 @@ from leastwise.infer.estimates import Estimate
 from leastwise.problems import LeastwiseError
 from leastwise.render.plots import data_scene, fit_plot, residual_scene
 from leastwise.render.tables import strength
+from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import voice_of
 from leastwise_assistant.conversation import Conversation, Reply
 from leastwise_assistant.library import all_entries
@@ -41,7 +42,7 @@ def view_of(reply: Reply, conversation: Conversation, last: View | None = None) 
     plot: Plot | None = _comparison(reply) or _plot_if_same(last, reply)
     plot = plot or fit_plot(analysis, _estimates(reply), study.plot)
     figures = say("screen.figures", strength=strength(analysis.fit), n=analysis.data.n)
-    equation = Equation(voice_of(analysis.fit).equation)
+    equation = typeset_equation(voice_of(analysis.fit))
     return View(reply, title, entries, analysis, plot, residual_scene(analysis, study.plot), equation, figures)
 
 

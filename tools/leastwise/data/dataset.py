@@ -65,6 +65,10 @@ class Dataset:
             *x_parts, y_part = (c.shifted(-v.origin) if v.origin else c for v, c in zip(variables, parts, strict=True))
             return cls(tuple(variables[:-1]), variables[-1], tuple(x_parts), y_part)
 
+        def left_out() -> "Dataset":
+            rows = np.flatnonzero(complete & ~passes)
+            return replace(holding([series.column.take(rows) for series in chosen]), source_rows=rows)
+
         return replace(
             holding(columns),
             source_rows=kept,
@@ -72,7 +76,7 @@ class Dataset:
             skipped_count=len(gaps),
             weights=None if weights is None else rows_of(weights),
             where=text,
-            filtered_out=holding([series.column.take(complete & ~passes) for series in chosen]) if where else None,
+            filtered_out=left_out() if where else None,
             spare_groups=tuple(spare_groups),
         )
 

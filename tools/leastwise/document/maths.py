@@ -144,8 +144,10 @@ def mathml(formula: Formula) -> str:
                 elements.append(f'<mrow><mo stretchy="false">(</mo>{mathml(inside)}<mo stretchy="false">)</mo></mrow>')
             case "x̄" | "X̄" | "ȳ" | "Ȳ":
                 elements.append(f'<mover accent="true"><mi>{normalize("NFD", part)[0]}</mi><mo>¯</mo></mover>')
-            case "−" if not elements or elements[-1].startswith("<mo>"):
+            case "−" if not elements or elements[-1].startswith(("<mo>", "<mo ")):
                 elements.append('<mo form="prefix">−</mo>')
+            case " + " | " − " | " = " if not elements:  # where a broken line goes on
+                elements.append(f'<mo form="infix">{part.strip()}</mo>')
             case _ if part.isspace():
                 elements.append('<mspace width="2em"></mspace>')
             case _:

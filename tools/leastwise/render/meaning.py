@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from leastwise.document.parts import Equation, Part
+from leastwise.document.parts import Part
 from leastwise.fitting.fitted import Case, Fitted
 from leastwise.formula.tree import Call, Input, inputs_of
 from leastwise.infer.analysis import Analysis
@@ -16,6 +16,7 @@ from leastwise.infer.section import section_of
 from leastwise.model.scales import PLAIN
 from leastwise.model.terms import Power
 from leastwise.render.tables import group_means
+from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import FitVoice
 from leastwise_prompts import listing
 
@@ -31,8 +32,8 @@ def describe_meaning(analysis: Analysis, voice: FitVoice) -> list[Part]:
     if fit.labels and not fit.numbers:
         return [told, group_means(analysis)]
     if not fit.labels or not groups:
-        return [told, Equation(voice.equation)]
-    return [told, *(Equation(voice.group_equation(tuple(zip(fit.labels, levels, strict=True)))) for levels in groups)]
+        return [told, typeset_equation(voice)]
+    return [told, *(typeset_equation(voice, tuple(zip(fit.labels, levels, strict=True))) for levels in groups)]
 
 
 def _effects(analysis: Analysis, voice: FitVoice) -> Iterator[str]:

@@ -4,25 +4,29 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
+from leastwise.data.column import Column
 from leastwise.data.dates import MONTH_NAMES
-from leastwise.document.parts import Code, Notice, Walkthrough
+from leastwise.document.parts import Notice, Walkthrough
 from leastwise.document.scene import Panels
 from leastwise.document.table import TextTable
 from leastwise.figures.finding import find_all
 from leastwise.fitting.linear import LinearFit
+from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.findings import Finding
 from leastwise.render import tables
-from leastwise.render.equation import spreadsheet_formula
+from leastwise.render.amounts import Amounts
 from leastwise.render.estimates import MOST_IN_SENTENCES, describe_estimates, said_once
 from leastwise.render.figures.teller import source_of
 from leastwise.render.figures.telling import told
 from leastwise.render.plots import fit_plot, residual_scene
-from leastwise.render.prose import describe_fit, describe_rows, describe_strength
+from leastwise.render.prose import describe_rows
+from leastwise.render.spreadsheet import describe_formula
 from leastwise.render.voice import FitVoice, voice_of
 from leastwise.report.dossier import Dossier
 from leastwise.report.methods import methods_paragraph
 from leastwise.report.outline import Figure, Item, Report, Sections
+from leastwise.report.telling import sort_out
 from leastwise.toolbox.answers import derivation_result, worded
 from leastwise_prompts import listing, reworded, say
 
@@ -33,28 +37,30 @@ _SMALL_ROWS, _SMALL_COEFFICIENTS = 20, 3  # a study that someone might work by h
 _ROWS_IN_ONE_COLUMN = 20
 _PAGE_LETTERS = 105
 _ABOUT_THE_DATA = ("rows_skipped",)
+_FOR_THE_AUTHOR = ("model_chosen", "possible_codes")  # offers, which the reader cannot take up
 
 
 def build_report(dossier: Dossier) -> Report:
     with reworded("third_person"):
         analysis, voice, today = dossier.analysis, voice_of(dossier.analysis.fit), date.today()
-        answer, notes = _answer_and_notes(analysis)
+        fit_told = sort_out(analysis, voice)
         predictions, warnings = _predictions(dossier, voice)
+        predictions = predictions or list(fit_told.forecast)
         fits_front = _lines_of(predictions) <= _MOST_ON_FRONT + 4
         elsewhere = voice.say("report.more_predictions", count=len(dossier.estimates))
         front: Sections = {
             "answer": [
-                *answer,
+                *fit_told.answer,
                 _main_figure(dossier, voice),
             ],
             "predictions": [*(predictions if fits_front else [elsewhere]), *warnings],
-            "trust": _trust(analysis, voice),
+            "trust": _trust(analysis, voice, fit_told.strength),
             "data": _data_used(dossier, voice),
         }
         details: Sections = {
             "all_predictions": [] if fits_front else predictions,
             "figures": _figures(dossier),
-            "model": [*notes, *_model(analysis, voice)],
+            "model": [*fit_told.notes, *tables.full_statistics(analysis), *describe_formula(analysis.fit)],
             "checks": _checks(dossier, voice),
             "methods": [methods_paragraph(dossier)],
             "derivation": _derivation(dossier),
@@ -72,25 +78,30 @@ def _headed(sections: Sections) -> Sections:
     return {say(f"report.headings.{key}"): items for key, items in sections.items() if items}
 
 
-def _answer_and_notes(analysis: Analysis) -> tuple[list[Item], list[Item]]:
-    """The fit as it is told on screen, parted after its equation. Its strength is told elsewhere."""
-    parts, strength = describe_fit(analysis), describe_strength(analysis)
-    end = max(place for place, part in enumerate(parts) if not isinstance(part, str)) + 1
-    return list(parts[:end]), [part for part in parts[end:] if part != strength]
-
-
 def _main_figure(dossier: Dossier, voice: FitVoice) -> Figure:
     # Without a title of its own, the report takes the plot's.
     settings = dossier.plot if dossier.title else replace(dossier.plot, title="")
     plot = fit_plot(dossier.analysis, dossier.estimates, settings)
     if isinstance(plot, Panels):
-        return Figure("fit", " ".join([plot.subtitle, voice.say("report.captions.panels")]), replace(plot, subtitle=""))
+        return Figure(
+            "fit",
+            " ".join(
+                [
+                    plot.subtitle,
+                    voice.say(
+                        "report.captions.panels" if plot.scenes[0].y.kind != "chance" else "report.captions.bands"
+                    ),
+                ]
+            ),
+            replace(plot, subtitle=""),
+        )
     curves = [layer.curve for layer in plot.layers if layer.curve]
     logs = "".join(name for name, ruler in (("x", plot.x), ("y", plot.y)) if ruler.is_log)
     shown = {
         "fit" if curves else "means": True,
         "mean_band": any(curve.mean_band for curve in curves),
         "single_band": any(curve.single_band for curve in curves),
+        "shares": plot.y.kind == "chance" and bool(plot.curves and plot.error_bars),
         f"log_{logs}": bool(logs),
     }
     caption = " ".join(voice.say(f"report.captions.{key}") for key, is_shown in shown.items() if is_shown)
@@ -115,24 +126,24 @@ def _lines_of(items: list[Item]) -> int:
     )
 
 
-def _trust(analysis: Analysis, voice: FitVoice) -> list[Item]:
+def _trust(analysis: Analysis, voice: FitVoice, strength: str) -> list[Item]:
     fit, statuses = analysis.fit, [check.status for check in analysis.checks]
-    sentences = [describe_strength(analysis)]
+    sentences = [strength]
     if fit.p is not None and fit.p <= 1 - analysis.confidence and fit.is_centred:
         sentences.append(voice.say("report.no_accident", p=fit.p))
     if passed := [say(f"report.checked.{check.code}") for check in analysis.checks if check.status == "passed"]:
         sentences.append(say("report.passed", faults=listing(passed, "or")))
     elif "concern" not in statuses:
         sentences.append(say("report.unchecked"))
-    doubts = [finding for finding in analysis.findings if finding.code not in _ABOUT_THE_DATA]
+    doubts = [finding for finding in analysis.findings if finding.code not in (*_ABOUT_THE_DATA, *_FOR_THE_AUTHOR)]
     return [" ".join(filter(None, sentences)), *worded(doubts, voice)]
 
 
 def _data_used(dossier: Dossier, voice: FitVoice) -> list[Item]:
     analysis, data = dossier.analysis, dossier.analysis.data
     ranges = [
-        say("report.groups", name=amounts.label, count=column.distinct(len(column)))
-        if amounts.names_groups
+        _groups_in(amounts, column)
+        if amounts.names_groups or amounts.variable.levels
         else say("report.range", name=amounts.label, range=amounts.between(column.low, column.high, exact=True))
         for amounts, column in zip([voice.y, *voice.xs], [data.y, *data.xs], strict=True)
     ]
@@ -155,6 +166,15 @@ def _data_used(dossier: Dossier, voice: FitVoice) -> list[Item]:
     return [" ".join(sentences)]
 
 
+def _groups_in(amounts: Amounts, column: Column) -> str:
+    variable = amounts.variable
+    if amounts.names_groups:
+        return say("report.groups", name=variable.label, count=column.distinct(len(column)))
+    return say(
+        "report.events", name=variable.label, event=variable.levels[1], count=int(column.matches(column.high).sum())
+    )
+
+
 def _figures(dossier: Dossier) -> list[Item]:
     """One that the present model cannot give is left out."""
     if not dossier.figures:
@@ -163,13 +183,9 @@ def _figures(dossier: Dossier) -> list[Item]:
     return [part for outcome in outcomes for part in told([outcome], dossier.lettering)]
 
 
-def _model(analysis: Analysis, voice: FitVoice) -> list[Item]:
-    inputs = listing([x.symbol for x in voice.xs])
-    formula = Code("spreadsheet", spreadsheet_formula(analysis.fit))
-    return [*tables.full_statistics(analysis), say("report.formula", inputs=inputs), formula]
-
-
 def _checks(dossier: Dossier, voice: FitVoice) -> list[Item]:
+    if isinstance(dossier.analysis.fit, YesNoFit):
+        return [tables.report_card(dossier.analysis)]  # its residuals always lie on two curves
     scene = residual_scene(dossier.analysis, dossier.plot)
     return [
         tables.report_card(dossier.analysis),

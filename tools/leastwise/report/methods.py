@@ -5,10 +5,12 @@ from importlib import metadata
 
 from leastwise.data.text import one_line
 from leastwise.fitting.linear import LinearFit
+from leastwise.fitting.seasonal import SeasonalFit
+from leastwise.fitting.yes_no import YesNoFit
+from leastwise.infer.forecasts import backtest
 from leastwise.model.choice import TYPED
-from leastwise.model.scales import PLAIN
-from leastwise.render.tables import term_name
-from leastwise.render.voice import model_name, voice_of
+from leastwise.model.scales import LOG_ODDS, PLAIN
+from leastwise.render.voice import model_name, term_name, voice_of
 from leastwise.report.dossier import Dossier
 from leastwise_prompts import listing, say
 
@@ -29,6 +31,7 @@ def methods_paragraph(dossier: Dossier) -> str:
         "where": one_line(fit.data.where or "", 200),
         "skipped": fit.data.skipped_count,
         "checks": listing([say(f"report.checked.{c.code}") for c in analysis.checks if c.status != "not_checked"]),
+        "persistence": fit.persistence if isinstance(fit, SeasonalFit) else 0,
         "version": metadata.version("leastwise"),
     }
     return " ".join(voice_of(fit).say(f"report.methods.{key}", **facts) for key in _sentences(dossier))
@@ -38,10 +41,15 @@ def _sentences(dossier: Dossier) -> Iterator[str]:
     analysis, fit = dossier.analysis, dossier.analysis.fit
     specification, is_linear = fit.specification, isinstance(fit, LinearFit)
     has_terms = is_linear and not fit.terms[0].unknown and (fit.model.name == TYPED or fit.data.several or fit.labels)
-    yield "terms" if has_terms else "linear" if is_linear else "curve"
-    if specification.scale != PLAIN:
+    if isinstance(fit, YesNoFit):
+        yield from ["yes_no", "firth"] if fit.is_separated else ["yes_no"]
+    elif isinstance(fit, SeasonalFit):
+        yield from ["terms", "runs"] if fit.persistence else ["terms"]
+    else:
+        yield "terms" if has_terms else "linear" if is_linear else "curve"
+    if specification.scale not in (PLAIN, LOG_ODDS):
         yield f"scale.{specification.scale.name}"
-    if has_terms and fit.labels and specification.has_constant:
+    if fit.labels and not fit.terms[0].unknown and specification.has_constant:
         yield "references"
     if fit.model.weights:
         yield "weights"
@@ -50,9 +58,11 @@ def _sentences(dossier: Dossier) -> Iterator[str]:
     if fit.data.skipped_count:
         yield "skipped_one" if fit.data.skipped_count == 1 else "skipped"
     if fit.has_scatter:
-        yield "t_intervals" if is_linear else "profile_intervals"
+        yield "wald" if isinstance(fit, YesNoFit) else "t_intervals" if specification.terms else "profile_intervals"
         if any(estimate.given == "y" for estimate in dossier.estimates):
             yield "inverse"
     if any(check.status != "not_checked" for check in analysis.checks):
         yield "checks"
+    if isinstance(fit, SeasonalFit) and backtest(fit, analysis.confidence):
+        yield "backtest"
     yield "software"

@@ -15,11 +15,12 @@ from leastwise.formula.values import floats_of
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.effects import predictor_test, with_value
 from leastwise.memo import remembered
+from leastwise.model.scales import LOG_ODDS
 from leastwise.render.plots.groups import MOST_BANDED, case_with, level_places, level_ruler
 from leastwise.render.plots.rows import points_of, scattered
 from leastwise.render.plots.rulers import rulers
 from leastwise.render.plots.settings import PlotSettings
-from leastwise.render.plots.tracing import along, banded_curve, bare_curve, fitted_means
+from leastwise.render.plots.tracing import along, banded_curve, bare_curve, fitted_means, sampled
 from leastwise.render.voice import voice_of
 
 _MOST_PANELS = 9
@@ -35,7 +36,9 @@ def effect_panels(analysis: Analysis, settings: PlotSettings) -> Panels:
     fitted = np.concatenate([fitted_and_errors(fit, rows)[0] for rows in chunks(fit.n)])
     residuals = _scaled(fit, fit.data.y.floats()) - _scaled(fit, fitted)
     scenes = [_panel(analysis, place, settings, residuals) for place in places]
-    up = scenes[0].y.around([end for scene in scenes for end in _extent(scene)])
+    up = scenes[0].y
+    if up.kind != "chance":
+        up = up.around([end for scene in scenes for end in _extent(scene)])
     held = [voice.xs[place].named(levels[0]) for place, levels in fit.labels.items()]
     notes = [voice.say("sentences.plot.held_groups" if held else "sentences.plot.held", groups=held)]
     if len(places) < len(fit.data.xs):
@@ -116,11 +119,13 @@ def _effect(
         bars = fitted_means(analysis, xs + shift, [with_value(case, place, level) for level in fit.labels[place]])
         group, heights, drawn_x = Group("", NO_POINTS, None, bars), bars.y, scattered(x + shift, 0.3 / among)
     else:
-        xs = frame.x.spread(_SAMPLES, [x.min(), x.max()])
+        xs = sampled(fit, place, frame.x, _SAMPLES, [x.min(), x.max()])
         cases = along(case, place, xs)
         is_banded = among <= MOST_BANDED
         curve = banded_curve("", analysis, xs, cases, False) if is_banded else bare_curve("", fit, xs, cases)
         group, heights, drawn_x = Group("", NO_POINTS, curve), curve.y, x
+    if fit.specification.scale == LOG_ODDS:
+        return group  # a yes or a no has no residual on that scale
     on_curve = np.interp(frame.x.shares(x), frame.x.shares(xs), _scaled(fit, heights))
     y = floats_of(fit.specification.scale.backward, [on_curve + residuals])
     drawable = members[np.isfinite(y[members])]

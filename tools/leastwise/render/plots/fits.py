@@ -12,14 +12,18 @@ from leastwise.document.ruler import Ruler
 from leastwise.document.scene import NO_POINTS, Curve, Plot, Points, Scene
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.rows import fitted_and_errors
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.infer.estimates import Estimate
 from leastwise.memo import remembered
+from leastwise.model.scales import LOG_ODDS
 from leastwise.problems import LeastwiseError
+from leastwise.render.plots.chances import observed_shares
 from leastwise.render.plots.effects import effect_panels
 from leastwise.render.plots.groups import MOST_GROUPS, count_groups, means_scene, with_group_curves
 from leastwise.render.plots.rows import MOST_MEANS, data_scene, points_of, replicates, rows_scene
 from leastwise.render.plots.rulers import main_place, refuse_impossible_axes, rulers
+from leastwise.render.plots.seasons import with_forecast
 from leastwise.render.plots.settings import AS_IT_COMES, PlotSettings
 from leastwise.render.plots.tracing import SAMPLES, along, banded_curve, bare_curve
 from leastwise.render.voice import model_name, voice_of
@@ -27,15 +31,20 @@ from leastwise.render.voice import model_name, voice_of
 
 def fits_one_scene(fit: Fitted) -> bool:
     """Whether one pair of axes can show every predictor."""
-    return len(fit.numbers) <= 1 and count_groups(fit, main_place(fit)) <= MOST_GROUPS
+    return _is_one_series(fit) or (len(fit.numbers) <= 1 and count_groups(fit, main_place(fit)) <= MOST_GROUPS)
+
+
+def _is_one_series(fit: Fitted) -> bool:
+    """Whether it is a seasonal fit with one row for each period, and so is best shown along time."""
+    return isinstance(fit, SeasonalFit) and fit.clock.column.distinct(fit.n) == fit.n
 
 
 def refuse_impossible(settings: PlotSettings, data: Dataset, fit: Fitted | None) -> None:
     """A setting that was asked for is never quietly passed over."""
     refuse_impossible_axes(settings, data, fit)
-    if not settings.error_bars or fit is None:
+    if not settings.error_bars or fit is None or fit.specification.scale == LOG_ODDS:
         return
-    if not fits_one_scene(fit):
+    if not fits_one_scene(fit) or isinstance(fit, SeasonalFit):
         raise LeastwiseError("invalid_arguments", "no_error_bars_here")
     place = main_place(fit)
     if replicates(data.xs[place].floats(), data.y.floats(), "sd", 0.95) is None:
@@ -56,15 +65,20 @@ def fit_scene(analysis: Analysis, estimates: Sequence[Estimate] = (), settings: 
     if not fit.numbers:
         scene, x = means_scene(analysis, settings)
         return _with_room(replace(scene, flagged=_flagged(analysis, x, data.y.floats())))
-    (place,) = fit.numbers
+    place = main_place(fit)
     marks = Points.of([(float(e.case[place]), float(e.y)) for e in estimates if e.case and e.y is not None])
     scene = _rows(analysis, settings)
     scene = replace(scene, x=scene.x.reaching(marks.x.tolist()), marks=marks)
+    if isinstance(fit, SeasonalFit) and not (fit.data.several and fit.clock.column.distinct(fit.n) < fit.n):
+        return _with_room(with_forecast(scene, analysis, fit, estimates))
     if fit.labels:
         return _with_room(with_group_curves(scene, analysis, estimates, settings))
     is_straight = fit.specification.is_line and not (scene.x.is_log or scene.y.is_log)
     xs = scene.x.spread(SAMPLES // 3 if is_straight else SAMPLES)
     scene = replace(scene, curves=[banded_curve(model_name(fit.model), analysis, xs, along((), 0, xs))])
+    if fit.specification.scale == LOG_ODDS:
+        counts = data.weights.floats() if data.weights else None
+        return replace(scene, error_bars=observed_shares(data.x.floats(), data.y.floats(), counts, analysis.confidence))
     if settings.error_bars and (
         bars := replicates(data.x.floats(), data.y.floats(), settings.error_bars, analysis.confidence)
     ):

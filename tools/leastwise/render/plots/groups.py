@@ -18,7 +18,7 @@ from leastwise.infer.estimates import Estimate
 from leastwise.render.plots.rows import points_of, replicates, scattered
 from leastwise.render.plots.rulers import rulers
 from leastwise.render.plots.settings import PlotSettings
-from leastwise.render.plots.tracing import SAMPLES, along, banded_curve, bare_curve, fitted_means
+from leastwise.render.plots.tracing import SAMPLES, along, banded_curve, bare_curve, fitted_means, sampled
 from leastwise.render.voice import voice_of
 
 MOST_GROUPS = 12
@@ -48,7 +48,7 @@ def with_group_curves(scene: Scene, analysis: Analysis, estimates: Sequence[Esti
     for name, held, members in _each_group(fit, place):
         # Each curve runs as far as its own rows do, and on to any estimate.
         reached = [float(e.case[place]) for e in estimates if e.case and all(e.case[p] == v for p, v in held.items())]
-        xs = scene.x.spread(SAMPLES // 2, [x[members].min(), x[members].max(), *reached])
+        xs = sampled(fit, place, scene.x, SAMPLES // 2, [x[members].min(), x[members].max(), *reached])
         cases = along(case_with(fit, held), place, xs)
         if count_groups(fit, place) <= MOST_BANDED:
             curve = banded_curve(name, analysis, xs, cases, with_single=False)

@@ -54,7 +54,7 @@ def rows_scene(data: Dataset, place: int, settings: PlotSettings, fit: Fitted | 
     return Scene(
         *frame,
         points_of(data, x.floats(), data.y.floats(), frame),
-        greyed=Points(greyed.x, greyed.y),
+        greyed=greyed,
         covered=(float(x.low), float(x.high)),
         title=settings.title,
     )

@@ -9,12 +9,14 @@ from leastwise.data.column import Column
 from leastwise.data.dataset import Dataset
 from leastwise.document.ruler import Ruler
 from leastwise.fitting.fitted import Fitted
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.formula.tree import Input, inputs_of
-from leastwise.model.scales import PLAIN
+from leastwise.model.scales import LOG_ODDS, PLAIN
 from leastwise.model.terms import Power
 from leastwise.problems import LeastwiseError
 from leastwise.render.amounts import Amounts
 from leastwise.render.plots.settings import PlotSettings
+from leastwise.render.voice import voice_of
 
 _WIDE, _WIDE_FOR_A_LINE = 100, 1000  # the ratio of the largest value to the smallest
 _HUDDLED = 0.15  # the share of a plain axis within which half the rows lie
@@ -63,12 +65,16 @@ def rulers(data: Dataset, place: int, settings: PlotSettings, fit: Fitted | None
         wide_y = False
     x = _ruler(across, xs, wide_x if settings.log_x is None else settings.log_x)
     y = _ruler(up, ys, wide_y if settings.log_y is None else settings.log_y)
+    if fit is not None and fit.specification.scale == LOG_ODDS:
+        y = Ruler(voice_of(fit).say("sentences.plot.chance"), -0.05, 1.05, "chance")
     x_label = settings.x_label if place == main_place(fit) else ""
     return replace(x, title=x_label or x.title), replace(y, title=settings.y_label or y.title)
 
 
 def main_place(fit: Fitted | None) -> int:
     """The predictor that "the x axis" means."""
+    if isinstance(fit, SeasonalFit):
+        return fit.clock.place
     return next(iter(fit.numbers), 0) if fit else 0
 
 
@@ -93,7 +99,7 @@ def refuse_impossible_axes(settings: PlotSettings, data: Dataset, fit: Fitted | 
     place = main_place(fit)
     asked = ((settings.log_x, data.x_variables[place], data.xs[place]), (settings.log_y, data.y_variable, data.y))
     for is_asked, variable, column in asked:
-        if is_asked and variable.kind != "number":
+        if is_asked and (variable.kind != "number" or variable.levels):
             raise LeastwiseError("outside_domain", "log_axis_not_numbers", name=variable.label)
         if is_asked and column and not _can_be_log(Amounts(variable), column):
             row = data.row_number(int(column.matches(column.low).argmax()))

@@ -8,15 +8,25 @@ import numpy as np
 from leastwise.arithmetic.exact import to_float
 from leastwise.data.column import Floats
 from leastwise.document.numbers import level_text
-from leastwise.document.ruler import LARGEST
+from leastwise.document.ruler import LARGEST, Ruler
 from leastwise.document.scene import Band, Curve, ErrorBars
 from leastwise.fitting.fitted import Case, Fitted
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.effects import with_value
 from leastwise.model.scales import Interval
 from leastwise_prompts import say
 
 SAMPLES = 80
+MOST_PERIODS = 400
+
+
+def sampled(fit: Fitted, place: int, ruler: Ruler, count: int, over: Sequence[float]) -> Floats:
+    """Where to trace a curve. Seasons must be traced at their own periods, or they would blur into a false wave."""
+    if not isinstance(fit, SeasonalFit) or place != fit.clock.place:
+        return ruler.spread(count, over)
+    start = max(Fraction(min(over)), Fraction(max(over)) - MOST_PERIODS * fit.clock.period)
+    return np.array(list(fit.clock.within(start, Fraction(max(over)) + fit.clock.period / 2)), dtype=float)
 
 
 def floats(values: Sequence[Fraction | None]) -> Floats:

@@ -13,7 +13,8 @@ from leastwise.data.text import one_line
 from leastwise.document.numbers import is_short, order_of, round_to, significant
 from leastwise.document.sheets import Heading, Sheet, as_csv
 from leastwise.fitting.fitted import Case
-from leastwise.fitting.linear import LinearFit
+from leastwise.fitting.seasonal import SeasonalFit
+from leastwise.fitting.yes_no import YesNoFit
 from leastwise.formula.printing import written_out
 from leastwise.formula.tree import (
     Call,
@@ -54,6 +55,14 @@ class DataColumn(NamedTuple):
         return [quoted(name) for name in (self.levels or {}).values()]
 
 
+class Runs(NamedTuple):
+    """Errors that run on: each keeps a share of the one a period before."""
+
+    time: str
+    period: str
+    share: float
+
+
 class Target(NamedTuple):
     """An x to solve for, near which the script looks."""
 
@@ -87,7 +96,17 @@ class Recipe:
     @property
     def kind(self) -> str:
         fit = self.analysis.fit
-        return "terms" if isinstance(fit, LinearFit) and not fit.terms[0].unknown else "curve"
+        if isinstance(fit, YesNoFit):
+            return "firth" if fit.is_separated else "yes_no"
+        if isinstance(fit, SeasonalFit) and fit.persistence:
+            return "runs"
+        return "curve" if fit.terms[0].unknown or not fit.specification.terms else "terms"
+
+    @property
+    def runs(self) -> Runs:
+        fit = self.analysis.fit
+        assert isinstance(fit, SeasonalFit)
+        return Runs(self._names[fit.clock.place], f"{float(fit.clock.period):.15g}", float(fit.persistence))
 
     @property
     def level(self) -> float:
@@ -117,6 +136,7 @@ class Recipe:
         for place in [*fit.numbers, len(data.xs)]:
             amounts = [*voice.xs, voice.y][place]
             meaning = amounts.variable.name if amounts.variable.kind == "number" else amounts.symbol
+            meaning = voice.say("report.script.event") if amounts.variable.levels else meaning
             remark = "" if meaning == self._names[place] else one_line(meaning, 200)
             columns.append(DataColumn(self._names[place], Input(place), floats[place], remark))
         return [*columns, *(self._group_column(grouping, floats) for grouping in self._groupings)]
@@ -125,8 +145,11 @@ class Recipe:
         place = inputs_of(grouping.expression)[0]
         variable, values = self.analysis.data.x_variables[place], floats_of(grouping.expression, floats)
         is_own = place in self.analysis.fit.labels
-        name = self._names[place] if is_own else self._namer(f"{self._names[place]} group", "group")
-        levels = {value: variable.level_name(Fraction(value)) for value in np.unique(values).tolist()}
+        name = self._names[place] if is_own else self._namer(f"{grouping.label or variable.label} group", "group")
+        levels = {
+            value: grouping.names[int(value) - 1] if grouping.names else variable.level_name(Fraction(value))
+            for value in np.unique(values).tolist()
+        }
         return DataColumn(name, grouping.expression, values, levels=levels)
 
     @property
@@ -165,7 +188,8 @@ class Recipe:
 
     @property
     def _response(self) -> Expression:
-        return self.analysis.fit.specification.scale.of(Input(len(self.analysis.data.xs)))
+        fit, y = self.analysis.fit, Input(len(self.analysis.data.xs))
+        return y if isinstance(fit, YesNoFit) else fit.specification.scale.of(y)
 
     @property
     def response(self) -> str:
@@ -268,7 +292,7 @@ class Recipe:
         """Those at which the fit crosses its target: a script's solver needs a value on each side."""
         fit, targets = self.analysis.fit, []
         for estimate in self.estimates:
-            if estimate.given == "x" or not estimate.case or estimate.y is None:
+            if estimate.given == "x" or not estimate.case or estimate.y is None or isinstance(fit, SeasonalFit):
                 continue
             place, x = estimate.place, estimate.case[estimate.place]
             reach = min(abs(x), fit.data.xs[place].span) / 20 or fit.data.xs[place].span / 20
