@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import leastwise
 from leastwise.document.numbers import number, p_value, percent
 from leastwise.document.sketch import sketch_text
-from leastwise.render.equation import spreadsheet_formula
 from leastwise.render.plots import fit_scene
+from leastwise.render.spreadsheet import spreadsheet_formula
 from leastwise.render.voice import voice_of
 from leastwise_prompts import lookup
 from support import MODELS, ROOT, X, Y, analyse

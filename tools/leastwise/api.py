@@ -1,14 +1,17 @@
 """Fit, predict, solve, derive and find figures on lists, arrays or data-frame columns."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict, Unpack
 
+from leastwise import notebook
 from leastwise.data.dates import DateOrder
 from leastwise.data.numbers import spell
 from leastwise.data.reader import ReadOptions, read_values
 from leastwise.data.table import Table
 from leastwise.data.text import match_key
+from leastwise.document.parts import Walkthrough
 from leastwise.infer.analysis import Analysis
+from leastwise.infer.estimates import Estimate
 from leastwise.model.choice import Method
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
@@ -50,7 +53,9 @@ class Options(TypedDict, total=False):
 
 def fit(x: Predictors, y: Values | None = None, **options: Unpack[Options]) -> FitResult:
     """The fitted model, with its statistics, checks and warnings. Without `y`, x is a whole table."""
-    return answers.fit_result(_analysis(x, y, options))
+    analysis = _analysis(x, y, options)
+    result = answers.fit_result(analysis)
+    return result.shown_as(lambda: notebook.fit_parts(analysis, result))
 
 
 def predict(x: Predictors, y: Values | None = None, at: Asked = (), **options: Unpack[Options]) -> EstimatesResult:
@@ -59,7 +64,7 @@ def predict(x: Predictors, y: Values | None = None, at: Asked = (), **options: U
     names = [variable.name for variable in analysis.data.x_variables]
     are_named = names not in (["x"], _numbered(len(names)))
     cases = [list(map(spell, case)) for case in frames.cases_of(at, names, are_named)]
-    return answers.estimates_result(analysis, inputs.predictions(analysis, cases, _reading(options)))
+    return _estimates_result(analysis, inputs.predictions(analysis, cases, _reading(options)))
 
 
 def solve(
@@ -76,7 +81,12 @@ def solve(
     values = [spell(value) for asked in frames.cases_of(targets, [name], name != "y") for value in asked]
     held = ["" if value is None else spell(value) for value in case]
     estimates = inputs.solutions(analysis, values, _reading(options), list(map(spell, readings)), held)
-    return answers.estimates_result(analysis, estimates)
+    return _estimates_result(analysis, estimates)
+
+
+def _estimates_result(analysis: Analysis, estimates: Sequence[Estimate]) -> EstimatesResult:
+    result = answers.estimates_result(analysis, estimates)
+    return result.shown_as(lambda: notebook.estimates_parts(analysis, estimates, result))
 
 
 def derive(
@@ -87,7 +97,9 @@ def derive(
         raise LeastwiseError("invalid_arguments", "one_source")
     analysis = None if x is None else _analysis(x, y, options)
     model = inputs.model_of(_arguments(options))
-    return answers.derivation_result(model, analysis, validate(DeriveArguments, {"lettering": lettering}).lettering)[0]
+    lettering = validate(DeriveArguments, {"lettering": lettering}).lettering
+    result, steps = answers.derivation_result(model, analysis, lettering)
+    return result.shown_as(lambda: [Walkthrough(steps), *result.findings])
 
 
 def find_figures(
@@ -108,7 +120,9 @@ def find_figures(
     asked = {"figures": figures, "known": known, "printout": printout, **shared}
     analysis, table = (None, None) if x is None else _analysed(x, y, options)
     found = found_for(validate(FiguresArguments, asked), analysis, table)
-    return found.result(found.steps() if working else ())
+    steps = found.steps() if working else []
+    result = found.result(steps)
+    return result.shown_as(lambda: [*result.unanswered, *found.parts, *found.notices, Walkthrough(steps)])
 
 
 def _arguments(options: Options) -> LimitArguments:

@@ -43,7 +43,7 @@ def build_server(roots: Sequence[Path]) -> Server[Any]:
         if "error" in result:
             return types.CallToolResult(content=[_text(json.dumps(result, ensure_ascii=False))], is_error=True)
         png = result.pop("png_base64", None)
-        content: list[types.ContentBlock] = [_text(json.dumps(result, ensure_ascii=False))]
+        content: list[types.ContentBlock] = [_text(json.dumps(result, ensure_ascii=False, separators=(",", ":")))]
         if png:
             content.append(types.ImageContent(type="image", data=png, mime_type="image/png"))
         return types.CallToolResult(content=content, structured_content=result)

@@ -54,7 +54,7 @@ def call(options: Namespace) -> int:
     from leastwise.toolbox import dispatch
 
     result = dispatch.call(options.tool, sys.stdin.buffer.read(MOST["message_bytes"] + 1), options.roots)
-    print(json.dumps(result, allow_nan=False))
+    print(json.dumps(result, allow_nan=False, separators=(",", ":")))
     return int("error" in result)
 
 

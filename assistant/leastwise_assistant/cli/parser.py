@@ -16,6 +16,8 @@ from leastwise.model.choice import FAMILIES
 from leastwise.report.forms import ENDINGS
 from leastwise_prompts import say
 
+_PROVIDERS = ["mcp", "openai", "openai-responses", "anthropic", "gemini"]
+
 
 def _add(parser: _ActionsContainer, flags: str, dest: str, **settings: Any) -> None:
     parser.add_argument(*flags.split(), dest=dest, help=say(f"usage.options.{dest}"), **settings)
@@ -136,7 +138,7 @@ def build_parser() -> ArgumentParser:
         _add(command, "--lettering", "lettering", choices=["a+bx", "ax+b", "mx+b", "b0+b1x"], default="a+bx")
     for command in (fit, derive, report):
         _study_options(command, estimates=command is not derive)
-    _add(tools, "--format", "provider", type=str.lower, choices=["mcp", "openai", "anthropic", "gemini"], default="mcp")
+    _add(tools, "--format", "provider", type=str.lower, choices=_PROVIDERS, default="mcp")
     call.add_argument("tool", metavar="TOOL", help=say("usage.options.tool"))
     for command in (call, mcp):
         _add(command, "--root", "roots", action="append", type=_folder, default=[], metavar="DIR")

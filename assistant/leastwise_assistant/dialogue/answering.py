@@ -3,18 +3,20 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from leastwise.document.parts import Equation, Part
+from leastwise.document.parts import Part
+from leastwise.document.scene import Panels
 from leastwise.document.table import TextTable
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.limits import MOST, enforce
 from leastwise.problems import LeastwiseError
 from leastwise.render import tables
 from leastwise.render.comparing import describe_comparison
-from leastwise.render.equation import spreadsheet_formula
 from leastwise.render.estimates import describe_estimates
-from leastwise.render.plots import comparison_scene, data_scene, fit_scene, residual_scene
+from leastwise.render.plots import comparison_scene, data_scene, fit_plot, residual_scene
 from leastwise.render.prose import describe_fit, describe_rows, describe_strength
+from leastwise.render.spreadsheet import describe_formula
 from leastwise.render.trust import describe_trust
+from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import term_name, voice_of
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
@@ -42,7 +44,7 @@ def show_refit(turn: Turn) -> None:
     except LeastwiseError as problem:
         turn.say("no_fit_now", cause=problem.message("chat"))
     else:
-        show_fit(turn, turn.words("refit", figures=tables.strength(fit)), Equation(voice_of(fit).equation))
+        show_fit(turn, turn.words("refit", figures=tables.strength(fit)), typeset_equation(voice_of(fit)))
 
 
 @handler
@@ -62,7 +64,7 @@ def show(turn: Turn, command: commands.Show) -> None:
         case "data":
             _show_data(turn)
         case "plot" if not turn.study.analysis_if_any() and turn.study.dataset().n:
-            turn.show("plot", data_scene(turn.study.dataset()))
+            turn.show("plot", data_scene(turn.study.dataset(), turn.study.plot))
         case _:
             _show_analysis(turn, command.view, turn.study.analysis())
 
@@ -76,21 +78,21 @@ def _show_analysis(turn: Turn, view: commands.View, analysis: Analysis) -> None:
             verdict = describe_trust(analysis)
             show_fit(turn, " ".join([verdict, describe_strength(analysis)]).strip(), tables.report_card(analysis))
         case "statistics":
-            show_fit(turn, Equation(voice.equation), *tables.full_statistics(analysis))
+            show_fit(turn, typeset_equation(voice), *tables.full_statistics(analysis))
         case "plot" | "residuals":
             turn.cues.pane = "plot" if view == "plot" else "residuals"
-            scene = fit_scene(analysis) if view == "plot" else residual_scene(analysis)
-            turn.show("plot", turn.words(f"caption.{view}"), scene)
+            settings = turn.study.plot
+            plot = fit_plot(analysis, (), settings) if view == "plot" else residual_scene(analysis, settings)
+            turn.show("plot", turn.words("caption.panels" if isinstance(plot, Panels) else f"caption.{view}"), plot)
         case "formula":
-            formula = spreadsheet_formula(analysis.fit)
-            turn.show("text", turn.words("formula", inputs=listing([x.symbol for x in voice.xs])), Equation(formula))
+            turn.show("text", *describe_formula(analysis.fit))
         case _:
             show_comparison(turn, analysis, analysis.comparison)
 
 
 def show_comparison(turn: Turn, analysis: Analysis, comparison: Comparison) -> None:
     result, turn.cues.pane = answers.comparison_result(analysis, comparison), "plot"
-    parts = [*describe_comparison(analysis, comparison), comparison_scene(analysis, comparison)]
+    parts = [*describe_comparison(analysis, comparison), comparison_scene(analysis, comparison, turn.study.plot)]
     chosen = comparison.recommended
     if chosen.dropped:
         names = [term_name(term, analysis.data.x_variables) for term in chosen.dropped]
@@ -120,7 +122,7 @@ def show_without(turn: Turn, command: commands.ShowWithout) -> None:
     trial = turn.study.without_rows([command.row]).analysis().fit
     opening = turn.words("without.fit", row=command.row + 1, figures=tables.strength(trial))
     closing = turn.words("without.unchanged", row=command.row + 1, figures=tables.strength(turn.study.analysis().fit))
-    turn.show("text", opening, Equation(voice_of(trial).equation), closing)
+    turn.show("text", opening, typeset_equation(voice_of(trial)), closing)
     turn.note(last_row=command.row)
 
 

@@ -33,6 +33,11 @@ def embedded_picture(plot: Plot, description: str = "", height: float | None = N
     return image.format(content, description or plot.title or say("sentences.plot.alternative"))
 
 
+def fragment(parts: Iterable[Part]) -> Markup:
+    """With its own styles, for somebody else's page."""
+    return Markup('<style>{}</style>\n<div class="leastwise">\n{}\n</div>').format(stylesheet(), parts_html(parts))
+
+
 def parts_html(parts: Iterable[Part], draw: PlotDrawer = embedded_picture) -> Markup:
     return Markup("\n").join(part_html(part, draw) for part in parts)
 

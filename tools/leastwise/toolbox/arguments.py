@@ -136,6 +136,18 @@ class DeriveArguments(FitArguments):
 
 class PlotArguments(FitArguments):
     kind: Annotated[Literal["fit", "residuals"], AnyCase] = "fit"
+    log_x: bool | None = None
+    log_y: bool | None = None
+    error_bars: Annotated[Literal["sd", "se", "ci"], AnyCase] | None = None
+    title: Name | None = None
+
+
+class ListArguments(Arguments):
+    containing: Name | None = None
+
+
+class DescribeArguments(TableArguments):
+    containing: Name | None = None
 
 
 class SummaryArguments(Arguments):

@@ -1,11 +1,13 @@
 """What each tool returns. Numbers have full precision, and what is undefined is null."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PrivateAttr, field_serializer
 
 from leastwise.arithmetic.exact import to_float
-from leastwise.document.parts import Notice
+from leastwise.document.parts import Notice, Part
 from leastwise.infer.checks import Status
 
 Float = Annotated[float | None, BeforeValidator(to_float)]
@@ -15,9 +17,30 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
+@dataclass(frozen=True)
+class _Display:
+    """Makes a result's parts when a notebook asks. It is no part of the result's value, and is not pickled."""
+
+    parts: Callable[[], Sequence[Part]] | None = field(default=None, compare=False)
+
+    def __reduce__(self) -> tuple[type["_Display"], tuple[()]]:
+        return _Display, ()
+
+
 class Result(Record):
     summary: str
     findings: list[Notice]
+    _display: _Display = PrivateAttr(default=_Display())
+
+    def shown_as(self, parts: Callable[[], Sequence[Part]]) -> Self:
+        shown = self.model_copy()
+        shown._display = _Display(parts)
+        return shown
+
+    def _repr_html_(self) -> str:
+        from leastwise.document.html import fragment
+
+        return str(fragment(self._display.parts() if self._display.parts else self.summary.splitlines()))
 
 
 class Coefficient(Record):
@@ -68,6 +91,11 @@ class Estimate(Record):
     mean_interval: list[float] | None = None
     single_interval: list[float] | None = None
     findings: list[Notice]
+
+    @field_serializer("findings")
+    def _by_code(self, findings: list[Notice]) -> list[Notice]:
+        """Their words are among the result's own findings, and would cost a model as much again for each estimate."""
+        return [replace(finding, message="") for finding in findings]
 
 
 class EstimatesResult(Result):
@@ -122,8 +150,18 @@ class ColumnDescription(Record):
 
 class TableResult(Result):
     columns: list[ColumnDescription]
+    column_count: int = 0
     n: int
     first_rows: list[list[str]]
+
+
+class TableFile(Record):
+    file: str
+    bytes: int
+
+
+class TablesResult(Result):
+    tables: list[TableFile]
 
 
 class PlotResult(Result):

@@ -12,6 +12,7 @@ from leastwise_prompts import listing
 
 Roots = Sequence[Path]
 
+_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
 _MOST_SEARCHED = 2000  # names looked at for one that is near a missing file's
 
 
@@ -40,6 +41,20 @@ def allowed_path(file: str, roots: Roots) -> Path:
     if near := _near_names(Path(file).name, folders):
         raise LeastwiseError("unreadable_table", "near_files", path=one_line(file, 200), files=listing(near, "or"))
     return visible[0]
+
+
+def tables_under(roots: Roots, containing: str) -> Iterator[tuple[str, int]]:
+    """The name and size of each file that `allowed_path` would accept, and whose ending is a table's."""
+    if not roots:
+        raise LeastwiseError("file_not_allowed", "no_root")
+    folders = list(dict.fromkeys(folder for root in roots if (folder := _real(root))))
+    for folder in folders:
+        for path in _visible_paths(folder):
+            # With several roots, a relative name could mean another root's file.
+            relative = path.relative_to(folder).as_posix()
+            is_wanted = path.suffix.lower() in _TABLE_ENDINGS and containing.casefold() in relative.casefold()
+            if is_wanted and relative.isprintable() and path.is_file():
+                yield str(path) if folders[1:] else relative, path.stat().st_size
 
 
 def _real(path: Path) -> Path | None:

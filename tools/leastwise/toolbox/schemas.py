@@ -9,7 +9,7 @@ from leastwise.toolbox.tools import TOOLS
 from leastwise_prompts import listing, lookup
 
 Schema = dict[str, Any]
-Format = Literal["mcp", "openai", "anthropic", "gemini"]
+Format = Literal["mcp", "openai", "openai-responses", "anthropic", "gemini"]
 
 _NULL = {"type": "null"}
 _READ_ONLY = {"readOnlyHint": True, "destructiveHint": False, "idempotentHint": True, "openWorldHint": False}
@@ -18,7 +18,7 @@ _READ_ONLY = {"readOnlyHint": True, "destructiveHint": False, "idempotentHint": 
 def tool_schemas(form: Format | str = "mcp") -> list[Schema]:
     """Every tool's definition, ready to hand to that provider."""
     for known in get_args(Format):
-        if known == form.strip().lower():
+        if known == form.strip().lower().replace("_", "-"):
             return [_definition(name, known) for name in TOOLS]
     raise LeastwiseError(
         "invalid_arguments", "unknown_form", name=one_line(form), forms=listing(list(get_args(Format)))
@@ -30,6 +30,8 @@ def _definition(name: str, form: Format) -> Schema:
     match form:
         case "openai":
             return {"type": "function", "function": named | {"strict": True, "parameters": _strict(takes)}}
+        case "openai-responses":
+            return {"type": "function"} | named | {"strict": True, "parameters": _strict(takes)}
         case "anthropic":
             return named | {"input_schema": takes}
         case "gemini":

@@ -3,18 +3,24 @@
 import base64
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, TypeVar, get_type_hints
 
 from leastwise.data.table import Table
+from leastwise.document.scene import Panels
 from leastwise.figures.request import Known
 from leastwise.infer.compare import terms_lacking
 from leastwise.problems import LeastwiseError
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, inputs, results
 from leastwise.toolbox import arguments as takes
+from leastwise.toolbox.brevity import estimates_in_brief, table_in_brief
 from leastwise.toolbox.figure_shapes import FiguresArguments, FiguresResult
 from leastwise.toolbox.inputs import analyse, load_table
-from leastwise.toolbox.roots import Roots
+from leastwise.toolbox.roots import Roots, tables_under
+from leastwise_prompts import say
+
+_MOST_FILES = 100
 
 AnyResult = TypeVar("AnyResult", bound=results.Result)
 AnyFunction = TypeVar("AnyFunction", bound=Callable[..., results.Result])
@@ -54,7 +60,7 @@ def predict_y(arguments: takes.PredictArguments, roots: Roots) -> results.Estima
     analysis = analyse(arguments, table := load_table(arguments, roots))
     cases = arguments.cases or [[value] for value in arguments.at or ()]
     estimates = inputs.predictions(analysis, cases, inputs.asking_options(arguments, table))
-    return _with_reading(answers.estimates_result(analysis, estimates), table)
+    return _with_reading(estimates_in_brief(analysis, estimates), table)
 
 
 @tool
@@ -66,7 +72,7 @@ def solve_for_x(arguments: takes.SolveArguments, roots: Roots) -> results.Estima
     estimates = inputs.solutions(
         analysis, arguments.targets or (), options, arguments.readings or (), arguments.case or ()
     )
-    return _with_reading(answers.estimates_result(analysis, estimates), table)
+    return _with_reading(estimates_in_brief(analysis, estimates), table)
 
 
 @tool
@@ -103,19 +109,31 @@ def find_figures(arguments: FiguresArguments, roots: Roots) -> FiguresResult:
 
 
 @tool
-def describe_table(arguments: takes.TableArguments, roots: Roots) -> results.TableResult:
-    return answers.table_result(load_table(arguments, roots))
+def list_tables(arguments: takes.ListArguments, roots: Roots) -> results.TablesResult:
+    found = list(islice(tables_under(roots, arguments.containing or ""), _MOST_FILES + 1))
+    tables = [results.TableFile(file=name, bytes=size) for name, size in found[:_MOST_FILES]]
+    told = "some" if len(found) > _MOST_FILES else "all" if found else "none"
+    return results.TablesResult(summary=say(f"tools.listed.{told}", count=len(tables)), findings=[], tables=tables)
+
+
+@tool
+def describe_table(arguments: takes.DescribeArguments, roots: Roots) -> results.TableResult:
+    named = [*(arguments.x_columns or ()), *filter(None, [arguments.y_column])]
+    return table_in_brief(load_table(arguments, roots), named, arguments.containing)
 
 
 @tool
 def plot_fit(arguments: takes.PlotArguments, roots: Roots) -> results.PlotResult:
     from leastwise.document.picture import SCREEN_DPI, picture
-    from leastwise.render.plots import fit_scene, residual_scene
+    from leastwise.render.plots import PlotSettings, fit_plot, refuse_impossible, residual_scene
 
     analysis = analyse(arguments, table := load_table(arguments, roots))
     voice, fit = voice_of(analysis.fit), answers.fit_result(analysis)
-    png = picture((fit_scene if arguments.kind == "fit" else residual_scene)(analysis), "png", SCREEN_DPI)
-    caption = voice.say("sentences.plot.shown", what=voice.say(f"sentences.plot.{arguments.kind}"), n=fit.n)
+    settings = PlotSettings(arguments.log_x, arguments.log_y, arguments.error_bars, arguments.title or "")
+    refuse_impossible(settings, analysis.data, analysis.fit)
+    plot = fit_plot(analysis, (), settings) if arguments.kind == "fit" else residual_scene(analysis, settings)
+    png, shown = picture(plot, "png", SCREEN_DPI), "panels" if isinstance(plot, Panels) else arguments.kind
+    caption = voice.say("sentences.plot.shown", what=voice.say(f"sentences.plot.{shown}"), n=fit.n)
     summary = f"{caption}\n{fit.summary}"
     result = results.PlotResult(summary=summary, findings=fit.findings, png_base64=base64.b64encode(png).decode())
     return _with_reading(result, table)
