@@ -14,7 +14,7 @@ from leastwise import mcp_server
 from leastwise.progress import Stopped, advance
 from support import CSV, LEASTWISE, X, Y
 
-EXTRAS = {"predict_y": {"at": [2, 1e99]}, "solve_for_x": {"targets": [4, -50]}}
+EXTRAS = {"predict_y": {"at": [2, 1e99]}, "solve_for_x": {"targets": [4, -50]}, "find_figures": {"figures": ["mean"]}}
 DATA = [
     {"x": X, "y": Y},
     {"x": X, "y": Y, "model": "exponential", "method": "direct"},

@@ -108,7 +108,7 @@ def test_an_error_points_to_what_was_meant_and_to_nothing_else(tool, arguments, 
 
 def test_a_form_of_schema_is_the_one_named_or_an_error():
     assert leastwise.tool_schemas("OpenAI") == leastwise.tool_schemas("openai")
-    with pytest.raises(leastwise.LeastwiseError, match="openai, anthropic"):
+    with pytest.raises(leastwise.LeastwiseError, match="openai-responses, anthropic"):
         leastwise.tool_schemas("claude")
 
 

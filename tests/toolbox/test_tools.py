@@ -24,7 +24,7 @@ DATA = {"x": X, "y": Y}
 
 def test_the_tool_list_is_flat_and_small():
     text = json.dumps(list(SCHEMAS.values()))
-    assert len(SCHEMAS) == 9
+    assert len(SCHEMAS) == 10
     assert not any(word in text for word in ("$ref", "$defs", "oneOf", "allOf", "prefixItems", '"items": {}'))
     assert (
         len(
