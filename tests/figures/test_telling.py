@@ -59,6 +59,17 @@ def test_a_figure_comes_first_under_the_name_that_was_used():
     assert said(fitted(), "r_squared", as_percent=True, rounding=Rounding(1)).split("\n")[0].endswith("= 93.3%")
 
 
+def test_a_blank_standard_has_no_recovery_and_the_others_have():
+    told = said(fitted({"x": [0, 1, 2, 4, 8], "y": [0.02, 0.11, 0.19, 0.42, 0.8]}), "recovery")
+    assert told.count("%\n") == 4 and "no value for row 1" in told
+
+
+def test_a_slope_along_dates_names_its_unit():
+    source = fitted({"day": ["2024-01-01", "2024-01-11", "2024-01-31"], "y": [1, 6, 16]})
+    assert said(source, "slope").startswith("Slope (per day) = 0.5")
+    assert said(source, "median", columns=("day",)).startswith("Median of day = 11 January 2024")
+
+
 def test_each_of_several_is_named():
     several = fitted(WALLS | MORE, formula="moss ~ shade + rain")
     assert said(several, "mean_x").splitlines()[:2] == ["Mean of shade = 44.5", "Mean of rain = 5.333"]

@@ -52,6 +52,10 @@ class Answer:
         return [self.solver.find(sheet.coefficient[term.subject]) for term in self.source.terms]
 
     @property
+    def has_value(self) -> bool:
+        return all(self.solver.find(quantity) for quantity in _essential(self))
+
+    @property
     def rejects(self) -> bool:
         """A test's verdict."""
         p = self.solver.value(self.quantities[1])
@@ -64,6 +68,7 @@ class Outcome:
     request: Request
     answers: Sequence[Answer] = ()
     problem: LeastwiseError | None = None
+    rows_without: Sequence[int] = ()
 
 
 def find_all(requests: Sequence[Request], source: Source) -> list[Outcome]:
@@ -72,26 +77,36 @@ def find_all(requests: Sequence[Request], source: Source) -> list[Outcome]:
     outcomes = []
     for request in merged(requests):
         try:
-            outcomes.append(Outcome(request, find(request, source)))
+            outcomes.append(_outcome(request, source))
         except LeastwiseError as problem:
             outcomes.append(Outcome(request, problem=problem))
     return outcomes
 
 
-def find(request: Request, source: Source) -> list[Answer]:
+def find(request: Request, source: Source) -> Sequence[Answer]:
+    """Raises, with the reason, where there is none."""
+    return _outcome(request, source).answers
+
+
+def _outcome(request: Request, source: Source) -> Outcome:
     if request.figure not in FIGURES:
         raise cannot("not_a_figure", name=request.figure)
-    source = source.answering(request)
-    request = as_meant(request, source)
+    tried = list(_attempts(request, source.answering(request)))
+    answers = [answer for answer in tried if answer.has_value]
+    gaps = [answer for answer in tried if not answer.has_value]
+    # Among many rows, one may lack the figure, as a blank standard lacks a recovery.
+    if not answers or not all(answer.focus.row for answer in gaps):
+        raise _why_not(gaps[0]) if gaps else cannot("no_meaning")
+    return Outcome(request, answers, rows_without=[answer.focus.row for answer in gaps if answer.focus.row])
+
+
+def _attempts(asked: Request, source: Source) -> Iterator[Answer]:
+    request = as_meant(asked, source)
     figure = FIGURES[request.figure]
-    answers = []
     for owner, subject in _subjects(request, figure, source):
-        focus = _with_change(Focus(owner.from_origin(request) if figure.about != "column" else request, subject), owner)
-        for point in owner.points(focus, figure.shows[0] if figure.shows else Quantity(figure.name)):
-            answers.append(_answered(Answer(figure, point, owner, owner.solver(point))))
-    if not answers:
-        raise cannot("no_meaning")
-    return answers
+        counted = request if figure.about == "column" else owner.from_origin(request)
+        for point in owner.points(_with_change(Focus(counted, subject), owner)):
+            yield Answer(figure, point, owner, owner.solver(point))
 
 
 def _subjects(request: Request, figure: Figure, source: Source) -> Iterator[tuple[Source, str]]:
@@ -146,19 +161,15 @@ def _with_change(focus: Focus, source: Source) -> Focus:
     return focus if request.change is None else focus.but(to_x=(start + request.change,))
 
 
-def _answered(answer: Answer) -> Answer:
-    """Raises, with the reason, unless the figure has a value."""
-    figure, focus, solver = answer.figure, answer.focus, answer.solver
-    wanted = _essential(answer)
-    if all(solver.find(quantity) for quantity in wanted):
-        return answer
+def _why_not(answer: Answer) -> LeastwiseError:
+    request, wanted = answer.focus.request, _essential(answer)
     for quantity in wanted:
-        if quantity in solver.refusals:
-            raise solver.refusals[quantity]
-    for slot in sorted(figure.needs):
-        if getattr(focus.request, slot) in (None, ()) and not (slot == "change" and focus.request.to_x):
-            raise cannot(f"needs_{slot}")
-    raise answer.source.why_not(focus, solver, wanted)
+        if quantity in answer.solver.refusals:
+            return answer.solver.refusals[quantity]
+    for slot in sorted(answer.figure.needs):
+        if getattr(request, slot) in (None, ()) and not (slot == "change" and request.to_x):
+            return cannot(f"needs_{slot}")
+    return answer.source.why_not(answer.focus, answer.solver, wanted)
 
 
 def _essential(answer: Answer) -> list[Quantity]:

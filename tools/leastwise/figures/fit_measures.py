@@ -140,6 +140,8 @@ class FitMeasures:
             turns = section.turns
             return Fraction(getattr(turns[0], field)) if len(turns) == 1 else _refuse("not_one_turn", count=len(turns))
 
+        if When.CONSTANT not in self.holds or When.ANY_LINE not in self.holds:
+            measures[sheet.x_intercept] = partial(only_crossing, Fraction(0))
         if request.y is not None:
             measures[sheet.solved_x] = partial(only_crossing, request.y)
         return measures | {sheet.turning_x: partial(only_turn, "x"), sheet.turning_y: partial(only_turn, "y")}

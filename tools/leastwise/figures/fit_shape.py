@@ -70,6 +70,7 @@ def conditions_of(fit: Fitted, terms: Sequence[Term]) -> frozenset[When]:
     is_straight = slope is not None and slope.predictor is not None
     conditions = {
         When.LINE: has_constant and is_plain and is_straight and not fit.data.several,
+        When.ANY_LINE: is_linear and is_straight and not fit.data.several,
         When.SIMPLE: has_constant and isinstance(fit, LinearFit) and fit.is_simple,
         When.SEVERAL: slope is None,
         When.CONSTANT: has_constant,

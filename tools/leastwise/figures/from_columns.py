@@ -132,7 +132,7 @@ class PairSource(Source):
         roots = measured(self.measures() | {sheet.df_regression: lambda: 1}) | self.settings(focus)
         return Solver(roots, rules_for(focus.subject, self.holds(focus), backwards=False))
 
-    def points(self, focus: Focus, quantity: Quantity) -> list[Focus]:
+    def points(self, focus: Focus) -> list[Focus]:
         return [focus]
 
     def columns(self, names: Sequence[str]) -> list[tuple[Source, str]]:

@@ -123,10 +123,10 @@ class FitSource(Source):
             return case
         return tuple(_amount(value, variable) for value, variable in zip(case, self.x_variables, strict=True))
 
-    def points(self, focus: Focus, quantity: Quantity) -> list[Focus]:
+    def points(self, focus: Focus) -> list[Focus]:
         request, figure = focus.request, FIGURES[focus.request.figure]
         if request.rows or ("rows" in figure.takes and not request.x and request.y is None):
-            return [self._row(focus, index) for index in self._chosen(request, quantity)]
+            return [self._row(focus, index) for index in self._chosen(request)]
         if "rows" not in figure.takes or (request.x and "y" not in figure.takes):
             return [focus]
         alike = np.ones(self.data.n, dtype=bool)
@@ -141,13 +141,13 @@ class FitSource(Source):
         enforce("estimates", len(indices))
         return [self._row(focus, index) for index in indices]
 
-    def _chosen(self, request: Request, quantity: Quantity) -> Sequence[int]:
+    def _chosen(self, request: Request) -> Sequence[int]:
         if request.rows in ((), "all"):
             if self.data.n > MOST_ROWS_TOLD:
                 raise cannot("too_many_to_list", most=MOST_ROWS_TOLD)
             return range(self.data.n)
         if isinstance(request.rows, str):
-            if (index := self.residuals.picked(quantity.figure, request.rows)) is None:
+            if (index := self.residuals.picked(request.figure, request.rows)) is None:
                 raise cannot("not_ranked")
             return [index]
         enforce("estimates", len(request.rows))

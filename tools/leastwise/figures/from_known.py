@@ -110,6 +110,7 @@ class KnownSource(Source):
             When.SEVERAL: not is_simple,
             When.PLAIN: scale == "plain",
             When.LINE: in_x_itself and scale == "plain",
+            When.ANY_LINE: in_x_itself and scale == "plain",
             When.EXPONENTIAL: in_x_itself and scale == "ln",
             When.STUDENT: scale != "logit",
             When.NORMAL: scale == "logit",
@@ -119,7 +120,7 @@ class KnownSource(Source):
     def is_in_table(self, focus: Focus) -> bool:
         return True
 
-    def points(self, focus: Focus, quantity: Quantity) -> list[Focus]:
+    def points(self, focus: Focus) -> list[Focus]:
         if focus.request.rows:
             raise cannot("no_rows_known")
         return [focus]

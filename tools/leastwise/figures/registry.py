@@ -24,6 +24,7 @@ class When(Enum):
     """What must be true of the model, or of the request, for a formula to hold."""
 
     LINE = auto()  # y = a + bx, fitted without weights
+    ANY_LINE = auto()  # the same, but perhaps with weights or through the origin
     SIMPLE = auto()  # a constant and one term, perhaps on a log scale
     SEVERAL = auto()  # more than one term, or a curve
     CONSTANT = auto()  # linear in its coefficients, of which one is a constant

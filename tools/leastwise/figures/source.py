@@ -81,7 +81,7 @@ class Source(ABC):
     def solver(self, focus: Focus) -> Solver: ...
 
     @abstractmethod
-    def points(self, focus: Focus, quantity: Quantity) -> list[Focus]:
+    def points(self, focus: Focus) -> list[Focus]:
         """The rows or the point that a request for this figure is about."""
 
     @abstractmethod

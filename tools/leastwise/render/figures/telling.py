@@ -47,6 +47,11 @@ def told(outcomes: Sequence[Outcome], lettering: Lettering) -> list[Part]:
             figures, more = told_one(outcome.answers, lettering)
             parts += figures
             meanings |= dict.fromkeys(more)
+            if outcome.rows_without:
+                rows = listing(list(map(str, outcome.rows_without)))
+                meanings[
+                    say(f"sentences.figures.{'rows' if outcome.rows_without[1:] else 'row'}_without", rows=rows)
+                ] = None
             if outcome.answers[0].source.stands_in:
                 meanings[say("sentences.figures.of_plain_line")] = None
     return [*parts, *meanings]

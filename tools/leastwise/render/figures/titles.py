@@ -9,6 +9,8 @@ from leastwise.figures.sheet import FIGURES
 from leastwise.render.figures.teller import Teller
 from leastwise_prompts import lookup
 
+_PER_UNIT = ("coefficient", "se", "margin", "low", "high")
+
 
 def entry_of(answer: Answer) -> str:
     """The key of the words for an answer. The coefficient of a line's x has the slope's."""
@@ -33,6 +35,8 @@ def title(answer: Answer, teller: Teller) -> str:
 def full_name(answer: Answer, teller: Teller) -> str:
     figure, focus, request = answer.figure, answer.focus, answer.focus.request
     name = _with_subject(answer, teller)
+    if kind := _calendar_unit(answer):
+        name = teller.words(f"titles.per_{kind}", name=name)
     if focus.row:
         name = teller.words("titles.row", name=name, row=focus.row, case=request.x)
     elif request.to_x:
@@ -43,6 +47,16 @@ def full_name(answer: Answer, teller: Teller) -> str:
         "level" in figure.takes and not figure.name.endswith("critical") and figure.form in ("value", "interval")
     )
     return teller.words("titles.level", name=name, level=float(focus.level)) if states_level else name
+
+
+def _calendar_unit(answer: Answer) -> str:
+    """A slope along dates is counted in days, and one along months or quarters in months."""
+    quantity = answer.quantities[0] if answer.figure.form in ("value", "interval") else None
+    term = answer.source.term(quantity.of) if quantity and quantity.figure in _PER_UNIT else None
+    if term is None or term.predictor is None:
+        return ""
+    kind = answer.source.x_variables[term.predictor].kind
+    return "date" if kind == "date" else "month" if kind == "month_year" else ""
 
 
 def _with_subject(answer: Answer, teller: Teller) -> str:
