@@ -72,6 +72,7 @@ class Browser:
         assert response.status == 200, state
         exchange = state["exchanges"][-1]
         assert all(block["kind"] != "unanswered" for block in exchange["blocks"]), exchange
+        assert exchange["downloads"] or not exchange["said"].startswith("Download"), exchange
         self.seen, self.layout = exchange["number"], state["side"]["layout"]
 
     def take(self, step):

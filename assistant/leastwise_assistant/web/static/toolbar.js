@@ -23,7 +23,7 @@ function studyItem({ which, title, rows, changed }) {
     "li",
     {},
     element("button", { class: "study", onclick: choose("open") }, element("b", {}, title), facts),
-    element("button", { ...bin, onclick: choose("delete") }, icon("close")),
+    element("button", { ...bin, onclick: choose("delete") }, icon("bin")),
   );
 }
 
