@@ -32,7 +32,7 @@ def story(turn: Turn, command: commands.Story) -> None:
     fresh = bool(study.size or study.unnamed)
     naming = [commands.Name(place, name) for place, name in enumerate(command.names)] if fresh else []
     starting = [commands.New()] if fresh and not study.is_blank else []
-    trial = Turn(Study() if fresh else study, Context())
+    trial = Turn(Study() if fresh else study, Context(), turn.files)
     trial.do(*naming, adding := commands.AddRows(command.rows))
     asking = [commands.Ask(command.questions)] if command.questions else []
     found = [turn.words("story.question", question=describe(trial, (commands.Ask((q,)),))) for q in command.questions]

@@ -9,7 +9,6 @@ from leastwise.document.parts import Part
 from leastwise.render.voice import Voice
 from leastwise_assistant.blocks import Block, Cues, Kind
 from leastwise_assistant.commands import Command, Context
-from leastwise_assistant.disk import Disk
 from leastwise_assistant.files import Files
 from leastwise_assistant.study import Study
 from leastwise_prompts import listing
@@ -29,7 +28,7 @@ def handler(function: AnyHandler) -> AnyHandler:
 class Turn:
     study: Study
     context: Context
-    files: Files = field(default_factory=Disk)
+    files: Files
     blocks: list[Block] = field(default_factory=list)
     cues: Cues = field(default_factory=Cues)
     is_last: bool = False
