@@ -9,7 +9,7 @@ import pytest
 import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import optimize, stats
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.outliers_influence import variance_inflation_factor
@@ -22,7 +22,15 @@ from leastwise.figures.sheet import FIGURES
 
 ALTERNATIVES = {"two": "two-sided", "less": "less", "greater": "greater"}
 # Checked in the tests of other models, below; the rest are words, or only choose a formula's sign or form.
-ELSEWHERE = {"growth_factor", "growth_rate", "doubling_time", "half_life", "percent_change", "turning_point"}
+ELSEWHERE = {
+    "growth_factor",
+    "growth_rate",
+    "doubling_time",
+    "half_life",
+    "percent_change",
+    "turning_point",
+    "full_width",
+}
 ELSEWHERE |= {"inverse_diagonal", "predictor_sd", "odds_ratio", "odds_ratio_interval", "odds", "log_odds"}
 ELSEWHERE |= {"deviance", "null_deviance", "pseudo_r_squared", "likelihood_ratio_test"}
 NOT_NUMBERS = {"causation", "reliability", "conditions", "direction"}
@@ -301,3 +309,41 @@ def test_a_slope_is_the_lines_where_only_the_data_asked_for_seasons():
     source, line = fitted({"quarter": quarters, "sales": sales}), stats.linregress(range(0, 36, 3), sales)
     assert source.fit.model.name == "seasonal"
     assert [value(source, "slope"), value(source, "r")] == close([line.slope, line.rvalue])
+
+
+@pytest.mark.parametrize(
+    ("model", "curve", "start", "figure", "of_last"),
+    [
+        (
+            {"model": "plateau"},
+            lambda x, low, top, k: low + (top - low) * np.exp(-k * x),
+            [5, 60, 0.3],
+            "half_life",
+            lambda k: math.log(2) / k,
+        ),
+        (
+            {"model": "exponential", "method": "direct"},
+            lambda x, a, b: a * np.exp(b * x),
+            [60, -0.2],
+            "growth_factor",
+            math.exp,
+        ),
+        (
+            {"model": "gaussian"},
+            lambda x, top, mid, width: top * np.exp(-((x - mid) ** 2) / (2 * width**2)),
+            [9, 4, 2],
+            "full_width",
+            lambda width: 2.354820045 * width,
+        ),
+    ],
+)
+def test_the_figures_of_a_curve(model, curve, start, figure, of_last):
+    x = np.arange(9.0)
+    y = np.round(curve(x, *start) + np.sin(5 * x) / 3, 2)
+    source, (found, covariance) = fitted({"x": x, "y": y}, **model), optimize.curve_fit(curve, x, y, start)
+    last, error = found[-1], math.sqrt(covariance[-1, -1])
+    assert value(source, figure) == pytest.approx(of_last(last), rel=1e-5)
+    assert value(source, "t", coefficient=source.terms[-1].label, null=0.25) == pytest.approx(
+        (last - 0.25) / error, rel=1e-3
+    )
+    assert value(source, "sse") == pytest.approx(((y - curve(x, *found)) ** 2).sum(), rel=1e-6)

@@ -26,6 +26,8 @@ from leastwise.infer.analysis import Analysis
 from leastwise.infer.coefficients import coefficients
 from leastwise.infer.effects import contrast, joint_test, typical_case
 from leastwise.infer.section import section_of
+from leastwise.infer.unknowns import quantities
+from leastwise.model.choice import family_of
 
 _MOST_WRITTEN_TERMS = 12
 
@@ -94,6 +96,8 @@ class FitMeasures:
             measures[sheet.se[subject]] = partial(self._told, place, "std_error")
             measures[sheet.low[subject]] = partial(self._end, place, "low", focus)
             measures[sheet.high[subject]] = partial(self._end, place, "high", focus)
+            if is_multiplier or self.fit.specification.curve is not None:
+                measures[sheet.margin[subject]] = partial(_refuse, "interval_lopsided")
             if is_multiplier:
                 measures[sheet.t[subject]] = partial(_refuse, "multiplier_untested")
         return measures
@@ -142,9 +146,15 @@ class FitMeasures:
 
         if When.CONSTANT not in self.holds or When.ANY_LINE not in self.holds:
             measures[sheet.x_intercept] = partial(only_crossing, Fraction(0))
+        for name, _ in family_of(fit.model).also:
+            measures[Quantity(name)] = partial(self._also_told, name)
         if request.y is not None:
             measures[sheet.solved_x] = partial(only_crossing, request.y)
         return measures | {sheet.turning_x: partial(only_turn, "x"), sheet.turning_y: partial(only_turn, "y")}
+
+    def _also_told(self, name: str) -> Fraction:
+        """What a named curve is known by besides its unknowns, such as a plateau's half-life."""
+        return next(told.value for told in quantities(self.fit, self.analysis.confidence) if told.name == name)
 
     def _equation(self, case: tuple[Fraction, ...]) -> Iterator[Relation]:
         """So that a prediction has working, where the equation is short enough to write out."""

@@ -33,9 +33,14 @@ def terms_of(fit: Fitted, labels: Sequence[str]) -> list[Term]:
         if place not in others:
             terms.append(Term(INTERCEPT, label, ("constant",), is_unknown=bool(term.unknown)))
             continue
-        subject = SLOPE if len(others) == 1 and not is_curve else f"b{others.index(place) + 1}"
+        is_slope = place == 1 if _is_direct_exponential(fit) else len(others) == 1 and not is_curve
+        subject = SLOPE if is_slope else f"b{others.index(place) + 1}"
         terms.append(Term(subject, label, _other_names(fit, place), _sole_predictor(fit, place), bool(term.unknown)))
     return terms
+
+
+def _is_direct_exponential(fit: Fitted) -> bool:
+    return fit.model.name == "exponential" and fit.specification.curve is not None and len(fit.solution) == 2
 
 
 def _other_names(fit: Fitted, place: int) -> tuple[str, ...]:
@@ -68,6 +73,7 @@ def conditions_of(fit: Fitted, terms: Sequence[Term]) -> frozenset[When]:
     has_constant = is_linear and specification.has_constant
     slope = next((term for term in terms if term.subject == SLOPE), None)
     is_straight = slope is not None and slope.predictor is not None
+    is_log_in_x = specification.scale == LOG and specification.sole_base == Input(0)
     conditions = {
         When.LINE: has_constant and is_plain and is_straight and not fit.data.several,
         When.ANY_LINE: is_linear and is_straight and not fit.data.several,
@@ -76,7 +82,7 @@ def conditions_of(fit: Fitted, terms: Sequence[Term]) -> frozenset[When]:
         When.CONSTANT: has_constant,
         When.ORIGIN: is_linear and not has_constant,
         When.PLAIN: is_plain,
-        When.EXPONENTIAL: slope is not None and specification.scale == LOG and specification.sole_base == Input(0),
+        When.EXPONENTIAL: _is_direct_exponential(fit) or (slope is not None and is_log_in_x),
         When.NEAR_ZERO: is_straight and x.low - x.span / 2 <= 0 <= x.high,
         When.STUDENT: not isinstance(fit, YesNoFit),
         When.NORMAL: isinstance(fit, YesNoFit),

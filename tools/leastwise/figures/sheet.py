@@ -100,6 +100,7 @@ growth_factor = figure("growth_factor", exp(slope), When.EXPONENTIAL, domain="po
 figure("growth_rate", growth_factor - 1, When.EXPONENTIAL)
 doubling_time = figure("doubling_time", ln(2) / slope, When.EXPONENTIAL, domain="positive")
 half_life = figure("half_life", -ln(2) / slope, When.EXPONENTIAL, domain="positive")
+figure("full_width", domain="positive")
 turning_x, turning_y = figure("turning_x"), figure("turning_y")
 group("turning_point", "values", turning_x, turning_y)
 
