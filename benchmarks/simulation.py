@@ -1,13 +1,15 @@
 """How often the 95% intervals hold their target, and how often each check cries wolf on clean data.
 
-uv run benchmarks/simulation.py [--sets N]
+uv run benchmarks/simulation.py [--sets N] [SCENE...]
 """
 
 import argparse
 import math
 import sys
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -16,63 +18,148 @@ from leastwise.data.column import Column
 from leastwise.data.dataset import Dataset
 from leastwise.data.variable import Variable
 from leastwise.infer.analysis import Analysis
-from leastwise.infer.checks import LEAST_POINTS
+from leastwise.infer.checks import LEAST_POINTS, run_checks
 from leastwise.model.choice import Model
+from leastwise.problems import LeastwiseError
 
 SIZES = (5, 6, 8, 10, 15, 20, 30)
-# Each true curve, on the scale where its noise is added, and the size of that noise.
-TRUTHS = {
-    "linear": (lambda x: 20 + 3 * x, 2),
-    "quadratic": (lambda x: 20 + 3 * x - 0.4 * x * x, 2),
-    "logarithmic": (lambda x: 20 + 8 * math.log(x), 1),
-    "exponential": (lambda x: 2 + 0.2 * x, 0.1),
-    "power": (lambda x: 2 + 1.5 * math.log(x), 0.1),
+MOST_ALARMS = 0.06
+SEASONS = 6 * np.sin(np.arange(12))
+
+
+def even(n, random):
+    return [np.round(np.linspace(1, 10, n), 4)]
+
+
+def scattered(count):
+    return lambda n, random: list(np.round(random.uniform(1, 10, (count, n)), 3))
+
+
+def months(n, random):
+    return [np.arange(1.0, n + 1)]
+
+
+def noisy(size):
+    return lambda truth, random: truth + random.normal(0, size, len(truth))
+
+
+def multiplied(truth, random):
+    return truth * np.exp(random.normal(0, 0.1, len(truth)))
+
+
+def running_on(truth, random):
+    """Each error keeps 60% of the one before."""
+    errors = random.normal(0, 2, len(truth))
+    for i in range(1, len(errors)):
+        errors[i] = 0.6 * errors[i - 1] + 0.8 * errors[i]
+    return truth + errors
+
+
+def tossed(truth, random):
+    return (random.random(len(truth)) < truth).astype(float)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Data that the model suits. One more row than is fitted is drawn, at `ahead` past the data or else at 7."""
+
+    model: str
+    truth: Callable
+    observe: Callable
+    xs: Callable = even
+    sizes: tuple = SIZES
+    kind: str = "number"
+    ahead: int = 0
+    cover: tuple = (0.95, 0.95)  # a method that is not exact is allowed a range
+
+
+def line(*xs):
+    return 20 + 3 * sum(xs)
+
+
+SCENES = {
+    "linear": Scene("linear", line, noisy(2)),
+    "linear, random x": Scene("linear", line, noisy(2), scattered(1)),
+    "linear, repeated x": Scene("linear", line, noisy(2), lambda n, _: [np.arange(n) % 5 * 2.0 + 1], (10, 15, 30)),
+    "three predictors": Scene("linear", line, noisy(2), scattered(3), (10, 20, 50)),
+    "line on months": Scene("linear", line, noisy(2), months, (24, 36, 60), "month_year"),
+    "quadratic": Scene("quadratic", lambda x: 20 + 3 * x - 0.4 * x * x, noisy(2)),
+    "logarithmic": Scene("logarithmic", lambda x: 20 + 8 * np.log(x), noisy(1)),
+    "exponential": Scene("exponential", lambda x: np.exp(2 + 0.2 * x), multiplied),
+    "power": Scene("power", lambda x: 7 * x**1.5, multiplied),
+    "michaelis_menten": Scene(
+        "michaelis_menten", lambda x: 50 * x / (3 + x), noisy(1), sizes=(8, 15, 30), cover=(0.94, 0.96)
+    ),
+    "yes_no": Scene(
+        "yes_no", lambda x: 1 / (1 + np.exp(2.5 - 0.5 * x)), tossed, sizes=(20, 50, 200), cover=(0.94, 0.99)
+    ),
+    "seasonal": Scene(
+        "seasonal",
+        lambda x: 100 + x / 2 + SEASONS[x.astype(int) % 12],
+        running_on,
+        months,
+        (24, 36, 60),
+        "month_year",
+        ahead=3,
+        cover=(0.88, 0.96),
+    ),
 }
-AT = 7
-CHECK_EVERY = 4  # the checks are the slow part, and their rates need fewer digits
+
+
+def column(values):
+    return Column(np.rint(values * 10**4).astype(np.int64), Fraction(1, 10**4))
+
+
+def one_set(scene, n, random):
+    """What was tested, and what came out true."""
+    xs = scene.xs(n, random)
+    extra = np.arange(n + 1.0, n + scene.ahead + 1) if scene.ahead else [7.0]
+    longer = [np.append(x, extra) for x in xs]
+    truth = scene.truth(*longer)
+    y = scene.observe(truth, random)
+    variables = tuple(Variable(f"x{place}", scene.kind) for place in range(len(xs)))
+    analysis = Analysis(Dataset(variables, Variable("y"), tuple(map(column, xs)), column(y[:n])), Model.of(scene.model))
+    mean, single = analysis.bands(tuple(Fraction(x[-1]) for x in longer))
+    outcomes = {check.code: check.status == "concern" for check in run_checks(analysis.fit)}
+    # A forecast's own mean moves with the latest error, so only its range for one value has a fixed target.
+    if mean and not scene.ahead:
+        outcomes["mean"] = mean[0] <= truth[-1] <= mean[1]
+    if single:
+        outcomes["single"] = single[0] <= y[-1] <= single[1]
+    return outcomes
 
 
 def simulate(job):
-    name, n, spacing, sets = job
-    (truth, noise), model = TRUTHS[name], Model.of(name)
-    random = np.random.default_rng([list(TRUTHS).index(name), n, spacing == "even"])
-    tally = Counter()
-
-    def observed(scaled):
-        return math.exp(scaled) if model.name in ("exponential", "power") else scaled
-
-    for number in range(sets):
-        x = [1 + Fraction(9 * i, n - 1) for i in range(n)]
-        if spacing == "random":
-            x = [Fraction(int(value), 1000) for value in random.integers(1000, 10_000, n)]
-        y = [Fraction(round(observed(truth(float(value)) + random.normal(0, noise)) * 10**4), 10**4) for value in x]
-        analysis = Analysis(Dataset((Variable("x"),), Variable("y"), (Column.of(x),), Column.of(y)), model)
-        mean, single = analysis.bands((Fraction(AT),))
-        tally["mean"] += mean[0] <= observed(truth(AT)) <= mean[1]
-        tally["single"] += single[0] <= observed(truth(AT) + random.normal(0, noise)) <= single[1]
-        if number % CHECK_EVERY == 0:
-            tally.update(check.code for check in analysis.checks if check.status == "concern")
-    return {
-        key: tally[key] / sets * (CHECK_EVERY if key in LEAST_POINTS else 1)
-        for key in ("mean", "single", *LEAST_POINTS)
-    }
+    name, n, sets = job
+    random = np.random.default_rng([list(SCENES).index(name), n])
+    tried, found = Counter(), Counter()
+    for _ in range(sets):
+        try:
+            outcomes = one_set(SCENES[name], n, random)
+        except LeastwiseError:
+            continue
+        tried.update(list(outcomes))
+        found.update(key for key, outcome in outcomes.items() if outcome)
+    return {key: found[key] / tried[key] for key in tried}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sets", type=int, default=10_000, help="data sets for each model, size and spacing")
-    sets = parser.parse_args().sets
-    jobs = [(name, n, "even", sets) for name in TRUTHS for n in SIZES] + [("linear", n, "random", sets) for n in SIZES]
-    with ProcessPoolExecutor() as pool:
-        results = dict(zip(jobs, pool.map(simulate, jobs), strict=True))
+    parser.add_argument("scenes", nargs="*", metavar="SCENE", help=f"of: {'; '.join(SCENES)}")
+    parser.add_argument("--sets", type=int, default=2000, help="data sets for each scene and size")
+    options = parser.parse_args()
+    slack = 3 * math.sqrt(0.05 * 0.95 / options.sets)  # what chance alone can add to a rate
     held = True
-    for name, spacing in dict.fromkeys((job[0], job[2]) for job in jobs):
-        rates = [result for job, result in results.items() if (job[0], job[2]) == (name, spacing)]
-        covers = [rate[key] for rate in rates for key in ("mean", "single")]
-        alarms = {code: max(rate[code] for rate in rates) for code in LEAST_POINTS}
-        held &= min(covers) >= 0.94 and max(covers) <= 0.96 and max(alarms.values()) <= 0.08
-        worst = ", ".join(f"{code} {rate:.1%}" for code, rate in alarms.items())
-        print(f"{name}, {spacing} x: coverage {min(covers):.1%} to {max(covers):.1%}; most false alarms: {worst}")
+    with ProcessPoolExecutor() as pool:
+        for name in options.scenes or SCENES:
+            scene = SCENES[name]
+            rates = list(pool.map(simulate, [(name, n, options.sets) for n in scene.sizes]))
+            covers = [rate[key] for rate in rates for key in ("mean", "single") if key in rate]
+            alarms = {code: max(rate[code] for rate in rates) for code in LEAST_POINTS}
+            held &= scene.cover[0] - slack <= min(covers) and max(covers) <= scene.cover[1] + slack
+            held &= max(alarms.values()) <= MOST_ALARMS + slack
+            worst = ", ".join(f"{code} {rate:.1%}" for code, rate in alarms.items() if rate)
+            print(f"{name}: coverage {min(covers):.1%} to {max(covers):.1%}; most false alarms: {worst}", flush=True)
     sys.exit(not held)
 
 

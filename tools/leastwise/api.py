@@ -15,8 +15,8 @@ from leastwise.infer.estimates import Estimate
 from leastwise.model.choice import Method
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
-from leastwise.toolbox import answers, frames, inputs
-from leastwise.toolbox.arguments import DeriveArguments, LimitArguments
+from leastwise.toolbox import answers, frames, inputs, periods
+from leastwise.toolbox.arguments import DeriveArguments, LimitArguments, PredictArguments
 from leastwise.toolbox.dispatch import validate
 from leastwise.toolbox.figure_answers import found_for
 from leastwise.toolbox.figure_shapes import FiguresArguments, FiguresResult
@@ -58,13 +58,25 @@ def fit(x: Predictors, y: Values | None = None, **options: Unpack[Options]) -> F
     return result.shown_as(lambda: notebook.fit_parts(analysis, result))
 
 
-def predict(x: Predictors, y: Values | None = None, at: Asked = (), **options: Unpack[Options]) -> EstimatesResult:
-    """y at each value in `at`; with several predictors, at each row of a frame, mapping or list of lists."""
+def predict(
+    x: Predictors,
+    y: Values | None = None,
+    at: Asked = (),
+    ahead: int | None = None,
+    total: bool = False,
+    **options: Unpack[Options],
+) -> EstimatesResult:
+    """y at each value in `at`; with several predictors, at each row of a frame, mapping or list of lists.
+
+    `ahead` adds so many coming periods, and `total` sums them all.
+    """
     analysis = _analysis(x, y, options)
     names = [variable.name for variable in analysis.data.x_variables]
     are_named = names not in (["x"], _numbered(len(names)))
     cases = [list(map(spell, case)) for case in frames.cases_of(at, names, are_named)]
-    return _estimates_result(analysis, inputs.predictions(analysis, cases, _reading(options)))
+    ahead = validate(PredictArguments, {"ahead": ahead}).ahead
+    estimates = periods.predictions(analysis, cases, ahead, _reading(options))
+    return periods.completed(_estimates_result(analysis, estimates), analysis, estimates, ahead, total)
 
 
 def solve(

@@ -9,10 +9,10 @@ from leastwise.document.parts import Part, plain_text
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
 from leastwise.render import tables
-from leastwise.render.estimates import describe_estimates
+from leastwise.render.estimates import describe_estimates, said_once
 from leastwise.render.prose import describe_fit
 from leastwise.render.voice import voice_of
-from leastwise.toolbox import answers, inputs
+from leastwise.toolbox import answers, inputs, periods
 from leastwise.toolbox.arguments import LimitArguments, TableArguments
 from leastwise.toolbox.dispatch import validate
 from leastwise_assistant.cli.streams import text_width
@@ -31,11 +31,11 @@ def run(options: Namespace) -> tuple[str, str]:
     remarks = " ".join([*answers.describe_reading(table), voice.say("sentences.reading.used", n=analysis.data.n)])
     cases = [_split(text) if analysis.data.several else [text] for text in options.at or ()]
     asking = inputs.asking_options(arguments, table)
-    estimates = inputs.predictions(analysis, cases, asking) + inputs.solutions(
+    estimates = periods.predictions(analysis, cases, options.ahead, asking) + inputs.solutions(
         analysis, options.targets or (), asking, options.readings or (), _split(options.case) if options.case else ()
     )
     if options.command == "fit":
-        return remarks, (_as_json if options.json else _as_prose)(analysis, estimates)
+        return remarks, (_as_json if options.json else _as_prose)(analysis, estimates, options)
     remarks = "\n".join([remarks, *map(plain_text, answers.worded(analysis.findings, voice))])
     if options.command == "derive":
         return remarks, _derivation(options, arguments, analysis)
@@ -61,18 +61,24 @@ def _derivation(options: Namespace, arguments: LimitArguments, analysis: Analysi
     return steps.as_latex(found) if options.style == "latex" else steps.as_text(found)
 
 
-def _as_json(analysis: Analysis, estimates: list[Estimate]) -> str:
+def _as_json(analysis: Analysis, estimates: list[Estimate], options: Namespace) -> str:
     result = answers.fit_result(analysis).model_dump()
     if estimates:
         asked = answers.estimates_result(analysis, estimates)
-        result |= asked.model_dump(include={"estimates", "findings"})
+        asked = periods.completed(asked, analysis, estimates, options.ahead, options.total)
+        result |= asked.model_dump(include={"estimates", "findings", "total"})
         result["summary"] = answers.summary_of([*describe_fit(analysis), asked.summary], [])
     return json.dumps(result, allow_nan=False, indent=2)
 
 
-def _as_prose(analysis: Analysis, estimates: list[Estimate]) -> str:
+def _as_prose(analysis: Analysis, estimates: list[Estimate], options: Namespace) -> str:
     voice = voice_of(analysis.fit)
     sections: list[list[Part]] = [[*describe_fit(analysis), *answers.worded(analysis.findings, voice)]]
-    sections += [[*describe_estimates(analysis, [e], voice), *answers.worded(e.findings, voice)] for e in estimates]
+    if estimates and (options.ahead or options.total):
+        told, _ = periods.remarks(analysis, estimates, options.ahead, options.total)
+        findings = said_once(finding for estimate in estimates for finding in estimate.findings).values()
+        sections.append([*told, *describe_estimates(analysis, estimates, voice), *answers.worded(findings, voice)])
+    else:
+        sections += [[*describe_estimates(analysis, [e], voice), *answers.worded(e.findings, voice)] for e in estimates]
     sections += [[table] for table in (*tables.full_statistics(analysis), tables.report_card(analysis))]
     return "\n\n".join("\n".join(plain_text(part, text_width()) for part in parts) for parts in sections)

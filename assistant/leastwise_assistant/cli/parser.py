@@ -63,6 +63,8 @@ def _study_options(parser: ArgumentParser, estimates: bool, with_values: bool = 
         questions = parser.add_argument_group(say("usage.groups.questions"))
         if with_values:
             _add(questions, "--at", "at", action="append", metavar="X")
+            _add(questions, "--ahead", "ahead", type=int, metavar="N")
+            _add(questions, "--total", "total", action="store_true")
             _add(questions, "--target", "targets", action="append", metavar="Y")
             _add(questions, "--reading", "readings", action="append", metavar="Y")
             _add(questions, "--case", "case", metavar="'A;?;C'")
@@ -121,7 +123,7 @@ def build_parser() -> ArgumentParser:
     _chat_options(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     parser.set_defaults(command="chat", file=None, json_lines=False, plain=False, resume=False, at=None)
-    parser.set_defaults(targets=None, readings=None, case=None)
+    parser.set_defaults(targets=None, readings=None, case=None, ahead=None, total=False)
     parser.set_defaults(llm=os.environ.get("LEASTWISE_LLM"), llm_url=os.environ.get("LEASTWISE_LLM_URL"))
     chat, fit, predict, derive, report, tools, call, mcp = (
         _command(commands, name) for name in ("chat", "fit", "predict", "derive", "report", "tools", "call", "mcp")

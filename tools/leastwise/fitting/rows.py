@@ -65,7 +65,3 @@ def rounding_scatter(fit: Fitted, rows: Integers) -> Floats:
         nudge = np.maximum(np.abs(y), float(grain)) * 1e-6
         scatter *= np.abs(floats_of(scale.forward, [y + nudge]) - floats_of(scale.forward, [y])) / nudge
     return scatter * np.sqrt(fit.weights.floats(rows)) if fit.weights else scatter
-
-
-def errors_in_y(fit: Fitted, rows: Rows, _: Floats) -> Floats:
-    return fit.errors_in_y(rows)

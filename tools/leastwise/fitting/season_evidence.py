@@ -20,7 +20,7 @@ def is_evident(gain: Gain) -> bool:
 @remembered
 def season_gain(fit: Fitted, clock: Clock, cycle: Cycle) -> Gain:
     additions = Additions(fit)
-    times = {clock.place: clock.column.floats(additions.rows)}
+    times = {clock.place: fit.data.xs[clock.place].floats(additions.rows)}
     seasons = floats_of(cycle.grouping.expression, times)
     gain = additions.gain(indicators(seasons))
     _, firsts, periods = np.unique(np.floor(floats_of(cycle.count, times) + 1e-7), True, True)

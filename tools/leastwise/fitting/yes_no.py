@@ -71,14 +71,19 @@ class YesNoFit(DesignedFit):
         return log_odds - signs * leverage / np.maximum(1 - leverage, 1e-12) / chances(signs * log_odds)
 
     @cached_property
-    def share_right(self) -> Fraction:
-        """How often the likelier outcome is the true one, when each case is left out of the fit."""
+    def guesses(self) -> Floats:
+        """Each case's log-odds, when it is left out of the fit."""
         guesses = np.concatenate([self._left_out_log_odds(rows) for rows in chunks(self.n)])
         if self.trials.lines.size <= _MOST_REFIT_CELLS:
             doubts = np.abs(guesses - self.log_odds(slice(None))) / np.maximum(np.abs(guesses), 1e-12)
             for index in np.argsort(-doubts)[: min(int((doubts > 0.5).sum()), _MOST_REFITS)].tolist():
                 guesses[index] = self._log_odds_without(index, guesses[index])
-        is_right, counts = guesses * self.trials.signs > 0, self.trials.counts
+        return guesses
+
+    @cached_property
+    def share_right(self) -> Fraction:
+        """How often the likelier outcome is then the true one."""
+        is_right, counts = self.guesses * self.trials.signs > 0, self.trials.counts
         return Fraction(int(is_right.sum()), self.n) if counts is None else Fraction(counts @ is_right / counts.sum())
 
     def _log_odds_without(self, index: int, rough: float) -> float:
@@ -112,7 +117,8 @@ class YesNoFit(DesignedFit):
         smaller = replace(self.trials, lines=free @ self.trials.lines)
         if not len(free):
             return max(Fraction(smaller.slope(np.zeros(0)).deviance) - self.squared_error, Fraction(0))
-        peak = smaller.likeliest(settled=1e-4 if self.n > 100_000 else 1e-10) or smaller.penalised()
+        # The last step's gain is counted without being taken, and on long data is then right to many digits.
+        peak = smaller.likeliest(settled=0.1 if self.n > 100_000 else 1e-10) or smaller.penalised()
         return max(Fraction(peak.deviance) - self.squared_error, Fraction(0))
 
     def critical(self, confidence: float) -> Fraction:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from leastwise.data.dataset import Dataset
 from leastwise.fitting.methods import fit_model
+from leastwise.fitting.rows import SAMPLE_ROWS, sample_of
 from leastwise.fitting.season_evidence import is_evident, season_gain
 from leastwise.memo import remembered
 from leastwise.model.choice import LINE, SEASONAL, Model
@@ -28,9 +29,10 @@ def has_seasons(data: Dataset, line: Model) -> bool:
     if is_weighted_by_rule or data.y_variable.levels or (clock := clock_of(data)) is None:
         return False
     cycles = [cycle for cycle in clock.cycles if clock.has_two(cycle)]
+    some = data.taken(sample_of(data.n)) if cycles and data.n > SAMPLE_ROWS else data
     for trend in (line, replace(line, name="exponential")) if cycles else ():
         with suppress(LeastwiseError):
-            fit = fit_model(data, trend)
+            fit = fit_model(some, trend)
             if fit.has_scatter and any(is_evident(season_gain(fit, clock, cycle)) for cycle in cycles):
                 return True
     return False

@@ -16,6 +16,8 @@ from leastwise.infer.findings import Finding
 from leastwise.model.choice import LINE, SEASONAL, Model
 from leastwise.problems import LeastwiseError
 
+_CLOSE = Fraction(995, 1000)
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -32,14 +34,19 @@ def has_one_shape(fit: Fitted) -> bool:
     return not fit.data.several and not fit.labels
 
 
-def _check(fit: Fitted, code: str) -> Check:
+def check_of(fit: Fitted, code: str) -> Check:
     return next(check for check in run_checks(fit) if check.code == code)
+
+
+def is_close(fit: Fitted) -> bool:
+    """So close that what it misses is a detail, however certain."""
+    return (fit.explained_share or 0) >= _CLOSE
 
 
 def among_shapes(fit: Fitted) -> Comparison:
     data = fit.data
     held = contest(data, fit.model)
-    curved = _check(fit if held.line.fit.model == fit.model else held.line.fit, "curved")
+    curved = check_of(fit if held.line.fit.model == fit.model else held.line.fit, "curved")
     is_called_for = curved.finding or held.in_logs or held.winner.fit.model.name == SEASONAL
     best = held.winner if is_called_for else held.line
     return Comparison(held.candidates, best, held.line, curved, data.x.high + data.x.span, held.refused, held.in_logs)
@@ -58,12 +65,12 @@ def among_terms(
 def remedies(fit: Fitted) -> Iterator[Fitted]:
     """With several predictors: the models that would follow a bend or the seasons, where the checks find those."""
     data, model, models = fit.data, fit.model, []
-    if _check(fit, "curved").finding and model.name != SEASONAL:
+    if check_of(fit, "curved").finding and model.name != SEASONAL:
         if term := most_helpful(fit):
             models.append(with_terms_of(fit, (*fit.specification.terms, term)))
         if model == LINE:
             models += [Model.of("exponential"), Model.of("power")]
-    if _check(fit, "seasonal").finding and has_seasons(data, replace(LINE, weights=model.weights)):
+    if check_of(fit, "seasonal").finding and has_seasons(data, replace(LINE, weights=model.weights)):
         models.append(Model(SEASONAL, weights=model.weights))
     for remedy in models:
         with suppress(LeastwiseError):
@@ -97,5 +104,5 @@ def _other_shape(fit: Fitted) -> tuple[str, dict[str, object]]:
     except LeastwiseError:
         return "none_known", {}
     if replace(better.model, weights=None) == replace(fit.model, weights=None):
-        return "none_better", {}
+        return "none_closer" if is_close(fit) else "none_better", {}
     return "try", {"better": better}

@@ -13,6 +13,7 @@ from leastwise.fitting.rows import left_out_error, sample_of
 from leastwise.formula.tokens import quoted
 from leastwise.infer.choosing import has_seasons
 from leastwise.infer.compare import Candidate, best_first
+from leastwise.infer.levelling import _levelling as levelling_curves
 from leastwise.memo import remembered
 from leastwise.model.choice import FAMILIES, LINE, SEASONAL, YES_NO, Model
 from leastwise.problems import LeastwiseError
@@ -20,10 +21,10 @@ from leastwise.progress import advance
 
 CURVES = tuple(Model.of(name) for name, family in FAMILIES.items() if family.is_compared)
 _WORTH_IT = 0.9  # what more unknowns must cut the error to
+_AS_GOOD = 0.98  # a curve that comes no nearer than this has only tied with the line
 
-_SOLVED_OUTRIGHT = tuple(curve for curve in CURVES if not FAMILIES[curve.name].equation)
 _WIDE = 100  # y's 90th percentile over its 10th
-_SPARE_ROWS = 3  # beyond its unknowns, for an iterated curve to compete
+_SETTLED_AT = 0.95  # the confidence at which an iterated curve's unknowns must be pinned down
 _ENOUGH_ROWS = 2000  # to tell shapes apart
 _RULES = ("1/x", "1/x^2", "1/y", "1/y^2")
 
@@ -63,8 +64,10 @@ def contest(data: Dataset, in_use: Model) -> Contest:
                 raise
             refused.append(model)
         else:
-            if model == in_use or _may_compete(fit):
-                fits.append(fit)
+            fits.append(fit)
+    if in_use.name != YES_NO:
+        known = {_shape(fit.model) for fit in fits}
+        fits += [fit for fit in levelling_curves(data, in_use.weights, _SETTLED_AT) if _shape(fit.model) not in known]
     line, *others = (Candidate(fit, left_out_error(fit, in_logs=in_logs)) for fit in fits)
     if in_logs and not in_use.weights:
         line = min([line, *_weighted_lines(data)], key=lambda candidate: candidate.error)
@@ -95,10 +98,6 @@ def _shape(model: Model) -> Model:
     return replace(model, name="polynomial" if is_polynomial else model.name, method="log")
 
 
-def _may_compete(fit: Fitted) -> bool:
-    return fit.specification.curve is None or fit.df >= _SPARE_ROWS
-
-
 def _weighted_lines(data: Dataset) -> list[Candidate]:
     lines = []
     for rule in _RULES if data.x_variable.kind == "number" and data.x.low > 0 else _RULES[2:]:
@@ -113,14 +112,14 @@ def _winner(line: Candidate, others: list[Candidate], in_logs: bool) -> Candidat
     for size in sorted({len(candidate.fit.solution) for candidate in others}):
         best = best_first(candidate for candidate in others if len(candidate.fit.solution) == size)[0]
         must_pay = size > len(winner.fit.solution) or (in_logs and winner is line)
-        if best.error < winner.error * (_WORTH_IT if must_pay else 1):
+        if best.error < winner.error * (_WORTH_IT if must_pay else _AS_GOOD if winner is line else 1):
             winner = best
     return winner
 
 
 def _closest(data: Dataset, in_logs: bool, error_at_most: float = math.inf) -> Fitted | None:
     best = None
-    for model in sorted(_SOLVED_OUTRIGHT, key=lambda curve: curve.degree):
+    for model in sorted(CURVES, key=lambda curve: curve.degree):
         with suppress(LeastwiseError):
             fit = fit_model(data, model)
             error = left_out_error(fit, error_at_most, in_logs)

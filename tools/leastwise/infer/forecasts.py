@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import islice, takewhile
+from typing import Literal
 
 import numpy as np
 
@@ -25,6 +26,8 @@ from leastwise.model.scales import PLAIN, Interval
 from leastwise.model.seasons import Clock, clock_of, clock_on
 from leastwise.problems import LeastwiseError
 
+Summary = Literal["total", "average"]
+
 _MOST_CYCLES = 200  # that are searched for a target
 _MOST_TRIED = 60  # periods of the last cycle
 
@@ -34,7 +37,7 @@ class Total:
     cases: tuple[Case, ...]
     value: Fraction
     interval: Interval | None
-    known: int = 0  # how many of the periods have happened, and count as they were
+    known: frozenset[Case]  # the periods that have happened, and count as they were
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,13 @@ def clock_for(fit: Fitted) -> Clock:
     return clock
 
 
-def cases_at(fit: Fitted, times: Sequence[Fraction]) -> list[tuple[Fraction, ...]]:
-    """Any other predictors stay as they were in the latest row."""
+def cases_at(
+    fit: Fitted, times: Sequence[Fraction], held: Mapping[int, Fraction] | None = None
+) -> list[tuple[Fraction, ...]]:
+    """Other predictors, unless held at some value, stay as they were in the latest row."""
     clock = clock_for(fit)
     latest = fit.data.case(int(clock.column.integers.argmax()))
+    latest = tuple((held or {}).get(place, value) for place, value in enumerate(latest))
     return [with_value(latest, clock.place, time) for time in times]
 
 
@@ -90,7 +96,12 @@ def total_of(fit: Fitted, cases: Sequence[Case], confidence: float) -> Total:
         raise LeastwiseError("outside_domain", "total_too_large")
     known, forecast = sum(happened.values(), Fraction(0)), sum(filter(None, values), Fraction(0))
     ends = _ends(fit, unknown, forecast, confidence) if unknown and fit.has_scatter else None
-    return Total(tuple(cases), known + forecast, ends and (known + ends[0], known + ends[1]), len(happened))
+    return Total(
+        tuple(cases),
+        known + forecast,
+        ends and (known + ends[0], known + ends[1]),
+        frozenset(cases[place] for place in happened),
+    )
 
 
 def _observed(fit: Fitted, case: Case) -> Fraction | None:
@@ -125,11 +136,12 @@ def _ends(fit: Fitted, cases: Sequence[Case], total: Fraction, confidence: float
 
 
 @remembered
-def backtest(fit: Fitted, confidence: float) -> Backtest | None:
+def backtest(fit: Fitted, confidence: float, length: Fraction | None = None) -> Backtest | None:
     """None where too little would be left to fit."""
     clock, data = clock_for(fit), fit.data
     cycles = fit.cycles if isinstance(fit, SeasonalFit) else [cycle for cycle in clock.cycles if clock.has_two(cycle)]
-    length = cycles[0].length if cycles else clock.period * max(round(clock.column.span / clock.period / 5), 1)
+    cycle = cycles[0].length if cycles else clock.period * max(round(clock.column.span / clock.period / 5), 1)
+    length = length or cycle
     is_held = clock.column.beyond(clock.column.high - length + clock.period / 2, 1)
     held = np.flatnonzero(is_held)
     held = held[np.argsort(clock.column.integers[held], kind="stable")][:: -(-len(held) // _MOST_TRIED)].tolist()
@@ -145,9 +157,9 @@ def backtest(fit: Fitted, confidence: float) -> Backtest | None:
     forecasts, observed = [value or Fraction(0) for value in made], [data.y[index] for index in held]
     ranges = [bands(earlier, case, confidence)[1] for case in cases]
     inside = sum(1 for ends, y in zip(ranges, observed, strict=True) if ends and ends[0] <= y <= ends[1])
-    steps = round(length / clock.period)
+    steps = round(cycle / clock.period)
     repeats = [_observed(fit, with_value(c, clock.place, clock.after(c[clock.place], -steps))) for c in cases]
-    repeating = _average_miss(repeats, observed) if cycles else None
+    repeating = _average_miss(repeats, observed) if cycles and length <= cycle + clock.period / 2 else None
     return Backtest(cases, forecasts, observed, _average_miss(forecasts, observed) or Fraction(0), repeating, inside)
 
 
@@ -164,11 +176,19 @@ def _average_miss(guesses: Sequence[Fraction | None], observed: Sequence[Fractio
     return sum(misses, Fraction(0)) / len(misses) if len(misses) == len(observed) else None
 
 
-def season_findings(fit: SeasonalFit, confidence: float) -> Iterator[Finding]:
+def seasons_p(fit: SeasonalFit) -> float | None:
     seasons = [cycle.term for cycle in fit.cycles]
-    p = joint_test(fit, [place for place, term in enumerate(fit.terms) if term in seasons]).p
-    if p is not None and p > 1 - confidence:
+    return joint_test(fit, [place for place, term in enumerate(fit.terms) if term in seasons]).p
+
+
+def season_findings(fit: SeasonalFit, confidence: float) -> Iterator[Finding]:
+    if (p := seasons_p(fit)) is not None and p > 1 - confidence:
         yield Finding("weak_seasons", "caution", facts={"p": p})
+    if (tried := backtest(fit, confidence)) and tried.repeating_miss is not None and fit.has_scatter:
+        if tried.inside < len(tried.cases) * confidence / 2:
+            yield Finding("poor_trial", "caution", ("outside",), {"inside": tried.inside, "count": len(tried.cases)})
+        elif tried.miss > 2 * tried.repeating_miss:
+            yield Finding("poor_trial", "caution", facts={"miss": tried.miss, "repeating": tried.repeating_miss})
 
 
 def reaching(fit: SeasonalFit, target: Fraction, confidence: float, held: Mapping[int, Fraction]) -> Estimate:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
 
 from leastwise.arithmetic.exact import exp
 from leastwise.fitting.fitted import Case, Fitted
@@ -27,6 +30,29 @@ def odds_ratio(fit: Fitted, before: Case, after: Case, confidence: float) -> Odd
     margin = fit.critical(confidence) * (change.std_error or 0)
     low, high = exp(change.estimate - margin), exp(change.estimate + margin)
     return OddsRatio(exp(change.estimate), (low, high) if margin and low and high else None, change.p)
+
+
+class Tally(NamedTuple):
+    """Cases, by what happened and by what was guessed when each was left out."""
+
+    yes_right: float
+    yes_wrong: float
+    no_right: float
+    no_wrong: float
+
+
+def tally(fit: YesNoFit) -> Tally:
+    is_yes, is_right = fit.trials.signs > 0, fit.guesses * fit.trials.signs > 0
+    counts = np.ones(fit.n) if fit.trials.counts is None else fit.trials.counts
+    return Tally(*(float(counts @ (side & hit)) for side in (is_yes, ~is_yes) for hit in (is_right, ~is_right)))
+
+
+def area_under_curve(fit: YesNoFit) -> float:
+    """How often a yes has a higher fitted chance than a no, with a tie counted as half."""
+    is_yes, counts = fit.trials.signs > 0, 1.0 if fit.trials.counts is None else fit.trials.counts
+    places = np.unique(np.round(fit.log_odds(slice(None)), 10), return_inverse=True)[1]
+    yeses, noes = (np.bincount(places, side * counts) for side in (is_yes, ~is_yes))
+    return float(yeses @ (np.cumsum(noes) - noes / 2) / (yeses.sum() * noes.sum()))
 
 
 def outcome_findings(fit: YesNoFit, confidence: float) -> Iterator[Finding]:

@@ -9,18 +9,19 @@ import numpy as np
 from leastwise.arithmetic.exact import ln
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.methods import fit_specification
+from leastwise.fitting.rows import SAMPLE_ROWS, sample_of
 from leastwise.formula.tree import ONE, Input, Operation, raised
 from leastwise.model.choice import SEASONAL
 from leastwise.problems import LeastwiseError
 
-_MOST_ROWS = 20_000  # enough to tell the rules apart
+_WORTH_WEIGHTING = 1.0  # in log-likelihood
 
 
 def best_weights(fit: Fitted) -> str | None:
     """The rule under which the data is likeliest, if any does better than no weights."""
     if fit.model.name == SEASONAL:
         return None
-    data = fit.data if fit.n <= _MOST_ROWS else fit.data.taken(np.arange(0, fit.n, -(-fit.n // _MOST_ROWS)))
+    data = fit.data if fit.n <= SAMPLE_ROWS else fit.data.taken(sample_of(fit.n))
     data = replace(data, weights=None)
     numbers = [place for place in range(len(data.xs)) if place not in fit.labels]
     uses_x = numbers == [0] and data.x.low > 0 and data.x_variable.kind == "number"
@@ -36,6 +37,8 @@ def best_weights(fit: Fitted) -> str | None:
             likelihoods[text] = _log_likelihood(
                 fit_specification(data, fit.model, replace(fit.specification, weights=rule))
             )
+    if None in likelihoods:
+        likelihoods[None] += _WORTH_WEIGHTING
     return max(likelihoods, key=likelihoods.__getitem__, default=None)
 
 

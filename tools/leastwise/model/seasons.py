@@ -23,7 +23,7 @@ _DAYS_IN_MONTH = Fraction(1461, 48)
 _WEEKDAY_OF_1970 = 4  # it began on a Thursday
 _WRAPS = {"month": 12, "quarter": 4, "weekday": 7}  # each function of that name counts up to this, and starts again
 _COUNTED = {"month": "month", "quarter": "quarter", "day": "weekday"}  # by the unit that a plain number is in
-_MOST_SEEN = 100_000  # rows, to find the usual gap
+_MOST_SEEN = 20_000  # rows, to find the usual gap and the seasons
 
 
 @dataclass(frozen=True)
@@ -118,12 +118,14 @@ class Clock:
         names = [say(f"seasonal.numbered.{name}", count=place + 1) for place in range(_WRAPS[name])]
         return _cycle(name, Input(self.place), _WRAPS[name], names)
 
+    @remembered
     def has_two(self, cycle: Cycle) -> bool:
         """Whether the data goes round this cycle twice."""
         if self.column.span <= cycle.length:
             return False
-        counts = np.floor(floats_of(cycle.count, {self.place: self.column.floats()}) + 1e-7).astype(np.int64)
-        held = np.flatnonzero(np.bincount(counts - counts.min())) if np.ptp(counts) < 10**7 else np.unique(counts)
+        some = slice(None, None, len(self.column) // _MOST_SEEN + 1)
+        counts = np.floor(floats_of(cycle.count, {self.place: self.column.floats(some)}) + 1e-7).astype(np.int64)
+        held = np.unique(counts)
         seasons = len(np.unique(held % len(cycle.grouping.names)))
         return 2 <= seasons <= len(held) // 2
 
@@ -168,7 +170,7 @@ def _counts_time(variable: Variable, column: Column) -> bool:
 
 def clock_on(data: Dataset, place: int) -> Clock | None:
     variable, column = data.x_variables[place], data.xs[place]
-    gaps = np.sort(np.diff(np.unique(column.integers[:_MOST_SEEN] if _is_sorted(column) else column.integers)))
+    gaps = np.sort(np.diff(np.unique(column.integers[:_MOST_SEEN])))
     if not len(gaps):
         return None
     period = int(gaps[(len(gaps) - 1) // 2]) * column.step
@@ -182,8 +184,3 @@ def clock_on(data: Dataset, place: int) -> Clock | None:
         near = (part for part in (Fraction(1, 12), Fraction(1, 4)) if abs(period / part - 1) < Fraction(1, 10))
         return None if (part := next(near, None)) is None else Clock(place, variable, column, part)
     return Clock(place, variable, column, period)
-
-
-def _is_sorted(column: Column) -> bool:
-    """Rising at every row, so that its first rows show its gaps."""
-    return bool((column.integers[1:] > column.integers[:-1]).all())

@@ -41,6 +41,14 @@ class Chances(Amounts):
             return number(value * 100, 3) + "%"
         return written(round_to(value * 100, min(-1, order_of(nearer * 100) - 1))) + "%"
 
+    def odds(self, value: Fraction) -> str:
+        if min(value, 1 - value) < _LEAST_SHOWN:
+            return say("yes_no.long_odds")
+        odds = value / (1 - value)
+        return say(
+            "yes_no.odds_on" if odds >= 1 else "yes_no.odds_against", odds=number(odds, 3), against=number(1 / odds, 3)
+        )
+
     def bare(self, value: Fraction, exact: bool = False) -> str:
         return self.amount(value, exact)
 

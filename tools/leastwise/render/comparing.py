@@ -8,6 +8,7 @@ from leastwise.document.parts import Equation, Part
 from leastwise.document.table import TextTable
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.infer.compare import Candidate
+from leastwise.infer.comparison import check_of, is_close
 from leastwise.model.choice import SEASONAL
 from leastwise.render.tables import NOTHING, p_cell, shown
 from leastwise.render.voice import FitVoice, model_name, term_name, voice_of
@@ -47,8 +48,8 @@ def _among_shapes(analysis: Analysis, comparison: Comparison, voice: FitVoice) -
     sentences = [voice.say(f"sentences.compare.{_reason(comparison)}", best=best.fit, line=line.fit, **facts)]
     if chosen is not line and chosen.fit.model == analysis.model:
         sentences.append(voice.say("sentences.compare.in_use"))
-    if chosen is not line and any(f.code == "curved" for f in analysis.under(chosen.fit.model).findings):
-        sentences.append(voice.say("sentences.compare.still_bends"))
+    if chosen is not line and check_of(analysis.under(chosen.fit.model).fit, "curved").finding:
+        sentences.append(voice.say(f"sentences.compare.{'nearly_fits' if is_close(chosen.fit) else 'still_bends'}"))
     return " ".join(sentences)
 
 

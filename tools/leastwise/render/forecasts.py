@@ -1,6 +1,6 @@
 """Forecasts in words: the trend, each season's effect, the coming periods, totals, and how the last cycle went."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 
 from leastwise.document.numbers import significant
@@ -8,15 +8,13 @@ from leastwise.document.parts import Equation, Part
 from leastwise.document.table import TextTable
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
-from leastwise.infer.forecasts import Backtest, Total, backtest, clock_for, next_cycle
+from leastwise.infer.forecasts import Backtest, Summary, Total, backtest, clock_for, next_cycle, seasons_p
 from leastwise.model.scales import PLAIN
-from leastwise.model.seasons import Cycle
+from leastwise.model.seasons import Cycle, clock_of
 from leastwise.render.meaning import effects_beside, steady_change
 from leastwise.render.tables import NOTHING
 from leastwise.render.voice import FitVoice
 from leastwise_prompts import listing, say
-
-_WORTH_CARRYING = Fraction(1, 10)  # of the scatter
 
 
 def describe_seasonal(analysis: Analysis, fit: SeasonalFit, voice: FitVoice) -> list[Part]:
@@ -52,20 +50,33 @@ def season_effects(fit: SeasonalFit, cycle: Cycle) -> dict[str, Fraction]:
     return {cycle.grouping.names[int(level) - 1]: scale.back(effect) or Fraction(0) for level, effect in effects}
 
 
-def describe_seasons(fit: SeasonalFit, voice: FitVoice) -> list[Part]:
+def _each_season(fit: SeasonalFit, effects: dict[str, Fraction], voice: FitVoice) -> str:
     way, neutral = ("added", 0) if fit.specification.scale == PLAIN else ("multiplied", 1)
-    paragraphs: list[Part] = []
+    sides = {name: "above" if effect > neutral else "below" for name, effect in effects.items()}
+    return listing(
+        [voice.say(f"seasonal.{way}.{sides[name]}", season=name, size=abs(effects[name] - neutral)) for name in effects]
+    )
+
+
+def describe_seasons(fit: SeasonalFit, voice: FitVoice) -> Iterator[str]:
     for cycle in fit.cycles:
         effects = season_effects(fit, cycle)
-        each = [
-            voice.say(
-                f"seasonal.{way}.{'above' if effect > neutral else 'below'}", season=name, size=abs(effect - neutral)
-            )
-            for name, effect in effects.items()
-        ]
         ends = {"high": max(effects, key=effects.__getitem__), "low": min(effects, key=effects.__getitem__)}
-        paragraphs.append(voice.say("seasonal.effects", noun=cycle.grouping.label, each=listing(each), **ends))
-    return paragraphs
+        yield voice.say("seasonal.effects", noun=cycle.grouping.label, each=_each_season(fit, effects, voice), **ends)
+
+
+def describe_evidence(fit: SeasonalFit, voice: FitVoice, confidence: float, names: Collection[str]) -> list[str]:
+    """The effects of the seasons that are named, or of all; and whether they could be chance."""
+    effects = {name: size for cycle in fit.cycles for name, size in season_effects(fit, cycle).items() if name in names}
+    told = [voice.say("seasonal.named_effects", each=_each_season(fit, effects, voice))] if effects else []
+    told = told or list(describe_seasons(fit, voice))
+    if (p := seasons_p(fit)) is None:
+        return told
+    return (
+        [*told, voice.say("seasonal.real", p=p)]
+        if p <= 1 - confidence
+        else [voice.say("seasonal.not_shown", p=p), *told]
+    )
 
 
 def _runs(fit: SeasonalFit, voice: FitVoice) -> Iterator[str]:
@@ -79,12 +90,16 @@ def _runs(fit: SeasonalFit, voice: FitVoice) -> Iterator[str]:
     yield voice.say("seasonal.carried", kept=fit.persistence)
 
 
-def describe_held(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
+def describe_held(analysis: Analysis, voice: FitVoice, stated: Collection[int] = ()) -> Iterator[str]:
     """What the coming periods assume of the other predictors."""
-    if analysis.data.several:
+    if len(analysis.data.xs) > len(stated) + 1:
         clock = clock_for(analysis.fit)
         latest = analysis.data.case(int(clock.column.integers.argmax()))
-        values = [x.named(latest[place], exact=True) for place, x in enumerate(voice.xs) if place != clock.place]
+        values = [
+            x.named(latest[place], exact=True)
+            for place, x in enumerate(voice.xs)
+            if place not in (clock.place, *stated)
+        ]
         yield voice.say("seasonal.held", values=values)
 
 
@@ -123,19 +138,19 @@ def backtest_table(analysis: Analysis, tried: Backtest, voice: FitVoice) -> Text
     )
 
 
-def describe_total(analysis: Analysis, total: Total, voice: FitVoice) -> str:
-    count, forecast = len(total.cases), len(total.cases) - total.known
-    clock = None if analysis.data.several and not isinstance(analysis.fit, SeasonalFit) else clock_for(analysis.fit)
-    if clock:
+def describe_total(analysis: Analysis, total: Total, voice: FitVoice, summary: Summary = "total") -> str:
+    count, known = len(total.cases), len(total.known)
+    divisor = count if summary == "average" else 1
+    facts = {"count": count, "value": total.value / divisor, "summary": say(f"seasonal.total.{summary}")}
+    if clock := clock_for(analysis.fit) if isinstance(analysis.fit, SeasonalFit) else clock_of(analysis.data):
         times = [case[clock.place] for case in total.cases]
         span = voice.xs[clock.place].between(min(times), max(times))
-        sentences = [
-            voice.say(f"seasonal.total.{'span' if forecast else 'past'}", count=count, span=span, value=total.value)
-        ]
+        sentences = [voice.say(f"seasonal.total.{'span' if known < count else 'past'}", span=span, **facts)]
     else:
-        sentences = [voice.say("seasonal.total.cases", count=count, value=total.value)]
-    if total.known and forecast:
-        sentences.append(voice.say("seasonal.total.partly_known", known=total.known, forecast=forecast))
+        sentences = [voice.say("seasonal.total.cases", **facts)]
+    if 0 < known < count:
+        sentences.append(voice.say("seasonal.total.partly_known", known=known, forecast=count - known))
     if total.interval:
-        sentences.append(voice.say("seasonal.total.range", range=total.interval, level=analysis.confidence))
+        ends = [end / divisor for end in total.interval]
+        sentences.append(voice.say("seasonal.total.range", range=ends, level=analysis.confidence))
     return " ".join(sentences)

@@ -210,6 +210,8 @@ class _Slots(Formatter):
                 return in_full(value) if exact else number(value)
             case "percent":
                 return percent(value)
+            case "odds" if isinstance(voice.y, Chances):
+                return voice.y.odds(value)
             case "ratio":
                 return ratio(value)
             case "rate":

@@ -27,6 +27,7 @@ from leastwise.render.prose import describe_fit, describe_rows
 from leastwise.render.tables import term_names
 from leastwise.render.voice import FitVoice, Voice, model_name, term_name, voice_of
 from leastwise.toolbox import results
+from leastwise.toolbox.particulars import particulars
 from leastwise_prompts import say
 
 _LONGEST_EXACT_BITS = 4000  # a longer fraction helps nobody, and Python refuses to print one three times that
@@ -78,6 +79,7 @@ def fit_result(analysis: Analysis) -> results.FitResult:
         x_origin=fit.x_origin,
         checks=[results.Check(code=check.code, status=check.status) for check in analysis.checks],
         terms=[_term_test(term_name(term, fit.data.x_variables), test) for term, test in term_tests(fit).items()],
+        **particulars(analysis),
     )
 
 
@@ -127,7 +129,7 @@ def _estimate(estimate: Estimate, voice: FitVoice, findings: list[Notice]) -> re
 
 def comparison_result(analysis: Analysis, comparison: Comparison) -> results.ComparisonResult:
     chosen, variables = comparison.recommended.fit, analysis.data.x_variables
-    judged = analysis if comparison.curved is None else analysis.under(chosen.model)
+    judged = analysis if comparison.recommended.test else analysis.under(chosen.model)
     findings = worded(judged.findings, voice_of(judged.fit))
     candidates = [
         results.Candidate(
@@ -137,6 +139,7 @@ def comparison_result(analysis: Analysis, comparison: Comparison) -> results.Com
             leave_one_out_error=candidate.error,
             far_y=None if comparison.far_x is None else candidate.fit.at((comparison.far_x,)),
             formula=candidate.fit.model.formula,
+            weights=candidate.fit.model.weights,
             dropped=candidate.test
             and _term_test(" + ".join(term_name(t, variables) for t in candidate.dropped), candidate.test),
         )
@@ -148,6 +151,7 @@ def comparison_result(analysis: Analysis, comparison: Comparison) -> results.Com
         recommended=chosen.model.name,
         candidates=candidates,
         far_x=comparison.far_x,
+        errors_in_logs=comparison.in_logs,
     )
 
 

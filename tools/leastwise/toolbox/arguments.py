@@ -118,6 +118,8 @@ class LimitArguments(FitArguments):
 class PredictArguments(LimitArguments):
     at: Values | None = None
     cases: Annotated[list[Values], BeforeValidator(listed)] | None = None
+    ahead: int | None = None
+    total: bool = False
 
 
 class SolveArguments(LimitArguments):

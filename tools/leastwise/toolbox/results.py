@@ -66,6 +66,33 @@ class TermTest(Record):
     p: Float
 
 
+class OddsRatio(Record):
+    change: str
+    ratio: Float
+    low: Float
+    high: Float
+
+
+class YesNo(Record):
+    event: str
+    odds_ratios: list[OddsRatio]
+    share_right: Float
+    share_right_by_guessing: Float
+
+
+class SeasonEffect(Record):
+    season: str
+    effect: Float
+
+
+class Seasonal(Record):
+    multiplies: bool
+    effects: list[SeasonEffect]
+    persistence: Float
+    last_cycle_miss: Float
+    repeating_miss: Float
+
+
 class FitResult(Result):
     model: str
     n: int
@@ -80,6 +107,8 @@ class FitResult(Result):
     x_origin: Float
     checks: list[Check]
     terms: list[TermTest]
+    yes_no: YesNo | None = None
+    seasonal: Seasonal | None = None
 
 
 class Estimate(Record):
@@ -98,9 +127,16 @@ class Estimate(Record):
         return [replace(finding, message="") for finding in findings]
 
 
+class Total(Record):
+    y: Float
+    low: Float
+    high: Float
+
+
 class EstimatesResult(Result):
     equation: str
     estimates: list[Estimate]
+    total: Total | None = None
 
 
 class Candidate(Record):
@@ -110,6 +146,7 @@ class Candidate(Record):
     leave_one_out_error: Float
     far_y: Float
     formula: str | None = None
+    weights: str | None = None
     dropped: TermTest | None = None
 
 
@@ -117,6 +154,7 @@ class ComparisonResult(Result):
     recommended: str
     candidates: list[Candidate]
     far_x: Float
+    errors_in_logs: bool = False
 
 
 class Step(Record):

@@ -12,7 +12,7 @@ from leastwise.figures.request import Known
 from leastwise.infer.compare import terms_lacking
 from leastwise.problems import LeastwiseError
 from leastwise.render.voice import voice_of
-from leastwise.toolbox import answers, inputs, results
+from leastwise.toolbox import answers, inputs, periods, results
 from leastwise.toolbox import arguments as takes
 from leastwise.toolbox.brevity import estimates_in_brief, table_in_brief
 from leastwise.toolbox.figure_shapes import FiguresArguments, FiguresResult
@@ -55,12 +55,13 @@ def fit_regression(arguments: takes.FitArguments, roots: Roots) -> results.FitRe
 
 @tool
 def predict_y(arguments: takes.PredictArguments, roots: Roots) -> results.EstimatesResult:
-    if bool(arguments.at) == bool(arguments.cases):
+    if (arguments.at and arguments.cases) or not (arguments.at or arguments.cases or arguments.ahead):
         raise LeastwiseError("invalid_arguments", "nothing_asked")
     analysis = analyse(arguments, table := load_table(arguments, roots))
     cases = arguments.cases or [[value] for value in arguments.at or ()]
-    estimates = inputs.predictions(analysis, cases, inputs.asking_options(arguments, table))
-    return _with_reading(estimates_in_brief(analysis, estimates), table)
+    estimates = periods.predictions(analysis, cases, arguments.ahead or None, inputs.asking_options(arguments, table))
+    result = estimates_in_brief(analysis, estimates)
+    return _with_reading(periods.completed(result, analysis, estimates, arguments.ahead, arguments.total), table)
 
 
 @tool

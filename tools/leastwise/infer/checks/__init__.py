@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from leastwise.fitting.fitted import Fitted
-from leastwise.fitting.methods import fit_specification
+from leastwise.fitting.methods import fit_model, fit_specification
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.checks.bends import curved, most_helpful
 from leastwise.infer.checks.spread import uneven_spread
 from leastwise.infer.checks.strays import Strays
-from leastwise.infer.checks.time import seasonal, serial_correlation
+from leastwise.infer.checks.time import is_in_a_run, seasonal, serial_correlation
 from leastwise.infer.checks.verdict import LEAST_POINTS, Check, Status, not_checked, verdict
 from leastwise.infer.contest import closest_curve, with_seasons
+from leastwise.infer.findings import Finding
 from leastwise.memo import remembered
 from leastwise.model.terms import Power, Term
 from leastwise.problems import LeastwiseError
@@ -51,8 +53,22 @@ def _of_amounts(fit: Fitted) -> list[Check]:
     seasons = seasonal(fit)
     if seasons.finding:
         rows = _only_if_shared(rows, lambda: with_seasons(fit))
-    runs = [] if bend.finding else [serial_correlation(fit, strays.rows.residuals)]
-    return [*rows, bend, seasons, uneven_spread(fit), *runs]
+    spread = uneven_spread(fit)
+    rows[:1] = _only_if_shared(rows[:1], lambda: _evened(fit, spread))
+    if bend.finding:
+        return [*rows, bend, seasons, spread]
+    runs = serial_correlation(fit, strays.rows.residuals)
+    if runs.finding and (stray := rows[0].finding) and is_in_a_run(fit, strays.rows.residuals, stray.rows[0]):
+        rows[0] = verdict("outlier")
+    return [*rows, bend, seasons, spread, runs]
+
+
+def _evened(fit: Fitted, spread: Check) -> Fitted | None:
+    """With the weights that suit the scatter: where that is wide, a large error is no surprise."""
+    if spread.finding and isinstance(rule := spread.finding.facts["rule"], str) and not fit.weights:
+        with suppress(LeastwiseError):
+            return fit_model(fit.data, replace(fit.model, weights=rule))
+    return None
 
 
 def _bent(fit: Fitted) -> Fitted | None:
@@ -73,8 +89,15 @@ def _only_if_shared(checks: list[Check], better: Callable[[], Fitted | None]) ->
     """A row that a better model accounts for is no stray."""
     if not any(check.finding for check in checks) or (fit := better()) is None:
         return checks
-    strays, kept = Strays(fit), []
-    for check, again in zip(checks, (strays.outlier, strays.influential_point), strict=True):
-        is_cleared = check.finding and not ((finding := again().finding) and check.finding.rows[0] in finding.rows)
-        kept.append(verdict(check.code) if is_cleared else check)
-    return kept
+    strays = Strays(fit)
+    again = {"outlier": strays.outlier, "influential_point": strays.influential_point}
+    return [_shared(check.finding, again[check.code]().finding) if check.finding else check for check in checks]
+
+
+def _shared(finding: Finding, again: Finding | None) -> Check:
+    if again is None or finding.rows[0] not in again.rows:
+        return verdict(finding.code)
+    rows = tuple(row for row in finding.rows if row in again.rows)
+    sentences = tuple(key for key in finding.sentences if key != "others" or len(rows) > 1)
+    facts = {**finding.facts, "others": rows[1:]}
+    return verdict(finding.code, replace(finding, sentences=sentences, facts=facts, rows=rows))

@@ -98,8 +98,8 @@ class Strays:
             return skipped
         remote = np.flatnonzero(self.rows.slack < 1 - min(3 * len(self.fit.solution) / self.n, 0.9) - 1e-12)
         is_bent = any(not isinstance(factor.base, Input) for term in self.fit.terms for factor in term.powers)
-        if (is_bent or self.fit.weights) and self.fit.df > 1:
-            # Logarithms, reciprocals and weights make the smallest x remote, so there a row must also be out of line.
+        if (is_bent or self.fit.specification.curve is not None or self.fit.weights) and self.fit.df > 1:
+            # Curves and weights make an end of x remote, so there a row must also be out of line.
             out_of_line = self.removed_error[remote] > self._removed_by_chance(1 - ALARM)
             remote = remote[out_of_line | (self.rows.slack[remote] == 0)]
         distances = self.cooks_distance(remote)

@@ -42,6 +42,14 @@ def serial_correlation(fit: Fitted, residuals: Floats) -> Check:
     return verdict("serial_correlation", finding if p < ALARM else None)
 
 
+def is_in_a_run(fit: Fitted, residuals: Floats, row: int) -> bool:
+    """Whether a neighbour in time is out on the same side, and at least half as far. A typo stands alone."""
+    order = np.arange(fit.n)[_time_order(fit)]
+    place = int((order == fit.data.index_of(row - 1)).argmax())
+    beside = [order[other] for other in (place - 1, place + 1) if 0 <= other < fit.n]
+    return bool((residuals[beside] / residuals[order[place]] > 0.5).any())
+
+
 def _time_order(fit: Fitted) -> Rows | None:
     """The rows by rising x, if x is a date or takes equal steps. Beside other predictors, it must be a time."""
     data = fit.data
