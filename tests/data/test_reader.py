@@ -132,6 +132,13 @@ def test_words_that_start_with_a_number_are_levels(cells):
     assert read_values("c", cells * 2).cells.variable.levels == tuple(cells)
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_table_of_words_alone_is_read_if_they_repeat(separator):
+    text = "Trial\ngroup,cured\n" + "drug,yes\ndrug,no\nnone,no\n" * 2 + "\nSource: us"
+    group, cured = read_text(text.replace(",", separator)).columns
+    assert (group.name, group.cells.variable.levels, cured.cells.values()) == ("group", ("drug", "none"), [1, 0, 0] * 2)
+
+
 def test_a_lone_minus_sign_does_not_make_utf_8_look_like_another_encoding():
     content = "date,visits\n2024-01-05,10.5\n2024-01-07,−14\n2024-01-09,1900.25\n".encode()
     assert pairs(read_bytes(content)) == expected([(0, "10.5"), (2, -14), (4, "1900.25")])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from leastwise.data.across import upright
 from leastwise.data.cells import Note
 from leastwise.data.grid import Grid
-from leastwise.data.layout import Layout, find_layouts
+from leastwise.data.layout import Layout, find_layouts, find_words
 from leastwise.data.sorts import Sort
 from leastwise.data.text import match_key, one_line
 from leastwise.problems import AmbiguityError, LeastwiseError
@@ -33,6 +33,7 @@ def choose_table(grids: Mapping[str, Grid], name: str | None, wanted: tuple[str,
     """The table that is named, or that has the columns that are, or else the only real one."""
     named = [sheet for sheet in grids if name is not None and match_key(sheet) == match_key(name)]
     tables = [found for sheet in named or grids for found in _tables(sheet, grids[sheet], wanted)]
+    tables = tables or [Found(sheet, words, "") for sheet in named or grids if (words := find_words(grids[sheet]))]
     if not tables:
         raise LeastwiseError("unreadable_table", "no_numbers")
     chosen = tables

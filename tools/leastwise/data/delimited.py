@@ -145,7 +145,7 @@ def _find_separator(lines: list[str]) -> tuple[str, _Merit]:
     merits = {mark: _merit(_sample_rows(lines, mark)) for mark in marks}
     best = max(merits, key=lambda mark: merits[mark]._replace(is_headed=False), default=",")
     if not (most := merits.get(best, _Merit())).columns:
-        return "\t" if "\t" in text else ",", most
+        return max(present, key=text.count, default=","), most
     for mark in present:
         own = merits[mark]
         # A tab or a semicolon is rarely there by accident, while commas and spaces also live inside cells.

@@ -25,7 +25,7 @@ def data_columns(layout: Layout, separator: str | None, has_row_names: bool) -> 
     columns = layout.columns
     if separator and not layout.is_turned:
         columns = _under_their_names(layout, separator, has_row_names)
-    columns = _without_margins(columns)
+    columns = _without_margins(columns) or columns
     while layout.header.names and len(columns) > 2 and _is_row_index(columns[0], has_row_names):
         columns, has_row_names = columns[1:], False
     return columns

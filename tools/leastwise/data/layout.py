@@ -1,5 +1,6 @@
 """Finding the tables in a grid that was laid out for eyes, with titles, notes, margins and other tables."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,6 +13,7 @@ from leastwise.data.dates import read_moment
 from leastwise.data.grid import Grid
 from leastwise.data.header import Header, find_header, is_called, named_as_wanted
 from leastwise.data.sorts import Sort, unmarked
+from leastwise.data.text import one_line
 from leastwise.data.totals import mentions_total
 from leastwise.limits import enforce
 from leastwise.progress import advance
@@ -55,6 +57,29 @@ def find_layouts(grid: Grid, wanted: Sequence[str] = ()) -> list[Layout]:
             layouts.append(replace(layout, rows=layout.rows + start))
             parts += [(start + end, stop), (start, start + layout.header.start)]
     return [part for layout in sorted(layouts, key=lambda layout: int(layout.rows[0])) for part in _by_period(layout)]
+
+
+def find_words(grid: Grid) -> Layout | None:
+    """A table with no values at all: a header over columns in which words repeat, such as a group and an outcome."""
+    lines = [_line(grid, place) for place in range(min(len(grid), _HEAD_SIZES[0]))]
+    widths = Counter(len(line.filled) for line in lines if len(line.filled) > 1)
+    usual = max(widths, key=widths.__getitem__, default=2)
+    top = next((place for place, line in enumerate(lines) if len(line.filled) >= usual), None)
+    if top is None or not grid.widths[top + 1 :].any():
+        return None
+    header, columns = lines[top], _columns(grid.part(top + 1, len(grid)), usual=len(lines[top].cells))
+    is_row = np.count_nonzero([cells.sorts for cells in columns], axis=0) > 1
+    columns = [cells.take(is_row) for cells in columns]
+    for cells, name in zip(columns, header.cells, strict=False):
+        cells.name = one_line(name)
+    named = [cells for cells in columns if cells.name]
+    if sum(0 < len(cells.texts.by_text().firsts) * 2 <= len(cells) for cells in named) < 2:
+        return None
+    body = Body(lines[top + 1 :], top + 1, {}, header.filled)
+    rows = np.flatnonzero(is_row) + top + 1
+    return Layout(
+        Header(header.cells, top, []), body, columns, rows, lines_above=sum(bool(line.filled) for line in lines[:top])
+    )
 
 
 def _line(grid: Grid, place: int) -> Line:
