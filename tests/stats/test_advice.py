@@ -82,10 +82,23 @@ def test_advice_never_goes_round_in_a_circle():
     x = np.arange(1, 31)
     y = np.round(30 + (x - 12) ** 2 / 6 + 8 * np.abs(x % 20 - 10) / 3 + noise(30) / 3, 1)
     best = compared(x, y)["recommended"]
-    assert analyse(x, y).checks[1].finding.facts["better"].model.name == best
+    assert "compare the models" in message(leastwise.fit(x, y), "curved")
     again = compared(x, y, model=best)
     assert (again["recommended"], "none does better" in again["summary"]) == (best, True)
     assert "none fits well" in message(leastwise.fit(x, y, model=best), "curved")
+
+
+def test_a_curve_that_levels_off_competes():
+    x = np.arange(16)
+    assert compared(x, np.round(22 + 68 * np.exp(-x / 4) + noise(16) / 3, 1))["recommended"] == "plateau"
+
+
+def test_groups_of_two_rows_do_not_pass_for_uneven_scatter():
+    found = [
+        leastwise.fit({"pair": list("abcdefghijkl") * 2, "x": A[:24]}, np.round(A[:24] + noise(24, seed), 2))
+        for seed in range(10)
+    ]
+    assert sum("uneven_spread" in codes(result) for result in found) <= 1
 
 
 def test_a_large_error_where_the_scatter_is_wide_is_no_typo():

@@ -1,4 +1,4 @@
-"""Which model to recommend, and what to advise of one that misses a bend. The two always agree."""
+"""Which model to recommend, and what to advise of one that misses a bend."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -45,7 +45,7 @@ def is_close(fit: Fitted) -> bool:
 
 def among_shapes(fit: Fitted) -> Comparison:
     data = fit.data
-    held = contest(data, fit.model)
+    held = contest(data, fit.model, True)
     curved = check_of(fit if held.line.fit.model == fit.model else held.line.fit, "curved")
     is_called_for = curved.finding or held.in_logs or held.winner.fit.model.name == SEASONAL
     best = held.winner if is_called_for else held.line
@@ -100,6 +100,11 @@ def _with_advice(fit: Fitted, finding: Finding) -> Finding:
 def _other_shape(fit: Fitted) -> tuple[str, dict[str, object]]:
     try:
         small = fit if sampled(fit.data) is fit.data else fit_model(sampled(fit.data), fit.model)
+        quick = contest(small.data, small.model, False)
+        if fit.specification.is_line and quick.winner is not quick.line:
+            # Some curve does better. Which is best can wait until someone asks.
+            winner = quick.winner.fit
+            return ("compare", {}) if check_of(winner, "curved").finding else ("try", {"better": winner})
         better = among_shapes(small).recommended.fit
     except LeastwiseError:
         return "none_known", {}

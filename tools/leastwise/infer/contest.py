@@ -52,7 +52,8 @@ def is_wide(data: Dataset) -> bool:
 
 
 @remembered
-def contest(data: Dataset, in_use: Model) -> Contest:
+def contest(data: Dataset, in_use: Model, searches: bool) -> Contest:
+    """The curves that level off take a search, and ten times as long as all the others."""
     in_logs, fits, refused = is_wide(data), [], []
     rivals = _rivals(data, in_use)
     for place, model in enumerate(rivals):
@@ -65,7 +66,7 @@ def contest(data: Dataset, in_use: Model) -> Contest:
             refused.append(model)
         else:
             fits.append(fit)
-    if in_use.name != YES_NO:
+    if searches and in_use.name != YES_NO:
         known = {_shape(fit.model) for fit in fits}
         fits += [fit for fit in levelling_curves(data, in_use.weights, _SETTLED_AT) if _shape(fit.model) not in known]
     line, *others = (Candidate(fit, left_out_error(fit, in_logs=in_logs)) for fit in fits)
@@ -137,10 +138,10 @@ def far_better_than_line(line: Fitted) -> bool:
     return False
 
 
-def closest_curve(fit: Fitted) -> Fitted | None:
+def closest_curve(fit: Fitted, searches: bool) -> Fitted | None:
     """The best other shape, on all the rows."""
     with suppress(LeastwiseError):
-        ranked = contest(sampled(fit.data), fit.model).candidates
+        ranked = contest(sampled(fit.data), fit.model, searches).candidates
         curves = [c for c in ranked if not c.fit.specification.is_line and c.fit.model != fit.model]
         best = next((c.fit for c in curves if c.error < math.inf), None)
         return best and (best if best.data is fit.data else fit_model(fit.data, best.model))

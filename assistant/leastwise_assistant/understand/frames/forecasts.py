@@ -187,7 +187,7 @@ def forecast(clause: Clause) -> Frame | None:
     if not (calendar := _calendar(clause)) or sentence.has("step_size") or _asks_of_seasons(clause):
         return None
     fit = _seasonal_fit(clause)
-    if not (summary or fit):
+    if not (summary or fit) or sentence.has("no_forecast"):
         return None
     periods = next(calendar.periods(), None) or (fit and _coming_seasons(clause, fit))
     if not periods or not periods.times:

@@ -46,7 +46,8 @@ def _of_amounts(fit: Fitted) -> list[Check]:
         if others is None or not curved(others).finding:
             bend = verdict("curved")
         else:
-            rows = _only_if_shared(rows, lambda: _bent(fit))
+            rows = _only_if_shared(rows, lambda: _bent(fit, searches=False))
+            rows = _only_if_shared(rows, lambda: _bent(fit, searches=True))
     if isinstance(fit, SeasonalFit):
         allowed = [not_checked(code, "allowed_for") for code in ("seasonal", "serial_correlation")]
         return [*rows, bend, uneven_spread(fit), *allowed]
@@ -71,14 +72,14 @@ def _evened(fit: Fitted, spread: Check) -> Fitted | None:
     return None
 
 
-def _bent(fit: Fitted) -> Fitted | None:
+def _bent(fit: Fitted, searches: bool) -> Fitted | None:
     """A model that follows the bend."""
     specification = fit.specification
-    if not fit.data.several and not specification.grouped and (closest := closest_curve(fit)):
+    if not fit.data.several and not specification.grouped and (closest := closest_curve(fit, searches)):
         return closest
     base = specification.sole_base
     term = most_helpful(fit) if base is None else Term((Power(base, specification.degree + 1),))
-    if term is None or isinstance(fit, SeasonalFit):
+    if term is None or searches or isinstance(fit, SeasonalFit):
         return None
     with suppress(LeastwiseError):
         return fit_specification(fit.data, fit.model, specification.with_terms(term))
