@@ -31,6 +31,13 @@ def chat(options: Namespace) -> int:
     return screen.return_code or 0
 
 
+def web(options: Namespace) -> int:
+    from leastwise_assistant.cli.web import run
+
+    run(options)
+    return 0
+
+
 def from_file(options: Namespace) -> int:
     with progress():
         from leastwise_assistant.cli import figures, one_shot
@@ -75,7 +82,8 @@ def version(options: Namespace) -> int:
 def run(words: list[str]) -> int:
     """The exit status."""
     options = build_parser().parse_args(words)
-    command = {"chat": chat, "tools": tools, "call": call, "mcp": mcp}.get(options.command or "chat", from_file)
+    commands = {"chat": chat, "web": web, "tools": tools, "call": call, "mcp": mcp}
+    command = commands.get(options.command or "chat", from_file)
     try:
         return (version if options.version else command)(options)
     except LeastwiseError as problem:

@@ -29,9 +29,27 @@ def _folder(text: str) -> Path:
     return path
 
 
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError(say("usage.options.not_a_port", text=text))
+    return int(text)
+
+
+def _web_options(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help=say("usage.options.start_file"))
+    _add(parser, "--port", "port", type=_port, metavar="N")
+    _add(parser, "--no-browser", "open_browser", action="store_false")
+    _add(parser, "--share", "share", action="store_true")
+    _opening_options(parser)
+
+
 def _chat_options(parser: ArgumentParser) -> None:
     # With no defaults here, one given before the word "chat" still counts.
     _add(parser, "--plain", "plain", action="store_true", default=SUPPRESS)
+    _opening_options(parser)
+
+
+def _opening_options(parser: ArgumentParser) -> None:
     _add(parser, "--resume", "resume", action="store_true", default=SUPPRESS)
     llm = parser.add_argument_group(say("usage.groups.llm"))
     _add(llm, "--llm", "llm", metavar="PROVIDER:MODEL", default=SUPPRESS)
@@ -129,6 +147,7 @@ def build_parser() -> ArgumentParser:
         _command(commands, name) for name in ("chat", "fit", "predict", "derive", "report", "tools", "call", "mcp")
     )
     _figure_commands(commands)
+    _web_options(_command(commands, "web"))
     chat.add_argument("file", metavar="FILE", nargs="?", type=Path, help=say("usage.options.start_file"))
     _add(chat, "--json", "json_lines", action="store_true")
     _chat_options(chat)
