@@ -82,7 +82,7 @@ def define_unknowns(turn: Turn, command: DefineUnknowns) -> None:
     x, y = (turn.study.amounts(place) for place in (turn.study.xs[0], turn.study.chosen[-1]))
     for name in command.names:
         words = UnknownWords(command.model, name)
-        meaning = words.meaning(x.label, y.label, x.named(Fraction(0)))
+        meaning = words.meaning(x.label, y.label, x.at(Fraction(0)))
         text = turn.words("curves.definition", name=words.spoken, model=model_name(command.model), meaning=meaning)
         turn.show("definition", text, data={"term": words.label})
 

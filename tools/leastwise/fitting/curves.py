@@ -274,7 +274,6 @@ def _admit(
     data: Dataset, specification: Specification, equation: Equation, family: Family, memberships: list[Mask]
 ) -> None:
     needed, (place, *others) = len(equation.names), inputs_of(equation.expression)
-    enforce("unknowns", needed)
     enforce("coefficients", needed * len(memberships))
     x, name = data.xs[place], data.x_variables[place].label
     if family.least_x is not None and x.low < family.least_x:

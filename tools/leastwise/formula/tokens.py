@@ -170,8 +170,9 @@ class _Scanner:
         if rest in SPELLINGS and self.text[stop : stop + 1] == "(":
             return [head, Token("FUNCTION", SPELLINGS[rest], middle, stop)]
         is_letter = rest == "x" or any(rest == s and _COEFFICIENT.fullmatch(s) for s, _ in self.spellings)
+        is_subscripted = first[0].isupper() and rest.islower() and rest not in ("x", "t")  # as Ki and Ks are
         if (
-            is_letter
+            (is_letter and not is_subscripted)
             or re.fullmatch(r"x\d", rest)
             or (rest == "e" and self.text[stop:].lstrip().startswith(("^", "**")))
         ):

@@ -13,7 +13,7 @@ from leastwise.fitting.rows import left_out_error, sample_of
 from leastwise.formula.tokens import quoted
 from leastwise.infer.choosing import has_seasons
 from leastwise.infer.compare import Candidate, best_first
-from leastwise.infer.levelling import _levelling as levelling_curves
+from leastwise.infer.levelling import levelling_curves
 from leastwise.memo import remembered
 from leastwise.model.choice import FAMILIES, LINE, SEASONAL, YES_NO, Model
 from leastwise.problems import LeastwiseError

@@ -133,7 +133,8 @@ def _solutions(section: Section, asked: Estimate, target: Fraction, confidence: 
             has_single = fit.scatter_at(section.case_at(x)) is not None
             single = x_interval(section, x, target, confidence, asked.readings) if has_single else None
             if not mean or (has_single and not single):
-                findings.append(Finding("unbounded_interval", "warning", ("single" if mean else "plain",)))
+                sought = {"x": fit.data.x_variables[section.place].label}
+                findings.append(Finding("unbounded_interval", "warning", ("single" if mean else "plain",), sought))
         yield replace(
             asked, case=section.case_at(x), mean_interval=mean, single_interval=single, findings=tuple(findings)
         )

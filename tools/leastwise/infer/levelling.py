@@ -33,20 +33,22 @@ def settled_curve(data: Dataset, model: Model, confidence: float) -> Fitted | No
     return None
 
 
-def _levelling(data: Dataset, weights: str | None, confidence: float) -> Iterator[Fitted]:
-    """The plainest first."""
-    names = sorted((name for name, family in FAMILIES.items() if family.levels_off), key=lambda n: n != _PLAINEST)
-    # A curve that starts from x = 0 means nothing for years.
-    if data.x_variable.kind != "number" or origin_of(float(data.x.low), float(data.x.high)):
-        names = [name for name in names if FAMILIES[name].least_x is None]
-    return filter(None, (settled_curve(data, Model.of(name, weights=weights), confidence) for name in names))
+def suiting(data: Dataset) -> list[str]:
+    """The curves that level off, plainest first. One that starts from x = 0 means nothing for years or dates."""
+    has_true_zero = data.x_variable.kind == "number" and not origin_of(float(data.x.low), float(data.x.high))
+    names = [name for name, f in FAMILIES.items() if f.levels_off and (has_true_zero or f.least_x is None)]
+    return sorted(names, key=lambda name: name != _PLAINEST)
+
+
+def levelling_curves(data: Dataset, weights: str | None, confidence: float) -> Iterator[Fitted]:
+    return filter(None, (settled_curve(data, Model.of(name, weights=weights), confidence) for name in suiting(data)))
 
 
 def best_levelling(data: Dataset, weights: str | None, confidence: float) -> Model:
     def error(fit: Fitted) -> float:
         return left_out_error(fit) * (_CLEARLY_BETTER if fit.model.name == _PLAINEST else 1)
 
-    best = min(_levelling(data, weights, confidence), key=error, default=None)
+    best = min(levelling_curves(data, weights, confidence), key=error, default=None)
     return best.model if best else Model.of(_PLAINEST, weights=weights)
 
 
@@ -57,7 +59,7 @@ def offer_to_level_off(line: Fitted, case: Case, confidence: float) -> Iterator[
     # Most lines show no bend at all, and then no curve could find where they level off.
     if line.df <= _SPARE_ROWS or not _may_bend(line):
         return
-    for curve in _levelling(line.data, line.model.weights, confidence):
+    for curve in levelling_curves(line.data, line.model.weights, confidence):
         is_possible = (y := curve.at(case)) is not None and not any(impossible_y(curve, y, None))
         if is_possible and left_out_error(curve) <= _AS_WELL * left_out_error(line):
             yield Finding("levels_off", "note", facts={"better": curve, "case": case, "value": y})

@@ -13,9 +13,9 @@ from leastwise.arithmetic.polynomials import derivative, evaluate, real_roots
 from leastwise.arithmetic.roots import root_between
 from leastwise.data.column import Floats
 from leastwise.fitting.fitted import Case, Fitted, Polynomial
-from leastwise.formula.functions import WAVES
-from leastwise.formula.tree import Call, Expression, nodes
+from leastwise.formula.tree import Expression
 from leastwise.formula.values import floats_of
+from leastwise.formula.waves import phases_of
 from leastwise.infer.effects import typical_case, with_value
 
 _MOST_FAR_CROSSINGS = 4  # a curve with more is a wave, whose crossings are listed only near the data
@@ -113,8 +113,7 @@ class Section:
         """For each wave in the fit, how many times it swings across the data."""
         x, columns = self.fit.data.xs[self.place], [np.asarray(float(value)) for value in self.case]
         columns[self.place] = np.array([float(x.low), float(x.high)])
-        calls = (node for node in nodes(self._expression) if isinstance(node, Call) and node.function in WAVES)
-        sweeps = (float(np.ptp(floats_of(call.operand, columns))) for call in calls)
+        sweeps = (float(np.ptp(floats_of(phase, columns))) for phase in phases_of(self._expression))
         return [sweep / math.tau for sweep in sweeps if 0 < sweep < math.inf]
 
     @cached_property

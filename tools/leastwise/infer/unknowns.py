@@ -13,7 +13,7 @@ from leastwise.infer.effects import typical_case
 from leastwise.infer.findings import Finding
 from leastwise.infer.section import section_of
 from leastwise.model.choice import family_of
-from leastwise_prompts import say
+from leastwise.model.fixing import curve_words
 
 Group = tuple[tuple[int, Fraction], ...]  # its label, by the place of the predictor that holds it; or nothing
 
@@ -91,8 +91,6 @@ def poorly_determined(fit: Fitted, confidence: float) -> Iterator[Finding]:
         return
     groups = [fit.data.x_variables[place].level_name(level) for quantity in loose for place, level in quantity.group]
     facts = {"unknowns": list(dict.fromkeys(q.name for q in loose)), "groups": list(dict.fromkeys(groups))}
-    if family_of(fit.model).equation:
-        advice, more = "settle", {"advice": say(f"curves.{fit.model.name}.settle")}
-    else:
-        advice, more = "settle_typed", {}
-    yield Finding("poorly_determined", "warning", ("in_groups" if groups else "plain", advice), facts | more)
+    own = curve_words(fit.model).get("settle")
+    sentences = ("in_groups" if groups else "plain", "settle" if own else "settle_typed")
+    yield Finding("poorly_determined", "warning", sentences, {**facts, "advice": own})

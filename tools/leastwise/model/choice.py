@@ -20,7 +20,7 @@ class Family(NamedTuple):
     scale: str = "plain"
     equation: str | None = None
     is_compared: bool = False  # whether it competes with the line, unasked
-    # The rest is for an equation, whose words are in curves.toml.
+    # The rest is for an equation, whose words are in sentences/named_curves.toml.
     positive: tuple[str, ...] = ()  # the unknowns that stay above zero
     order: tuple[str, str] | None = None  # two unknowns that could change places: the smaller, then the larger
     least_x: Fraction | None = None

@@ -44,9 +44,14 @@ def _shortened(node: Expression) -> Expression:
     return node
 
 
+def curve_words(model: Model) -> dict[str, Any]:
+    """Empty unless it is a named curve that has words of its own."""
+    return dict(lookup("sentences.curves").get(model.name, {}))
+
+
 def words_of(model: Model) -> dict[str, Any]:
-    """For each unknown of a named curve."""
-    return dict(lookup(f"curves.{model.name}.unknowns")) if family_of(model).equation else {}
+    """For each of its unknowns."""
+    return dict(curve_words(model).get("unknowns", {}))
 
 
 def unknown_called(spelling: str, model: Model, unknowns: Sequence[str]) -> str | None:

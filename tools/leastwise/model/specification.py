@@ -10,6 +10,7 @@ from leastwise.data.variable import Variable
 from leastwise.formula.computed import refuse_all_but_arithmetic
 from leastwise.formula.parsing import bound, parse
 from leastwise.formula.tree import Call, Expression, Input, Operation, inputs_of, substituted, unknowns_of
+from leastwise.limits import enforce
 from leastwise.model.choice import FAMILIES, SEASONAL, YES_NO, Model, family_of
 from leastwise.model.fixing import fixed_values, with_values
 from leastwise.model.formulas import known_term, linear_terms, read_formula
@@ -110,7 +111,7 @@ def _from_powers(model: Model, variables: Sequence[Variable]) -> Specification:
 def _from_named_equation(model: Model, variables: Sequence[Variable]) -> Specification:
     numbers = [place for place, variable in enumerate(variables[:-1]) if variable.kind != "category"]
     if not numbers or len(variables) > 3:
-        raise LeastwiseError("invalid_arguments", "needs_one_predictor", model=say(f"curves.{model.name}.name"))
+        raise LeastwiseError("invalid_arguments", "needs_one_predictor", model=say(f"sentences.models.{model.name}"))
     equation = equation_of(model, variables)
     assert equation is not None
     return _from_equation(substituted(equation, {Input(0): Input(numbers[0])}), PLAIN, model, variables)
@@ -121,8 +122,9 @@ def _from_equation(equation: Expression, scale: Scale, model: Model, variables: 
     if not model.intercept:
         raise LeastwiseError("invalid_arguments", "equation_through_origin")
     equation = with_values(equation, fixed)
-    # A named curve keeps its signs and its domain, even where what is left to fit is linear.
-    if not model.formula or groups is not None or (linear := linear_terms(equation)) is None:
+    # A named curve keeps its domain and its words, even where what is left to fit is linear.
+    if (fixed and not model.formula) or groups is not None or (linear := linear_terms(equation)) is None:
+        enforce("unknowns", len(unknowns_of(equation)))
         return Specification(scale, curve=equation, curve_groups=groups, fixed=tuple(fixed.items()))
     terms, known = linear
     return Specification(scale, terms, known_term(known), fixed=tuple(fixed.items()))

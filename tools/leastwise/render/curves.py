@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from leastwise.arithmetic.exact import exp, ln
 from leastwise.document.numbers import in_full, is_short, number, order_of, significant
 from leastwise.document.parts import Equation, Part
 from leastwise.document.table import TextTable
@@ -16,18 +17,25 @@ from leastwise.infer.analysis import Analysis
 from leastwise.infer.effects import term_tests, typical_case, with_value
 from leastwise.infer.unknowns import Group, Quantity, groups_in, quantities
 from leastwise.model.choice import Model, family_of
-from leastwise.model.fixing import words_of
+from leastwise.model.fixing import curve_words, words_of
 from leastwise.render.equation import printed_equation
 from leastwise.render.meaning import describe_meaning
 from leastwise.render.voice import FitVoice, model_name
-from leastwise_prompts import listing, lookup, say
+from leastwise_prompts import listing, say
 
 _MOST_EQUATIONS = 12
 
 
-def has_own_table(fit: Fitted) -> bool:
-    """A direct exponential or power law is told as its log fit is."""
-    return fit.specification.curve is not None and (fit.model.method != "direct" or bool(fit.labels))
+def _growth(fit: Fitted, voice: FitVoice) -> Iterator[str]:
+    """A direct exponential or power law, told as its log fit is."""
+    rate, (step, step_name) = fit.solution[1], voice.step(0)
+    is_power, way = bool(family_of(fit.model).of_x), "rise" if rate > 0 else "fall"
+    factor = exp(rate * (ln(Fraction(2)) if is_power else step)) or Fraction(10) ** 304
+    change = voice.say(f"sentences.meaning.growth.{way}", growth=abs(factor - 1))
+    facts = {"name": voice.x.label, "step": step_name, "change": change, "factor": factor}
+    yield voice.say("sentences.meaning.power" if is_power else "sentences.meaning.added", **facts)
+    if not is_power:
+        yield voice.say(f"sentences.meaning.doubling.{way}", doubling=abs(ln(Fraction(2)) / rate))
 
 
 def describe_curve(analysis: Analysis, voice: FitVoice) -> list[Part]:
@@ -37,6 +45,8 @@ def describe_curve(analysis: Analysis, voice: FitVoice) -> list[Part]:
         opening = voice.say("sentences.curve.each", model=model_name(fit.model), name=teller.grouping)
         return [" ".join([opening, *teller.differences()]), *equations, teller.table(), " ".join(teller.notes())]
     if not teller.words and not fit.is_poorly_determined(analysis.confidence):
+        if fit.model.method == "direct" and not fit.data.several and fit.variation and fit.solution[1]:
+            return [" ".join(_growth(fit, voice)), Equation(voice.equation)]
         return [*describe_meaning(analysis, voice), teller.table()]
     return [teller.story(), Equation(voice.equation), teller.table(), " ".join(teller.notes())]
 
@@ -62,7 +72,7 @@ class CurveTeller:
         # An unknown near zero deserves its digits as much as any other.
         self.x, self.y = (replace(amounts, relative=True) for amounts in (voice.xs[self.fit.numbers[0]], voice.y))
         self.quantities = quantities(self.fit, analysis.confidence)
-        self.words = lookup(f"curves.{self.fit.model.name}") if family_of(self.fit.model).equation else {}
+        self.words = curve_words(self.fit.model)
 
     @property
     def grouping(self) -> str:
@@ -75,7 +85,7 @@ class CurveTeller:
         return next((q.source for q in self.quantities if q.name == name and q.source), name)
 
     def meaning(self, name: str) -> str:
-        return self.words_for(name).meaning(self.x.label, self.y.label, self.x.named(self.fit.x_origin))
+        return self.words_for(name).meaning(self.x.label, self.y.label, self.x.at(self.fit.x_origin))
 
     def amount(self, name: str, value: Fraction) -> str:
         """In the units that this unknown has."""
@@ -120,11 +130,11 @@ class CurveTeller:
         ends = (fit.data.xs[place].low, fit.data.xs[place].high)
         first, last = (fit.at(with_value(typical_case(fit), place, end)) or 0 for end in ends)
         key = "story" if "story" in self.words else "rise" if last >= first else "fall"
-        return self.voice.say(f"curves.{fit.model.name}.{key}", **{q.name: q.value for q in self.quantities})
+        return self.voice.say(f"sentences.curves.{fit.model.name}.{key}", **{q.name: q.value for q in self.quantities})
 
     def table(self, names: Sequence[str] = ()) -> TextTable:
         """Of these unknowns, or of all."""
-        names = names or list(dict.fromkeys(quantity.name for quantity in self.quantities))
+        names = names or list(dict.fromkeys([*words_of(self.fit.model), *(q.name for q in self.quantities)]))
         columns = {
             "unknown": True,
             "group": bool(self.fit.labels),
@@ -177,4 +187,6 @@ class CurveTeller:
             return
         rounded = {name: significant(value, digits + 1) for name, value in values.items()}
         expression = substituted(filled_in(parse(text, []), rounded), {Unknown("x"): Input(0)})
-        yield say(f"curves.{self.fit.model.name}.other_form", equation=written_out(expression, [self.x.symbol]))
+        yield say(
+            f"sentences.curves.{self.fit.model.name}.other_form", equation=written_out(expression, [self.x.symbol])
+        )

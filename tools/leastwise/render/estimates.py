@@ -140,7 +140,9 @@ def said_once(findings: Iterable[Finding]) -> dict[Finding, Finding]:
     """For each finding, the one that speaks for all of its kind."""
     kinds: dict[tuple[object, ...], list[Finding]] = {}
     for finding in findings:
-        kinds.setdefault((finding.code, finding.sentences[0], id(finding.facts.get("of"))), []).append(finding)
+        # Targets on either side of a curve, or in different groups, come nearest to different values.
+        nearest = finding.facts.get("level", finding.facts.get("turn_y"))
+        kinds.setdefault((finding.code, finding.sentences[0], id(finding.facts.get("of")), nearest), []).append(finding)
     speakers = [(kind, _for_all(kind)) for kind in kinds.values()]
     return {finding: speaker for kind, speaker in speakers for finding in kind}
 

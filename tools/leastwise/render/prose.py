@@ -15,7 +15,7 @@ from leastwise.formula.tree import Call, Number, Operation
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.findings import WEAK_R
 from leastwise.model.scales import PLAIN
-from leastwise.render.curves import describe_curve, has_own_table
+from leastwise.render.curves import describe_curve
 from leastwise.render.forecasts import describe_seasonal
 from leastwise.render.meaning import describe_meaning
 from leastwise.render.odds import describe_odds
@@ -35,7 +35,7 @@ def describe_fit(analysis: Analysis) -> list[Part]:
         ]
     if isinstance(analysis.fit, SeasonalFit):
         return [*describe_seasonal(analysis, analysis.fit, voice), *describe_rows(analysis, voice)]
-    meaning = describe_curve if has_own_table(analysis.fit) else describe_meaning
+    meaning = describe_meaning if analysis.fit.specification.curve is None else describe_curve
     parts = [*meaning(analysis, voice), " ".join(_notes(analysis, voice)), describe_strength(analysis)]
     return [part for part in parts if part]
 
@@ -45,7 +45,7 @@ def _notes(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
     if scaled := [a.variable for a in [*voice.xs, voice.y] if a.variable.measure.scale > 1]:
         units = [say("sentences.notes.unit", name=variable.label, unit=variable.unit_text) for variable in scaled]
         yield voice.say("sentences.notes.scaled", units=units)
-    if fit.terms[0].unknown and not has_own_table(fit) and fit.model.method != "direct":
+    if fit.terms[0].unknown and specification.curve is None:
         values = [
             say("sentences.notes.unknown", name=t.unknown, value=number(v))
             for t, v in zip(fit.terms, fit.solution, strict=True)

@@ -18,7 +18,7 @@ from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.formula.printing import written_out
 from leastwise.infer.findings import Finding
-from leastwise.model.choice import SEASONAL, TYPED, YES_NO, Model, family_of
+from leastwise.model.choice import SEASONAL, TYPED, YES_NO, Model
 from leastwise.model.terms import Factor, Grouping, Term
 from leastwise.render.amounts import Amounts
 from leastwise.render.chances import Chances
@@ -29,10 +29,12 @@ from leastwise_prompts import listing, lookup, say
 def model_name(model: Model) -> str:
     name = "linear" if model.name == "polynomial" and model.degree == 1 else model.name
     key = "origin" if name == "linear" and not model.intercept else name
-    where = f"curves.{name}.name" if family_of(model).equation else f"sentences.models.{key}"
-    plain = say(where, degree=model.degree, formula=one_line(model.formula or "", 200))
+    plain = say(f"sentences.models.{key}", degree=model.degree, formula=one_line(model.formula or "", 200))
     if model.formula and model.name != TYPED:
         plain = say("sentences.models.with_terms", model=plain, formula=one_line(model.formula, 200))
+    if model.fixed:
+        values = [say("sentences.notes.unknown", name=one_line(name), value=in_full(v)) for name, v in model.fixed]
+        plain = say("sentences.models.with_fixed", model=plain, values=listing(values))
     return say("sentences.models.weighted", model=plain) if model.weights else plain
 
 

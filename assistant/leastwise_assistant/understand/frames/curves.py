@@ -8,7 +8,7 @@ from itertools import pairwise
 from leastwise.formula.tree import inputs_of, unknowns_of
 from leastwise.infer.levelling import best_levelling
 from leastwise.model.choice import TYPED, Model, family_of
-from leastwise.model.fixing import unknown_called, words_of
+from leastwise.model.fixing import curve_words, unknown_called, words_of
 from leastwise.model.specification import equation_of
 from leastwise_assistant.commands import Choose, Command, Suppose, Tell, UseModel
 from leastwise_assistant.commands.curves import CompareCurves, Curve, DefineUnknowns, ShowEnd, ShowUnknowns, UseCurve
@@ -79,8 +79,8 @@ class _Asking:
         for span in sorted([*terms, *pairs, *words], key=lambda span: -span.length) if self.unknowns else ():
             spellings = [sentence.quote(span).removeprefix("the ")]
             spellings += [str(span.value)] if span.kind in ("parameter", "figure") else []
-            if span.value == "plateau" and family_of(self.base).levels_off:
-                spellings.append(lookup(f"curves.{self.base.name}.end"))
+            if span.value == "plateau" and (end := curve_words(self.base).get("end")):
+                spellings.append(end)
             name = next(filter(None, (unknown_called(text, self.base, self.unknowns) for text in spellings)), None)
             is_inside = any(term.covers(span) and term.length > span.length for term in sentence.terms)
             if name and not is_inside and not any(span.meets(other) for other, _ in found):

@@ -10,7 +10,6 @@ import numpy as np
 from leastwise.data.column import Floats
 from leastwise.document.numbers import significant
 from leastwise.formula.derivatives import derivative
-from leastwise.formula.functions import WAVES
 from leastwise.formula.linearity import Split, split_linear
 from leastwise.formula.tape import Tape
 from leastwise.formula.tree import (
@@ -28,6 +27,7 @@ from leastwise.formula.tree import (
     unknowns_of,
 )
 from leastwise.formula.values import UndefinedError, value_at
+from leastwise.formula.waves import phases_of
 
 Columns = Mapping[int, Floats]
 
@@ -73,8 +73,8 @@ class Equation:
     @cached_property
     def phases(self) -> list[Expression]:
         """What each wave that has something to fit is the sine of."""
-        angles = [node.operand for node in nodes(self.expression) if isinstance(node, Call) and node.function in WAVES]
-        return [angle for angle in dict.fromkeys(angles) if unknowns_of(angle) and inputs_of(angle)]
+        angles = dict.fromkeys(phases_of(self.expression))
+        return [angle for angle in angles if unknowns_of(angle) and inputs_of(angle)]
 
     @cached_property
     def free_waves(self) -> list[int]:

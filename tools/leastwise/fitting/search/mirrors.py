@@ -12,6 +12,7 @@ from leastwise.fitting.search.points import Points
 from leastwise.formula.derivatives import derivative
 from leastwise.formula.tree import Expression, inputs_of, unknowns_of
 from leastwise.formula.values import floats_of
+from leastwise.memo import remembered
 
 Order = tuple[str, str] | None  # two unknowns, of which the first should be the smaller
 _FAR = 4  # spans of x from zero
@@ -62,6 +63,7 @@ def _variants(equation: Equation, points: Points, values: Floats) -> Floats:
     return np.array([_wrapped(equation, points, variant) for variant in allowed])
 
 
+@remembered
 def _phase_shifts(equation: Equation) -> dict[str, Expression]:
     """The unknowns that only slide a wave along, each with its wave's phase."""
     return {

@@ -30,8 +30,11 @@ class Profile:
         self.best, self.estimate = found.values, float(found.values[index])
         self.margin = math.sqrt(allowance) * float(found.tangent.spreads[index])
         self.is_positive = bool(found.equation.is_positive[index])
-        is_sound = not found.tangent.tangled(1e-7) and found.tangent.bulk < 1e4 * found.points.size
-        self.is_nearly_exact = is_sound and allowance < 1e4 * found.tangent.noise
+        self.is_sound = (
+            found.is_sound and not found.tangent.tangled(1e-7) and found.tangent.bulk < 1e4 * found.points.size
+        )
+        self.is_nearly_exact = self.is_sound and allowance < 1e4 * found.tangent.noise
+        self.run_on = found.run_on[index]
         alone = math.sqrt(allowance) / float(found.tangent.lengths[index])
         self.stride = max(abs(self.estimate), min(self.margin, 30 * alone)) if found.tangent.is_settled else 0
         self.stride = self.stride or abs(self.estimate) or 1.0
@@ -52,6 +55,8 @@ class Profile:
     def end(self, direction: int) -> float | None:
         """None where the fit never gets clearly worse."""
         advance("checking", self.index / len(self.best))
+        if self.run_on * direction > abs(self.estimate) / 2:
+            return None
         if self.is_nearly_exact:
             return self.estimate + direction * self.margin
         path, rises = [_Stop(self.best, 0.0)], [0.0]
@@ -69,6 +74,8 @@ class Profile:
 
     def _is_trusted(self, stop: _Stop) -> bool:
         """Far out, it may be rounding or overflow that spoils the fit, and not the data."""
+        if stop.height < 0.9 and not self.is_sound:
+            return False
         tangent = tangent_at(self.equation, self.points, stop.values)
         return tangent is not None and not tangent.is_out_of_range and tangent.rounding**2 < self.allowance / 1e4
 
@@ -143,8 +150,8 @@ def _halfway(one: float, other: float) -> float:
 @np.errstate(all="ignore")
 def has_rival(found: Found, allowance: float) -> bool:
     """Whether some quite different curve fits about as well. The profiles follow one valley, and would not see it."""
-    if len(found.points) > MOST_ROWS:
-        return False
+    if len(found.points) > MOST_ROWS or not found.is_exhaustive:
+        return not found.is_exhaustive
     equation, points = found.equation, found.points
     trials = screened(equation, points, found.rivals)
     close = trials.values[trials.errors < found.tangent.error + allowance]

@@ -1,6 +1,6 @@
 """The search itself: draw many starts, screen them, run the best downhill, and repeat around what was found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,10 +32,22 @@ class Found:
     points: Points
     tangent: Tangent
     rivals: Floats  # where other starts came to rest
+    is_exhaustive: bool  # whether the search had stopped finding better curves
+    farthest: Floats  # where the search ended, which is beyond the values if they were reined in
 
     @property
     def values(self) -> Floats:
         return self.tangent.values
+
+    @property
+    def is_sound(self) -> bool:
+        return self.tangent.is_settled and self.farthest is self.values
+
+    @cached_property
+    def run_on(self) -> Floats:
+        """How much farther the error went on falling along each unknown, unless that was in a mirror image."""
+        is_mirrored = (self.farthest * self.values)[self.equation.searched].min(initial=0) < 0
+        return np.zeros(len(self.values)) if is_mirrored else self.farthest - self.values
 
     @cached_property
     def is_still_falling(self) -> bool:
@@ -53,7 +65,8 @@ class Found:
         idle = [
             i for i in self.equation.searched if abs(self.values[i]) * tangent.lengths[i] < _WEAK * self.points.size
         ]
-        return sorted({*tangent.tangled(_WEAK), *(i for i in idle if self.equation.is_size[i])})
+        runaways = np.flatnonzero(np.abs(self.run_on) > np.abs(self.values) / 2).tolist()
+        return sorted({*tangent.tangled(_WEAK), *runaways, *(i for i in idle if self.equation.is_size[i])})
 
 
 @np.errstate(all="ignore")
@@ -61,7 +74,7 @@ def search(equation: Equation, points: Points, order: Order = None, hint: Floats
     """`hint` is the answer for nearly the same rows, which shortens the search."""
     sample, drawer = points.sample(_SEARCH_ROWS), Drawer(equation, points)
     judge = _Judge(equation, points)
-    rested = _explored(judge, sample, drawer, hint)
+    rested, is_exhaustive = _explored(judge, sample, drawer, hint)
     if not len(rested.values):
         raise LeastwiseError("no_convergence", "no_start")
     final = points.sample(MOST_ROWS)
@@ -69,8 +82,8 @@ def search(equation: Equation, points: Points, order: Order = None, hint: Floats
     for values in finalists.best(_FINALISTS).values:
         if tangent := _finished(equation, points, plainest(equation, sample, values, order)):
             _refuse_tangled(equation, sample, tangent, drawer)
-            tangent = _reined_in(equation, points, tangent, drawer, order)
-            return Found(equation, points, tangent, _distinct(rested).best(_MOST_RUNS).values)
+            nearer, rivals = _reined_in(equation, points, tangent, drawer, order), _distinct(rested).best(_MOST_RUNS)
+            return Found(equation, points, nearer, rivals.values, is_exhaustive, tangent.values)
     raise LeastwiseError("no_convergence", "no_start")
 
 
@@ -78,14 +91,14 @@ def search(equation: Equation, points: Points, order: Order = None, hint: Floats
 def continued(found: Found, points: Points) -> Found:
     """For the same rows under slightly different weights."""
     equation, values = found.equation, found.values
-    if not found.tangent.is_settled:
+    if not found.is_sound:
         values = screened(equation, points, values[None]).values[0]  # it has run far enough already
     elif len(points) <= MOST_ROWS:
         values = descended(equation, points, values[None], 100).values[0]
-    tangent = (_finished if found.tangent.is_settled else tangent_at)(equation, points, values)
+    tangent = (_finished if found.is_sound else tangent_at)(equation, points, values)
     if not tangent:
         raise LeastwiseError("no_convergence", "no_start")
-    return Found(equation, points, tangent, found.rivals)
+    return replace(found, points=points, tangent=tangent, farthest=tangent.values if found.is_sound else found.farthest)
 
 
 def _finished(equation: Equation, points: Points, values: Floats) -> Tangent | None:
@@ -102,20 +115,20 @@ def _finished(equation: Equation, points: Points, values: Floats) -> Tangent | N
     return here
 
 
-def _explored(judge: "_Judge", sample: Points, drawer: Drawer, hint: Floats | None) -> Trials:
+def _explored(judge: "_Judge", sample: Points, drawer: Drawer, hint: Floats | None) -> tuple[Trials, bool]:
     """Starts that agree prove nothing, so it goes on for a round for each searched unknown after its last gain."""
     equation, size = judge.equation, len(judge.equation.searched)
     if not size:
-        return screened(equation, sample, drawer.fresh(1))
+        return screened(equation, sample, drawer.fresh(1)), True
     draws, runs = min(200 * size**2, _MOST_DRAWS), min(6 * size, _MOST_RUNS)
-    patience = 1 if hint is not None else size
+    patience = 1 if hint is not None else min(size, _MOST_ROUNDS // 2)
     rested = Trials(np.empty((0, len(equation.names))), np.empty(0))
     if hint is not None:
         rested = judge(sample, descended(equation, sample, hint[None], 60)).best(1)
     last_gain = 0
     for number in range(_MOST_ROUNDS):
         if len(rested.values) and number >= last_gain + patience:
-            break
+            return rested, True
         advance("searching", number / (last_gain + patience + 1))
         starts = drawer.fresh(draws)
         if number % 2 and len(rested.values):
@@ -129,7 +142,7 @@ def _explored(judge: "_Judge", sample: Points, drawer: Drawer, hint: Floats | No
         if number and ends.errors.min() < rested.errors.min(initial=np.inf) * 0.999 - 1e-20 * sample.size**2:
             last_gain = number
         rested = rested.joined(ends).best(200)
-    return rested
+    return rested, False
 
 
 def _reined_in(equation: Equation, points: Points, best: Tangent, drawer: Drawer, order: Order) -> Tangent:
