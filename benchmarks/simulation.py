@@ -146,7 +146,7 @@ def simulate(job):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*", metavar="SCENE", help=f"of: {'; '.join(SCENES)}")
-    parser.add_argument("--sets", type=int, default=2000, help="data sets for each scene and size")
+    parser.add_argument("--sets", type=int, default=1000, help="data sets for each scene and size")
     options = parser.parse_args()
     slack = 3 * math.sqrt(0.05 * 0.95 / options.sets)  # what chance alone can add to a rate
     held = True

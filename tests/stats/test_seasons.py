@@ -146,6 +146,23 @@ def test_a_year_or_the_coming_periods_can_be_asked_for_with_their_total():
     assert ahead.total.low < ahead.total.y < ahead.total.high
 
 
+def test_a_month_with_no_year_is_the_coming_one():
+    assert [e.x_label for e in leastwise.predict(months(40), sales(40), ["March", "July"]).estimates] == [
+        "March 2024",
+        "July 2023",
+    ]
+
+
+def test_the_derivation_names_the_seasons_and_ends_at_the_fit():
+    derived, fitted = leastwise.derive(days(28), WEEKLY), leastwise.fit(days(28), WEEKLY)
+    assert "Saturday" in derived.steps[-1].text
+    solution = np.linalg.solve(
+        np.array([[float(Fraction(v)) for v in row] for row in derived.matrix]),
+        [float(Fraction(v)) for v in derived.rhs],
+    )
+    assert solution[1:] == pytest.approx([c.estimate for c in fitted.coefficients[1:]])
+
+
 def test_the_trial_of_the_last_cycle_uses_only_the_rows_before_it():
     y = sales()
     tried = backtest(analyse(months(48), y).fit, 0.95)

@@ -1,24 +1,19 @@
 """Results from typed values. The conversation, the command line and the tools all come through here."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
-from leastwise.arithmetic.exact import dot, invert, to_float
+from leastwise.arithmetic.exact import to_float
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.document.numbers import Rounding, number
 from leastwise.document.parts import Equation, Notice, Part, plain_text
 from leastwise.document.steps import Step
-from leastwise.fitting.seasonal import SeasonalFit
-from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.infer.coefficients import Coefficient
 from leastwise.infer.effects import Test, term_tests
 from leastwise.infer.estimates import Estimate
 from leastwise.infer.findings import Finding, strongest_first
-from leastwise.model.choice import LINE, SEASONAL, YES_NO, Model
-from leastwise.model.specification import specify, stand_in_variables
-from leastwise.problems import LeastwiseError
+from leastwise.model.choice import Model
 from leastwise.render.amounts import Amounts
 from leastwise.render.comparing import describe_comparison
 from leastwise.render.estimates import MOST_IN_SENTENCES, describe_estimates, said_once
@@ -162,28 +157,19 @@ def step_records(steps: Sequence[Step]) -> list[results.Step]:
 def derivation_result(
     model: Model, analysis: Analysis | None, lettering: Lettering
 ) -> tuple[results.DerivationResult, list[Step]]:
-    from leastwise.algebra.derivation import derive
-    from leastwise.algebra.runs import runs_steps
+    from leastwise.algebra.kinds import derive_any
 
-    if (analysis.model if analysis else model).name == YES_NO:
-        return _likelihood_result(model, analysis, lettering)
+    derivation = derive_any(analysis.model if analysis else model, analysis.fit if analysis else None, lettering)
+    steps = derivation.steps
     if analysis is None:
-        if model.name == SEASONAL:
-            raise LeastwiseError("invalid_arguments", "derive_needs_data")
-        steps = derive(model, None, lettering).steps
         summary = say("derivation.in_symbols", model=model_name(model), count=len(steps))
         return results.DerivationResult(summary=summary, findings=[], steps=step_records(steps)), steps
-    fit, last_steps = analysis.fit, []
-    if isinstance(fit, SeasonalFit):
-        last_steps = runs_steps(fit)
-        fit = replace(fit.ordinary, model=LINE)
-    derivation = derive(fit.model, fit, lettering)
-    steps, voice = [*derivation.steps, *last_steps], voice_of(analysis.fit)
+    fit, voice = analysis.fit, voice_of(analysis.fit)
     findings = worded(analysis.findings, voice)
     told = say("derivation.with_data", model=model_name(analysis.model), count=len(steps), equation=voice.equation)
 
     def strings(values: Iterable[Fraction]) -> list[str]:
-        return [(fit.is_exact and exact_text(v)) or _decimals([v])[0] for v in values]
+        return [(fit.is_exact and exact_text(v)) or number(v, 15, group=False).replace("−", "-") for v in values]
 
     result = results.DerivationResult(
         summary=summary_of([told], findings),
@@ -194,34 +180,6 @@ def derivation_result(
         solution=strings(derivation.solution),
     )
     return result, steps
-
-
-def _likelihood_result(
-    model: Model, analysis: Analysis | None, lettering: Lettering
-) -> tuple[results.DerivationResult, list[Step]]:
-    """The matrix is that of the last weighted fit, whose answer no longer moves."""
-    from leastwise.algebra.likelihood import likelihood_steps
-
-    if analysis is None or not isinstance(fit := analysis.fit, YesNoFit):
-        steps = likelihood_steps(list(specify(model, stand_in_variables(model)).terms), None, lettering)
-        summary = say("derivation.in_symbols", model=model_name(model), count=len(steps))
-        return results.DerivationResult(summary=summary, findings=[], steps=step_records(steps)), steps
-    steps, voice, matrix = likelihood_steps(fit.terms, fit, lettering), voice_of(fit), invert(fit.inverse)
-    findings = worded(analysis.findings, voice)
-    told = say("derivation.with_data", model=model_name(fit.model), count=len(steps), equation=voice.equation)
-    result = results.DerivationResult(
-        summary=summary_of([told], findings),
-        findings=findings,
-        steps=step_records(steps),
-        matrix=[_decimals(row) for row in matrix],
-        rhs=_decimals(dot(row, fit.solution) for row in matrix),
-        solution=_decimals(fit.solution),
-    )
-    return result, steps
-
-
-def _decimals(values: Iterable[Fraction]) -> list[str]:
-    return [number(value, 15, group=False).replace("−", "-") for value in values]
 
 
 def reading_notes(table: Table) -> list[str]:

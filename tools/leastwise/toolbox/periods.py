@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from leastwise.data.dates import read_moment
 from leastwise.data.reader import ReadOptions
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
 from leastwise.infer.forecasts import cases_at, coming, total_of
@@ -22,13 +24,15 @@ def predictions(
     """For each case, and then for so many coming periods."""
     if ahead is not None and ahead < 1:
         raise LeastwiseError("invalid_arguments", "bad_ahead")
-    years = {tuple(case): times for case in cases if (times := _whole_year(analysis, case))}
-    if not years:
+    periods = {
+        tuple(case): times for case in cases if (times := _whole_year(analysis, case) or _coming_month(analysis, case))
+    }
+    if not periods:
         estimates = inputs.predictions(analysis, cases, options) if cases else []
     else:
         estimates = []
         for case in cases:
-            estimates += years.get(tuple(case)) or inputs.predictions(analysis, [case], options)
+            estimates += periods.get(tuple(case)) or inputs.predictions(analysis, [case], options)
             enforce("estimates", len(estimates))
     return estimates + [analysis.predict(case) for case in (coming(analysis.fit, ahead) if ahead else ())]
 
@@ -48,6 +52,17 @@ def _whole_year(analysis: Analysis, case: Sequence[str]) -> list[Estimate]:
         return []
     enforce("estimates", int(length / clock.period))
     return [analysis.predict(one) for one in cases_at(analysis.fit, list(clock.within(*year)))]
+
+
+def _coming_month(analysis: Analysis, case: Sequence[str]) -> list[Estimate]:
+    """In a forecast, a month with no year is its next turn after the data."""
+    fit, moment = analysis.fit, read_moment(case[0])
+    if not (isinstance(fit, SeasonalFit) and moment and moment.kind == "month") or analysis.data.several:
+        return []
+    if fit.clock.variable.kind not in ("month", "month_year"):
+        return []
+    last = fit.clock.column.high
+    return [analysis.predict((last + 1 + (moment.value("dmy") - last - 1) % 12,))]
 
 
 def remarks(
