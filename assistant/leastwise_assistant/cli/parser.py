@@ -117,6 +117,7 @@ def _figure_commands(commands: "_SubParsersAction[ArgumentParser]") -> None:
     _add(figures, "--find", "find", action="append", required=True, metavar="FIGURE")
     _add(figures, "--known", "known", action="append", metavar="NAME=VALUE")
     _add(figures, "--printout", "printout", type=Path, metavar="FILE")
+    _add(figures, "--method", "method", choices=["log", "direct"])
     _add(figures, "--confidence", "confidence", metavar="LEVEL")
     _add(figures, "--working", "working_style", nargs="?", const="text", choices=["text", "markdown", "latex"])
     _add(figures, "--json", "json", action="store_true")
