@@ -53,6 +53,9 @@ STUDIES = {
     "reweighted": ONE | {"weights": "1/y^2"},
     "weighted": ONE | {"weights": "w"},
     "typed": {"formula": "y = lambda + b/dose + dose/3"},
+    "enzyme": {"x_columns": ["dose"], "y_column": "effect", "model": "michaelis_menten", "weights": "1/y"},
+    "dose_response": {"x_columns": ["dose"], "y_column": "effect", "model": "dose_response", "fixed": ["bottom=0"]},
+    "curves": {"x_columns": ["dose", "site"], "y_column": "effect", "model": "plateau"},
     "yes_no": {"formula": "ok ~ dose + site"},
     "counted": {"x_columns": ["dose"], "y_column": "ok", "weights": "w"},
     "separated": {"x_columns": ["dose"], "y_column": "sure"},
@@ -83,9 +86,7 @@ def written(name, ending):
 
 def assert_same(name, coefficients, predictions, last_printed):
     analysis, estimates = study(name)
-    ours = sorted(float(coefficient.estimate) for coefficient in analysis.coefficients)
-    if analysis.fit.specification.terms:
-        ours = sorted(map(float, analysis.fit.solution))
+    ours = sorted(map(float, analysis.fit.solution))
     assert sorted(coefficients) == pytest.approx(ours, rel=1e-4), name
     assert predictions == pytest.approx([float(e.y) for e in estimates[:2]], rel=1e-5), name
     if estimates[2:]:
@@ -138,6 +139,7 @@ def in_a_spreadsheet(formula, cells):
         repr(piece[1:-1].replace('""', '"')) if place % 2 else piece.replace("^", "**").replace("=", "==")
         for place, piece in enumerate(pieces)
     )
+    functions["IF"] = lambda condition, then, otherwise: then if condition else otherwise
     return eval(code, functions | {"PI": lambda: math.pi} | cells)
 
 

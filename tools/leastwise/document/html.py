@@ -47,7 +47,9 @@ def part_html(part: Part, draw: PlotDrawer = embedded_picture) -> Markup:
         case Equation(text, None):
             return Markup('<p class="equation">{}</p>').format(text)
         case Equation(text, list(formula)):
-            return Markup('<p class="equation" aria-label="{}">{}</p>').format(text, _wrapping_maths(formula))
+            return Markup('<p class="equation" role="math" aria-label="{}">{}</p>').format(
+                text, _wrapping_maths(formula)
+            )
         case Notice():
             label = say(f"sentences.labels.{part.severity}", message="").strip()
             return Markup('<p class="finding {}"><b>{}</b> {}</p>').format(part.severity, label, part.message)
@@ -78,7 +80,7 @@ def _maths(formula: Formula) -> Markup:
 def _wrapping_maths(formula: Formula) -> Markup:
     """A browser never breaks a line of MathML, so each term stands in its own."""
     pieces = ([part for part in piece if part != "    "] for piece in broken(formula, 0))
-    return Markup(" ").join(map(_maths, pieces))
+    return Markup("<wbr>").join(map(_maths, pieces))
 
 
 def line_html(line: Line, width: int = WIDTH) -> Markup:

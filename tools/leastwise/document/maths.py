@@ -141,7 +141,8 @@ def mathml(formula: Formula) -> str:
             case Root(inside):
                 elements.append(f"<msqrt>{mathml(inside)}</msqrt>")
             case Group(inside):
-                elements.append(f'<mrow><mo stretchy="false">(</mo>{mathml(inside)}<mo stretchy="false">)</mo></mrow>')
+                mo = "<mo>" if any(isinstance(each, Over) for each in inside) else '<mo stretchy="false">'
+                elements.append(f"<mrow>{mo}(</mo>{mathml(inside)}{mo})</mo></mrow>")
             case "x̄" | "X̄" | "ȳ" | "Ȳ":
                 elements.append(f'<mover accent="true"><mi>{normalize("NFD", part)[0]}</mi><mo>¯</mo></mover>')
             case "−" if not elements or elements[-1].startswith(("<mo>", "<mo ")):

@@ -25,7 +25,8 @@ Format = Literal["png", "svg", "pdf"]
 
 WIDTH, HEIGHT = 7.2, 4.5  # inches
 PRINT_DPI, SCREEN_DPI = 300, 110
-_PANEL_HEIGHT = 2.35
+_LEAST_PANEL, _MOST_PANEL = 1.6, 2.6  # their heights
+_LEGEND_LETTERS, _KEY_LETTERS = 108, 7  # across the picture; and for a key's sample and gaps
 _CROWD = 1000  # more points than this are drawn small, and as pixels
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "wedge": "v", "pentagon": "p"}
 _PLAIN = Style(palette.INK, "circle", False, ())
@@ -33,7 +34,6 @@ _FITTED = Style(palette.CURVE, "circle", False, ())
 _GREYED = Style(palette.GREYED, "circle", False, ())
 _FLAGGED: dict[str, Any] = {"marker": "o", "ms": 11, "mfc": "none", "mec": palette.ALERT, "mew": 1.4, "ls": ""}
 _MARKED: dict[str, Any] = {"marker": "D", "ms": 6.5, "mfc": palette.MARK, "mec": palette.INK, "mew": 0.7, "ls": ""}
-_BAND_ALPHAS = {"single_band": 0.09, "mean_band": 0.2}
 _SETTINGS: Any = {
     "text.parse_math": False,  # a $ in a name is no maths
     "font.size": 9.5,
@@ -51,10 +51,10 @@ _DRAWING = threading.Lock()  # matplotlib's settings and font caches are not saf
 
 
 def picture(plot: Plot, form: Format, dpi: int = PRINT_DPI, height: float = HEIGHT) -> bytes:
-    """The same plot always gives the same bytes. `height` is for one scene; panels take what they need."""
+    """The same plot always gives the same bytes. Panels keep as near to `height` as they can."""
     with _DRAWING, rc_context(_SETTINGS), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # a name may hold a letter that the font lacks
-        figure = _panels(plot) if isinstance(plot, Panels) else _single(plot, height)
+        figure = _panels(plot, height) if isinstance(plot, Panels) else _single(plot, height)
         output = io.BytesIO()
         figure.savefig(output, format=form, dpi=dpi, metadata=_NO_DATE[form])
     return output.getvalue()
@@ -67,16 +67,28 @@ def _single(scene: Scene, height: float) -> Figure:
     _frame(axes, scene, WIDTH)
     _headings(axes, scene)
     if keys := scene.legend:
-        columns = max(min(4, 100 // (max(len(key.text) for key in keys) + 7)), 1)
+        widths = [len(key.text) + _KEY_LETTERS for key in keys]
+        columns = len(keys) if sum(widths) <= _LEGEND_LETTERS else max(min(4, _LEGEND_LETTERS // max(widths)), 1)
         handles = [_handle(key, scene) for key in keys]
         texts = [textwrap.shorten(key.text, 90, placeholder="…") for key in keys]
-        figure.legend(handles, texts, loc="outside lower center", ncols=columns, frameon=False, fontsize=8.5)
+        figure.legend(
+            handles,
+            texts,
+            loc="outside lower center",
+            ncols=columns,
+            frameon=False,
+            fontsize=8.5,
+            columnspacing=1.2,
+            handletextpad=0.5,
+        )
     return figure
 
 
-def _panels(panels: Panels) -> Figure:
+def _panels(panels: Panels, height: float) -> Figure:
     rows = math.ceil(len(panels.scenes) / panels.columns)
-    figure = Figure(figsize=(WIDTH, _PANEL_HEIGHT * rows + 0.9), layout="constrained")
+    figure = Figure(
+        figsize=(WIDTH, min(max(height, _LEAST_PANEL * rows), _MOST_PANEL * rows + 0.7)), layout="constrained"
+    )
     for place, scene in enumerate(panels.scenes):
         axes = figure.add_subplot(rows, panels.columns, place + 1)
         _draw(axes, scene, size=0.75)
@@ -144,12 +156,17 @@ def _marker(style: Style, size: float = 1) -> dict[str, Any]:
     return {"marker": _MARKERS[style.shape], "ms": 5.5 * size, "mfc": fill, "mec": style.colour, "mew": edge}
 
 
+def _alpha(role: str, curve: Curve) -> float:
+    """Of two bands, the wider is the fainter."""
+    return 0.09 if role == "single_band" and curve.mean_band else 0.2
+
+
 def _curve(axes: Axes, scene: Scene, curve: Curve, style: Style) -> None:
     x = _placed(scene.x, curve.x)
     for role, band in (("single_band", curve.single_band), ("mean_band", curve.mean_band)):
         if band:
             edges = _placed(scene.y, band.low), _placed(scene.y, band.high)
-            axes.fill_between(x, *edges, color=style.colour, alpha=_BAND_ALPHAS[role], linewidth=0, zorder=1)
+            axes.fill_between(x, *edges, color=style.colour, alpha=_alpha(role, curve), linewidth=0, zorder=1)
     axes.plot(x, _placed(scene.y, curve.y), zorder=2, **_line(style))
 
 
@@ -178,7 +195,7 @@ def _frame(axes: Axes, scene: Scene, width: float) -> None:
     longest = max((len(tick.label) for tick in scene.x.ticks(7)), default=1)
     room = int(width * 10.5)  # in letters
     across = scene.x.ticks(min(room // (longest + 3), 9) if scene.x.kind != "category" else 15)
-    for axis, ruler, ticks in ((axes.xaxis, scene.x, across), (axes.yaxis, scene.y, scene.y.ticks(7))):
+    for axis, ruler, ticks in ((axes.xaxis, scene.x, across), (axes.yaxis, scene.y, scene.y.ticks(8))):
         labels = [textwrap.shorten(tick.label, 40, placeholder="…") for tick in ticks]
         axis.set_ticks(ruler.shares([tick.value for tick in ticks]), labels)
         axis.set_ticks(ruler.shares(ruler.minor_ticks()), minor=True)
@@ -206,7 +223,9 @@ def _handle(key: Key, scene: Scene) -> Artist:
         case "curve" | "rival":
             return Line2D([], [], **_line(style_of(place + 1) if kind == "rival" else _FITTED))
         case "mean_band" | "single_band":
-            return Patch(color=palette.FAINT if scene.groups else palette.CURVE, alpha=_BAND_ALPHAS[kind] * 1.3, lw=0)
+            if not scene.curves:
+                return Patch(color=palette.FAINT, alpha=0.25, linewidth=0)
+            return Patch(color=palette.CURVE, alpha=_alpha(kind, scene.curves[0]) * 1.3, linewidth=0)
         case "error_bars":
             colour = palette.CURVE if scene.points else palette.INK
             return Line2D([], [], linestyle="", marker="|", markersize=11, markeredgewidth=1.2, color=colour)

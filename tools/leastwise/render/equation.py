@@ -9,7 +9,7 @@ from leastwise.arithmetic.exact import exp
 from leastwise.document.numbers import order_of, significant
 from leastwise.fitting.fitted import Case, Fitted, Form
 from leastwise.fitting.linear_forms import CONSTANT_NAME
-from leastwise.formula.printing import SPREADSHEET, written_out
+from leastwise.formula.printing import written_out
 from leastwise.formula.tree import (
     ZERO,
     Call,
@@ -143,21 +143,6 @@ def _probes(fit: Fitted, held: Mapping[int, Fraction]) -> list[Case]:
     for place in fit.labels.keys() - held.keys():
         probes += [with_value(along(Fraction(1)), place, level) for level in fit.labels[place][:12]]
     return probes
-
-
-def spreadsheet_formula(fit: Fitted) -> str:
-    """For a sheet whose predictors start in cell A2. Of the person's text it holds only levels, as quoted strings."""
-    variables = fit.data.x_variables
-    cells = [f"{'A' * (place // 26)}{chr(ord('A') + place % 26)}2" for place in range(len(variables))]
-
-    def level(of: Expression, value: Fraction) -> str:
-        variable = variables[inputs_of(of)[0]]
-        if variable.kind != "category":
-            return SPREADSHEET.number(value)
-        return '"' + variable.level_name(value).replace('"', '""') + '"'
-
-    equation = exact_equation(fit, shifted=printed_equation(fit).is_shifted).rounded(15)
-    return "=" + written_out(equation.in_y, cells, SPREADSHEET, level)
 
 
 def equation_text(equation: Printed, xs: Sequence[Amounts], y: Amounts) -> str:

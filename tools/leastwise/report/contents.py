@@ -6,11 +6,11 @@ from itertools import groupby
 
 from leastwise.data.column import Column
 from leastwise.data.dates import MONTH_NAMES
-from leastwise.document.parts import Notice, Walkthrough
+from leastwise.document.parts import Code, Notice, Walkthrough
 from leastwise.document.scene import Panels
-from leastwise.document.table import TextTable
 from leastwise.figures.finding import find_all
 from leastwise.fitting.linear import LinearFit
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.findings import Finding
@@ -26,16 +26,17 @@ from leastwise.render.voice import FitVoice, voice_of
 from leastwise.report.dossier import Dossier
 from leastwise.report.methods import methods_paragraph
 from leastwise.report.outline import Figure, Item, Report, Sections
+from leastwise.report.paper import inches_of, room_for_a_plot, side_by_side
 from leastwise.report.telling import sort_out
 from leastwise.toolbox.answers import derivation_result, worded
 from leastwise_prompts import listing, reworded, say
 
 _MOST_ROWS = 500
-_MOST_ON_FRONT = 12  # predictions
+_LONGEST_FORMULA = 400  # letters
+_TINY_P = 0.0001
+_MOST_PREDICTION_INCHES = 2.4  # on the first page
 _MOST_RANGES = 6  # columns whose range is told
 _SMALL_ROWS, _SMALL_COEFFICIENTS = 20, 3  # a study that someone might work by hand
-_ROWS_IN_ONE_COLUMN = 20
-_PAGE_LETTERS = 105
 _ABOUT_THE_DATA = ("rows_skipped",)
 _FOR_THE_AUTHOR = ("model_chosen", "possible_codes")  # offers, which the reader cannot take up
 
@@ -45,29 +46,28 @@ def build_report(dossier: Dossier) -> Report:
         analysis, voice, today = dossier.analysis, voice_of(dossier.analysis.fit), date.today()
         fit_told = sort_out(analysis, voice)
         predictions, warnings = _predictions(dossier, voice)
-        predictions = predictions or list(fit_told.forecast)
-        fits_front = _lines_of(predictions) <= _MOST_ON_FRONT + 4
+        predictions = [*map(side_by_side, predictions or fit_told.forecast)]
+        fits_front = inches_of(predictions) <= _MOST_PREDICTION_INCHES
         elsewhere = voice.say("report.more_predictions", count=len(dossier.estimates))
         front: Sections = {
-            "answer": [
-                *fit_told.answer,
-                _main_figure(dossier, voice),
-            ],
+            "answer": list(fit_told.answer),
             "predictions": [*(predictions if fits_front else [elsewhere]), *warnings],
             "trust": _trust(analysis, voice, fit_told.strength),
             "data": _data_used(dossier, voice),
         }
+        front["answer"].append(replace(_main_figure(dossier, voice), height=room_for_a_plot(front)))
         details: Sections = {
             "all_predictions": [] if fits_front else predictions,
             "figures": _figures(dossier),
-            "model": [*fit_told.notes, *tables.full_statistics(analysis), *describe_formula(analysis.fit)],
+            "model": [*fit_told.notes, *tables.full_statistics(analysis), *_formula(analysis)],
             "checks": _checks(dossier, voice),
             "methods": [methods_paragraph(dossier)],
             "derivation": _derivation(dossier),
             "rows": _rows(analysis, voice),
         }
+        usual_title = "report.forecast_title" if fit_told.forecast else "report.title"
         return Report(
-            dossier.title or dossier.plot.title or voice.say("report.title"),
+            dossier.title or dossier.plot.title or voice.say(usual_title, name=analysis.data.y_variable.label),
             _headed(details),
             front=_headed(front),
             byline=say("report.byline", day=today.day, month=MONTH_NAMES[today.month - 1], year=today.year),
@@ -119,18 +119,11 @@ def _predictions(dossier: Dossier, voice: FitVoice) -> tuple[list[Item], list[No
     return items, worded(said_once(findings).values() if len(ordered) > MOST_IN_SENTENCES else findings, voice)
 
 
-def _lines_of(items: list[Item]) -> int:
-    """Roughly, in print."""
-    return sum(
-        len(item.rows) + 1 if isinstance(item, TextTable) else len(str(item)) // _PAGE_LETTERS + 1 for item in items
-    )
-
-
 def _trust(analysis: Analysis, voice: FitVoice, strength: str) -> list[Item]:
     fit, statuses = analysis.fit, [check.status for check in analysis.checks]
     sentences = [strength]
-    if fit.p is not None and fit.p <= 1 - analysis.confidence and fit.is_centred:
-        sentences.append(voice.say("report.no_accident", p=fit.p))
+    if fit.p is not None and fit.p <= 1 - analysis.confidence and fit.is_centred and not isinstance(fit, SeasonalFit):
+        sentences.append(voice.say("report.no_accident" if fit.p >= _TINY_P else "report.surely_no_accident", p=fit.p))
     if passed := [say(f"report.checked.{check.code}") for check in analysis.checks if check.status == "passed"]:
         sentences.append(say("report.passed", faults=listing(passed, "or")))
     elif "concern" not in statuses:
@@ -180,7 +173,19 @@ def _figures(dossier: Dossier) -> list[Item]:
     if not dossier.figures:
         return []
     outcomes = find_all(dossier.figures, source_of(dossier.analysis, dossier.columns))
-    return [part for outcome in outcomes for part in told([outcome], dossier.lettering)]
+    items: list[Item] = []
+    for outcome in filter(lambda outcome: outcome.answers, outcomes):
+        figure = outcome.answers[0].figure
+        name = say(f"figures.{figure.name}.name")
+        # A test or a table does not begin with its own name, as one number does.
+        lead = [say("report.figure", name=name[0].upper() + name[1:])] if figure.form in ("test", "table") else []
+        items += [*lead, *told([outcome], dossier.lettering)]
+    return items
+
+
+def _formula(analysis: Analysis) -> list[Item]:
+    parts = describe_formula(analysis.fit)
+    return [] if any(isinstance(part, Code) and len(part.text) > _LONGEST_FORMULA for part in parts) else list(parts)
 
 
 def _checks(dossier: Dossier, voice: FitVoice) -> list[Item]:
@@ -202,19 +207,9 @@ def _derivation(dossier: Dossier) -> list[Item]:
 
 
 def _rows(analysis: Analysis, voice: FitVoice) -> list[Item]:
-    table = _side_by_side(tables.data_table(analysis, _MOST_ROWS))
+    table = side_by_side(tables.data_table(analysis, _MOST_ROWS))
     return (
         [say("report.first_rows", shown=_MOST_ROWS, n=analysis.data.n), table]
         if analysis.data.n > _MOST_ROWS
         else [table]
     )
-
-
-def _side_by_side(table: TextTable) -> TextTable:
-    """A long, narrow table in two halves, which saves half its pages."""
-    if len(table.rows) <= _ROWS_IN_ONE_COLUMN or len(table.split(_PAGE_LETTERS // 2)) > 1:
-        return table
-    half, width = (len(table.rows) + 1) // 2, len(table.header)
-    right = [*table.rows[half:], [""] * width]
-    rows = [[*first, "", *second] for first, second in zip(table.rows[:half], right, strict=False)]
-    return TextTable([*table.header, "", *table.header], rows, ())

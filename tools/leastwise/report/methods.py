@@ -17,12 +17,16 @@ from leastwise_prompts import listing, say
 
 def methods_paragraph(dossier: Dossier) -> str:
     analysis, fit = dossier.analysis, dossier.analysis.fit
-    variables = fit.data.x_variables
+    variables, model = fit.data.x_variables, model_name(fit.model)
+    seasons = [cycle.term for cycle in fit.cycles] if isinstance(fit, SeasonalFit) else []
     facts = {
         "n": fit.n,
         "level": analysis.confidence,
-        "model": model_name(fit.model),
-        "terms": [term_name(term, variables) for term in fit.specification.terms if term.factors],
+        "a_model": say(f"report.methods.article.{'vowel' if model[0] in 'aeiou' else 'consonant'}", model=model),
+        "terms": [
+            term_name(term, variables) for term in fit.specification.terms if term.factors and term not in seasons
+        ],
+        "seasons": [term_name(term, variables) for term in seasons],
         "references": [
             say("report.methods.reference", name=variables[place].label, level=variables[place].level_name(levels[0]))
             for place, levels in fit.labels.items()
@@ -30,7 +34,9 @@ def methods_paragraph(dossier: Dossier) -> str:
         "weights": one_line(fit.model.weights or ""),
         "where": one_line(fit.data.where or "", 200),
         "skipped": fit.data.skipped_count,
-        "checks": listing([say(f"report.checked.{c.code}") for c in analysis.checks if c.status != "not_checked"]),
+        "checks": listing(
+            [say(f"report.methods.checked.{c.code}") for c in analysis.checks if c.status != "not_checked"]
+        ),
         "persistence": fit.persistence if isinstance(fit, SeasonalFit) else 0,
         "version": metadata.version("leastwise"),
     }
@@ -44,7 +50,7 @@ def _sentences(dossier: Dossier) -> Iterator[str]:
     if isinstance(fit, YesNoFit):
         yield from ["yes_no", "firth"] if fit.is_separated else ["yes_no"]
     elif isinstance(fit, SeasonalFit):
-        yield from ["terms", "runs"] if fit.persistence else ["terms"]
+        yield from ["seasonal", "runs"] if fit.persistence else ["seasonal"]
     else:
         yield "terms" if has_terms else "linear" if is_linear else "curve"
     if specification.scale not in (PLAIN, LOG_ODDS):

@@ -2,13 +2,20 @@
 
 from typing import NamedTuple
 
-from leastwise.document.parts import Equation, Part
-from leastwise.document.table import TextTable
+from leastwise.document.parts import Part
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.forecasts import backtest
-from leastwise.render.forecasts import backtest_table, describe_backtest, describe_seasonal
+from leastwise.model.scales import PLAIN
+from leastwise.model.seasons import Cycle
+from leastwise.render.forecasts import (
+    backtest_table,
+    describe_backtest,
+    describe_seasonal,
+    describe_seasons,
+    season_effects,
+)
 from leastwise.render.odds import describe_odds
 from leastwise.render.prose import describe_fit, describe_strength
 from leastwise.render.voice import FitVoice
@@ -33,14 +40,21 @@ def sort_out(analysis: Analysis, voice: FitVoice) -> Told:
 
 
 def _seasonal(analysis: Analysis, fit: SeasonalFit, voice: FitVoice) -> Told:
-    *story, opening, table, _ = describe_seasonal(analysis, fit, voice)
+    trend, equation, *_, opening, table, _ = describe_seasonal(analysis, fit, voice)
     tried = backtest(fit, analysis.confidence)
-    notes: list[Part] = [part for part in story if isinstance(part, Equation)]
+    notes: list[Part] = [equation, *describe_seasons(fit, voice)]
     if tried:
         notes += [voice.say("report.backtest"), backtest_table(analysis, tried, voice)]
-    assert isinstance(table, TextTable)
-    answer = _joined([part for part in story if not isinstance(part, Equation)])
+    answer = _joined([trend, *(_extremes(fit, cycle, voice) for cycle in fit.cycles)])
     return Told(answer, describe_backtest(analysis, tried, voice), notes, [opening, table])
+
+
+def _extremes(fit: SeasonalFit, cycle: Cycle, voice: FitVoice) -> str:
+    effects = season_effects(fit, cycle)
+    high, low = max(effects, key=effects.__getitem__), min(effects, key=effects.__getitem__)
+    way, neutral = ("added", 0) if fit.specification.scale == PLAIN else ("multiplied", 1)
+    sizes = {"above": effects[high] - neutral, "below": neutral - effects[low]}
+    return voice.say(f"report.extremes.{way}", noun=cycle.grouping.label, high=high, low=low, **sizes)
 
 
 def _joined(parts: list[Part]) -> list[Part]:

@@ -13,10 +13,12 @@ from leastwise.document.scene import NO_POINTS, Curve, Plot, Points, Scene
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.rows import fitted_and_errors
 from leastwise.fitting.seasonal import SeasonalFit
+from leastwise.formula.printing import written_out
+from leastwise.formula.values import floats_of
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.infer.estimates import Estimate
 from leastwise.memo import remembered
-from leastwise.model.scales import LOG_ODDS
+from leastwise.model.scales import LOG_ODDS, PLAIN
 from leastwise.problems import LeastwiseError
 from leastwise.render.plots.chances import observed_shares
 from leastwise.render.plots.effects import effect_panels
@@ -131,12 +133,31 @@ def residual_scene(analysis: Analysis, settings: PlotSettings = AS_IT_COMES) -> 
     data, fit, voice = analysis.data, analysis.fit, voice_of(analysis.fit)
     fitted, errors = _fitted_and_errors(fit)
     if data.several or fit.labels:
-        across, x = fitted, Ruler(voice.say("sentences.plot.fitted")).around([fitted.min(), fitted.max()])
+        across, x = (
+            fitted,
+            replace(rulers(data, main_place(fit), settings, fit)[1], title=voice.say("sentences.plot.fitted")),
+        )
+        x = replace(x, is_log=x.is_log and fitted.min() > 0).around([fitted.min(), fitted.max()])
     else:
         across, x = data.x.floats(), rulers(data, 0, settings, fit)[0]
-    y = Ruler(voice.say("sentences.plot.residual")).around([-np.abs(errors).max(), np.abs(errors).max()])
+    errors, title = _as_fitted(fit, fitted, errors)
+    y = Ruler(title).around([-np.abs(errors).max(), np.abs(errors).max()])
     guide = Curve("", x.spread(2), np.zeros(2))
     return Scene(x, y, points_of(data, across, errors, (x, y)), [guide], flagged=_flagged(analysis, across, errors))
+
+
+def _as_fitted(fit: Fitted, fitted: Floats, errors: Floats) -> tuple[Floats, str]:
+    """The errors that the fit takes to be evenly scattered, and their name. In y's own units they would fan out."""
+    scale, voice = fit.specification.scale, voice_of(fit)
+    if scale == LOG_ODDS or (scale == PLAIN and not fit.weights):
+        return errors, voice.say("sentences.plot.residual")
+    scaled = np.nan_to_num(
+        floats_of(scale.forward, [fit.data.y.floats()]) - floats_of(scale.forward, [fitted]), posinf=0, neginf=0
+    )
+    if fit.weights is None:
+        return scaled, voice.say("sentences.plot.scaled_residual", scaled=written_out(scale.forward, [voice.y.symbol]))
+    weights = fit.weights.floats()
+    return scaled * np.sqrt(weights / weights.mean()), voice.say("sentences.plot.weighted_residual")
 
 
 def comparison_scene(analysis: Analysis, comparison: Comparison, settings: PlotSettings = AS_IT_COMES) -> Scene:
