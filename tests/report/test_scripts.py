@@ -8,6 +8,7 @@ import random
 import re
 import shutil
 import subprocess
+import tokenize
 import warnings
 from datetime import date, timedelta
 from fractions import Fraction
@@ -160,3 +161,9 @@ def test_the_spreadsheet_formula_gives_the_same_predictions(name):
             f"{c}2": cell(*pair) for c, *pair in zip("ABCD", analysis.data.x_variables, estimate.case, strict=False)
         }
         assert in_a_spreadsheet(spreadsheet_formula(analysis.fit), cells) == pytest.approx(float(estimate.y), rel=1e-9)
+
+
+def test_a_name_cannot_set_the_encoding_of_a_python_script():
+    analysis = inputs.analyse(FitArguments(), read_text("coding: utf-7 +AAo-raise SystemExit,y\n1,2\n2,5\n3,7\n"))
+    script = files_of(Dossier(analysis), "s.py")["s.py"]
+    assert tokenize.detect_encoding(io.BytesIO(script).readline)[0] == "utf-8"

@@ -22,7 +22,7 @@ from leastwise.report.forms import Content
 from leastwise.report.new_rows import NewRows, reading_for
 from leastwise.report.tables import new_rows_sheet
 from leastwise.report.writing import write_files
-from leastwise.toolbox import answers, inputs
+from leastwise.toolbox import inputs
 from leastwise.toolbox.arguments import TableArguments
 from leastwise.toolbox.dispatch import validate
 from leastwise.toolbox.figure_arguments import request_of
@@ -75,8 +75,7 @@ def predict(options: Namespace, arguments: TableArguments, analysis: Analysis, r
     reading = reading_for(analysis.data, replace(inputs.read_options(arguments), sheet=options.new_sheet))
     new_rows, voice = NewRows(analysis, read_named(options.new_rows, reading)), voice_of(analysis.fit)
     sought = [*voice.xs, voice.y][new_rows.sought].label
-    told = [voice.say("report.new_rows", name=sought, n=new_rows.table.size), *answers.reading_notes(new_rows.table)]
-    remarks = "\n".join([remarks, " ".join(told)])
+    remarks = "\n".join([remarks, voice.say("report.new_rows", name=sought, n=new_rows.table.size)])
     if options.predictions is None:
         return remarks, as_csv(new_rows_sheet(new_rows)).replace("\r\n", "\n").removesuffix("\n")
     files = files_of(Dossier(analysis, new_rows=new_rows), str(options.predictions), "predictions")

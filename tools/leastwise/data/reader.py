@@ -13,6 +13,7 @@ from leastwise.data.dates import DateOrder
 from leastwise.data.delimited import has_row_names, read_grid
 from leastwise.data.framing import data_columns
 from leastwise.data.layout import Layout
+from leastwise.data.listings import text_listing, workbook_listing
 from leastwise.data.numbers import Mark, local_mark
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.tabulate import tabulate
@@ -33,7 +34,7 @@ class ReadOptions:
     sheet: str | None = None  # or one of several tables
     missing_codes: MissingCodes | None = None
     columns: tuple[str, ...] = ()  # the names that will be asked for, which can tell which table or header is meant
-    keeps_cells: bool = False  # whether the table's `preview` is to hold every cell, whole
+    headings: tuple[str, ...] = ()  # some of which it is known to have: every row below them is kept as it stands
 
     @property
     def mark(self) -> Mark | None:
@@ -71,6 +72,8 @@ def read_bytes(content: bytes, options: ReadOptions = UNDECIDED) -> Table:
     enforce("file_bytes", len(content))
     if content.startswith(_WORKBOOK_SIGNATURES):
         return _read_workbook(content, options)
+    if options.headings:
+        return text_listing(_decoded(content).removeprefix("\ufeff"), options.headings, options.formats)
     content = content if content.isascii() and not _is_binary(content) else _encoded(_decoded(content))
     split = _split(content, options)
     del content  # a long file need not be held beside its columns
@@ -125,7 +128,7 @@ def _split(content: bytes, options: ReadOptions) -> _Split:
 
 def _text_table(split: _Split, options: ReadOptions) -> Table:
     formats = replace(options.formats, usual_mark="," if split.separator == ";" else local_mark())
-    table = tabulate(split.layout, split.columns, formats, keeps_cells=options.keeps_cells)
+    table = tabulate(split.layout, split.columns, formats)
     return replace(table, notes=(*split.notes, *table.notes))
 
 
@@ -133,11 +136,14 @@ def _read_workbook(content: bytes, options: ReadOptions) -> Table:
     from leastwise.data.workbook import read_sheets, refuse_unsaved
 
     sheets = read_sheets(content)
+    if options.headings:
+        grids = {name: sheet.grid for name, sheet in sheets.items()}
+        return workbook_listing(grids, options.sheet, options.headings, options.formats)
     found, notes = choose_table({name: sheet.grid for name, sheet in sheets.items()}, options.sheet, options.columns)
     sheet = sheets[found.sheet]
     columns = data_columns(found.layout, None, has_row_names=False)
     formats = replace(options.formats, usual_mark=local_mark(), doubts_points=True)
-    table = refuse_unsaved(tabulate(found.layout, columns, formats, sheet.filtered, options.keeps_cells), columns)
+    table = refuse_unsaved(tabulate(found.layout, columns, formats, sheet.filtered), columns)
     if folded := sheet.folded.intersection(found.layout.rows.tolist() if sheet.folded else ()):
         notes.append(("folded", {"count": len(folded)}))
     return replace(table, notes=(*notes, *table.notes))

@@ -22,12 +22,9 @@ from leastwise.progress import advance
 from leastwise_prompts import say
 
 _PREVIEW_ROWS = 5
-_LONGEST_CELL = 32_767  # as in a spreadsheet
 
 
-def tabulate(
-    layout: Layout, columns: list[Cells], formats: Formats, filtered: Collection[int] = (), keeps_cells: bool = False
-) -> Table:
+def tabulate(layout: Layout, columns: list[Cells], formats: Formats, filtered: Collection[int] = ()) -> Table:
     """`filtered` are the grid's rows that a workbook's filter hides."""
     hidden = np.flatnonzero(np.isin(layout.rows, [] if layout.is_turned else list(filtered)))
     if len(hidden):
@@ -51,8 +48,8 @@ def tabulate(
     notes: list[Note] = [("across", {})] if layout.is_turned else []
     notes += [(key, {"count": count}) for key, count in counts.items() if count]
     notes += [note for cells in columns for note in cells.notes]
-    shown, length = (range(layout.size), _LONGEST_CELL) if keeps_cells else (range(min(layout.size, _PREVIEW_ROWS)), 40)
-    preview = tuple(tuple(one_line(cells.texts[row], length) for cells in columns) for row in shown)
+    shown = range(min(layout.size, _PREVIEW_ROWS))
+    preview = tuple(tuple(one_line(cells.texts[row], 40) for cells in columns) for row in shown)
     return Table(tuple(read), layout.size, tuple(notes), preview, bool(layout.header.names))
 
 

@@ -12,6 +12,7 @@ from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
@@ -60,8 +61,12 @@ def picture(plot: Plot, form: Format, dpi: int = PRINT_DPI, height: float = HEIG
     return output.getvalue()
 
 
+def _figure(height: float) -> Figure:
+    return Figure(figsize=(WIDTH, height), layout=ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.07))
+
+
 def _single(scene: Scene, height: float) -> Figure:
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure = _figure(height)
     axes = figure.add_subplot()
     _draw(axes, scene)
     _frame(axes, scene, WIDTH)
@@ -86,9 +91,7 @@ def _single(scene: Scene, height: float) -> Figure:
 
 def _panels(panels: Panels, height: float) -> Figure:
     rows = math.ceil(len(panels.scenes) / panels.columns)
-    figure = Figure(
-        figsize=(WIDTH, min(max(height, _LEAST_PANEL * rows), _MOST_PANEL * rows + 0.7)), layout="constrained"
-    )
+    figure = _figure(min(max(height, _LEAST_PANEL * rows), _MOST_PANEL * rows + 0.7))
     for place, scene in enumerate(panels.scenes):
         axes = figure.add_subplot(rows, panels.columns, place + 1)
         _draw(axes, scene, size=0.75)
@@ -213,7 +216,7 @@ def _frame(axes: Axes, scene: Scene, width: float) -> None:
     axes.grid(axis="y", color=palette.GRID, linewidth=0.7)
 
 
-def _handle(key: Key, scene: Scene) -> Artist:
+def _handle(key: Key, scene: Scene) -> Artist | tuple[Artist, Artist]:
     kind = key.role.rstrip("0123456789")
     place = int(key.role.removeprefix(kind) or 0)
     match kind:
@@ -227,8 +230,9 @@ def _handle(key: Key, scene: Scene) -> Artist:
                 return Patch(color=palette.FAINT, alpha=0.25, linewidth=0)
             return Patch(color=palette.CURVE, alpha=_alpha(kind, scene.curves[0]) * 1.3, linewidth=0)
         case "error_bars":
-            colour = palette.CURVE if scene.points else palette.INK
-            return Line2D([], [], linestyle="", marker="|", markersize=11, markeredgewidth=1.2, color=colour)
+            style = _FITTED if scene.points else _PLAIN
+            bar = Line2D([], [], linestyle="", marker="|", markersize=12, markeredgewidth=1.2, color=style.colour)
+            return bar, Line2D([], [], linestyle="", **_marker(style))
         case "flagged":
             return Line2D([], [], **_FLAGGED)
         case "mark":

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from leastwise.arithmetic.exact import exp, ln
 from leastwise.document.numbers import in_full, is_short, number, order_of, significant
-from leastwise.document.parts import Equation, Part
+from leastwise.document.parts import Part
 from leastwise.document.table import TextTable
 from leastwise.fitting.fitted import Fitted
 from leastwise.formula.parsing import parse
@@ -20,6 +20,7 @@ from leastwise.model.choice import Model, family_of
 from leastwise.model.fixing import curve_words, words_of
 from leastwise.render.equation import printed_equation
 from leastwise.render.meaning import describe_meaning
+from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import FitVoice, model_name
 from leastwise_prompts import listing, say
 
@@ -41,14 +42,14 @@ def _growth(fit: Fitted, voice: FitVoice) -> Iterator[str]:
 def describe_curve(analysis: Analysis, voice: FitVoice) -> list[Part]:
     fit, teller = analysis.fit, CurveTeller(analysis, voice)
     if fit.labels:
-        equations = [Equation(voice.group_equation(group)) for group in groups_in(fit)[:_MOST_EQUATIONS]]
+        equations = [typeset_equation(voice, group) for group in groups_in(fit)[:_MOST_EQUATIONS]]
         opening = voice.say("sentences.curve.each", model=model_name(fit.model), name=teller.grouping)
         return [" ".join([opening, *teller.differences()]), *equations, teller.table(), " ".join(teller.notes())]
     if not teller.words and not fit.is_poorly_determined(analysis.confidence):
         if fit.model.method == "direct" and not fit.data.several and fit.variation and fit.solution[1]:
             return [" ".join(_growth(fit, voice)), Equation(voice.equation)]
         return [*describe_meaning(analysis, voice), teller.table()]
-    return [teller.story(), Equation(voice.equation), teller.table(), " ".join(teller.notes())]
+    return [teller.story(), typeset_equation(voice), teller.table(), " ".join(teller.notes())]
 
 
 class UnknownWords:

@@ -98,7 +98,7 @@ def _main_figure(dossier: Dossier, voice: FitVoice) -> Figure:
     curves = [layer.curve for layer in plot.layers if layer.curve]
     logs = "".join(name for name, ruler in (("x", plot.x), ("y", plot.y)) if ruler.is_log)
     shown = {
-        "fit" if curves else "means": True,
+        "means" if not curves else "fit" if any(layer.points for layer in plot.layers) else "replicates": True,
         "mean_band": any(curve.mean_band for curve in curves),
         "single_band": any(curve.single_band for curve in curves),
         "shares": plot.y.kind == "chance" and bool(plot.curves and plot.error_bars),

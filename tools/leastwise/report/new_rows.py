@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from leastwise.data.dataset import Dataset
+from leastwise.data.listings import label_key
 from leastwise.data.reader import ReadOptions
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.data.text import match_key
@@ -30,7 +31,8 @@ class RowAnswer(NamedTuple):
 def reading_for(data: Dataset, options: ReadOptions) -> ReadOptions:
     """How to read new rows: with their cells kept as written, and their dates in the data's order."""
     orders = (variable.date_order for variable in data.variables if variable.date_order)
-    return replace(options, keeps_cells=True, columns=(), date_order=options.date_order or next(orders, None))
+    headings = tuple(variable.name for variable in data.variables)
+    return replace(options, headings=headings, date_order=options.date_order or next(orders, None))
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ class NewRows:
 def _column_for(variable: Variable, columns: Sequence[Series | Unusable]) -> int | None:
     """By the whole name, or else without the units."""
     whole = [place for place, column in enumerate(columns) if match_key(column.name) == match_key(variable.name)]
-    bare = [place for place, c in enumerate(columns) if match_key(Variable(c.name).label) == match_key(variable.label)]
+    bare = [place for place, c in enumerate(columns) if label_key(c.name) == label_key(variable.name)]
     return next(iter(whole or bare), None)
 
 

@@ -27,7 +27,7 @@ from leastwise.render.plots.rows import MOST_MEANS, data_scene, points_of, repli
 from leastwise.render.plots.rulers import main_place, refuse_impossible_axes, rulers
 from leastwise.render.plots.seasons import with_forecast
 from leastwise.render.plots.settings import AS_IT_COMES, PlotSettings
-from leastwise.render.plots.tracing import SAMPLES, along, banded_curve, bare_curve
+from leastwise.render.plots.tracing import SAMPLES, along, banded_curve, bare_curve, sampled
 from leastwise.render.voice import model_name, voice_of
 
 
@@ -76,7 +76,7 @@ def fit_scene(analysis: Analysis, estimates: Sequence[Estimate] = (), settings: 
     if fit.labels:
         return _with_room(with_group_curves(scene, analysis, estimates, settings))
     is_straight = fit.specification.is_line and not (scene.x.is_log or scene.y.is_log)
-    xs = scene.x.spread(SAMPLES // 3 if is_straight else SAMPLES)
+    xs = sampled(fit, 0, scene.x, SAMPLES // 3 if is_straight else SAMPLES, [scene.x.low, scene.x.high])
     scene = replace(scene, curves=[banded_curve(model_name(fit.model), analysis, xs, along((), 0, xs))])
     if fit.specification.scale == LOG_ODDS:
         counts = data.weights.floats() if data.weights else None

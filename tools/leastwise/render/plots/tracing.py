@@ -13,20 +13,34 @@ from leastwise.document.scene import Band, Curve, ErrorBars
 from leastwise.fitting.fitted import Case, Fitted
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
-from leastwise.infer.effects import with_value
+from leastwise.infer.effects import typical_case, with_value
+from leastwise.infer.section import section_of
 from leastwise.model.scales import Interval
 from leastwise_prompts import say
 
 SAMPLES = 80
 MOST_PERIODS = 400
+_PER_WAVE, _MOST_SAMPLES = 16, 1500
 
 
 def sampled(fit: Fitted, place: int, ruler: Ruler, count: int, over: Sequence[float]) -> Floats:
     """Where to trace a curve. Seasons must be traced at their own periods, or they would blur into a false wave."""
     if not isinstance(fit, SeasonalFit) or place != fit.clock.place:
-        return ruler.spread(count, over)
+        least = -np.inf if fit.least_x is None else float(fit.least_x)
+        return ruler.spread(max(count, _for_waves(fit, place, over)), [max(end, least) for end in over])
     start = max(Fraction(min(over)), Fraction(max(over)) - MOST_PERIODS * fit.clock.period)
     return np.array(list(fit.clock.within(start, Fraction(max(over)) + fit.clock.period / 2)), dtype=float)
+
+
+def _for_waves(fit: Fitted, place: int, over: Sequence[float]) -> int:
+    if fit.specification.curve is None:
+        return 0
+    waves = (
+        max(section_of(fit, place, typical_case(fit)).cycles, default=0)
+        * (max(over) - min(over))
+        / fit.data.xs[place].span
+    )
+    return min(int(waves * _PER_WAVE), _MOST_SAMPLES)
 
 
 def floats(values: Sequence[Fraction | None]) -> Floats:
