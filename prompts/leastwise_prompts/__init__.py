@@ -57,11 +57,17 @@ def lookup(key: str) -> Any:
     for part in path:
         entry = entry[part]
     subject = _REWORDING.get()
-    return _with_phrases_of(subject, entry) if subject and isinstance(entry, str) else entry
+    return _with_phrases(subject, entry) if subject else entry
+
+
+def _with_phrases(subject: str, entry: Any) -> Any:
+    if isinstance(entry, dict):
+        return {key: _with_phrases(subject, inner) for key, inner in entry.items()}
+    return _replaced(subject, entry) if isinstance(entry, str) else entry
 
 
 @cache
-def _with_phrases_of(subject: str, sentence: str) -> str:
+def _replaced(subject: str, sentence: str) -> str:
     for phrase, replacement in _subject(subject).items():
         sentence = sentence.replace(phrase, replacement)
     return sentence

@@ -74,7 +74,7 @@ def _single(scene: Scene, height: float) -> Figure:
     if keys := scene.legend:
         widths = [len(key.text) + _KEY_LETTERS for key in keys]
         columns = len(keys) if sum(widths) <= _LEGEND_LETTERS else max(min(4, _LEGEND_LETTERS // max(widths)), 1)
-        handles = [_handle(key, scene) for key in keys]
+        handles: list[Any] = [_handle(key, scene) for key in keys]
         texts = [textwrap.shorten(key.text, 90, placeholder="…") for key in keys]
         figure.legend(
             handles,

@@ -47,7 +47,7 @@ def describe_curve(analysis: Analysis, voice: FitVoice) -> list[Part]:
         return [" ".join([opening, *teller.differences()]), *equations, teller.table(), " ".join(teller.notes())]
     if not teller.words and not fit.is_poorly_determined(analysis.confidence):
         if fit.model.method == "direct" and not fit.data.several and fit.variation and fit.solution[1]:
-            return [" ".join(_growth(fit, voice)), Equation(voice.equation)]
+            return [" ".join(_growth(fit, voice)), typeset_equation(voice)]
         return [*describe_meaning(analysis, voice), teller.table()]
     return [teller.story(), typeset_equation(voice), teller.table(), " ".join(teller.notes())]
 
