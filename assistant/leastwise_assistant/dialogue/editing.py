@@ -20,6 +20,7 @@ from leastwise_assistant import commands
 from leastwise_assistant.commands import Value
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Study
+from leastwise_assistant.terms import Terms, with_formula
 from leastwise_prompts import listing, say
 
 _MOST_ECHOED = 3
@@ -171,20 +172,29 @@ def swap(turn: Turn, command: commands.Swap) -> None:
     turn.do(commands.UseColumns((study.y,), study.xs[0]))
 
 
+def _with_roles(study: Study, xs: tuple[int, ...], y: int | None) -> Study:
+    """A formula keeps its other terms when a column joins or leaves it. Otherwise it was for the old columns."""
+    joins_or_leaves = y == study.y and xs and (set(xs) < set(study.xs) or set(xs) > set(study.xs))
+    if study.model.formula and joins_or_leaves and (terms := Terms.in_use(study)):
+        gone = [place for place in study.xs if place not in xs]
+        return with_formula(study, terms.without_columns(gone).with_columns(xs).formula)
+    numbers = [place for place in xs if study.variable(place).kind != "category"]
+    keeps_shape = not study.model.formula and (len(numbers) <= 1 or study.model.name == "linear")
+    if study.model.name in (YES_NO, SEASONAL) or study.model == LINE:
+        keeps_shape = not study.model.formula and y == study.y
+    # Weights were chosen for this y's scatter, and a rule in x for this x.
+    weights = study.model.weights if (y, xs[:1]) == (study.y, study.xs[:1]) else None
+    model = replace(study.model if keeps_shape else UNNAMED, weights=weights)
+    return replace(study, xs=xs, y=y, model=model, asked=(), figures=())
+
+
 @handler
 def use_columns(turn: Turn, command: commands.UseColumns) -> None:
     study = turn.study
     enforce("predictors", len(command.xs))
     if command.y is not None and command.y in command.xs:
         raise LeastwiseError("invalid_arguments", "same_column", name=study.variable(command.y).label)
-    # A curve or a formula was chosen for the old columns, and weights for their scatter.
-    keeps_shape = not study.model.formula and (len(command.xs) <= 1 or study.model.name == "linear")
-    if study.model.name in (YES_NO, SEASONAL) or study.model == LINE:
-        keeps_shape = not study.model.formula and command.y == study.y
-    model = replace(
-        study.model if keeps_shape else UNNAMED, weights=study.model.weights if command.y == study.y else None
-    )
-    turn.study = replace(study, xs=command.xs, y=command.y, model=model, asked=(), figures=())
+    turn.study = _with_roles(study, command.xs, command.y)
     turn.note(last_asked=(), last_was=None, begun_rows=())
     if turn.study.has_roles:
         if len(command.xs) > 1:
@@ -196,7 +206,7 @@ def use_columns(turn: Turn, command: commands.UseColumns) -> None:
 
 @handler
 def use_model(turn: Turn, command: commands.UseModel) -> None:
-    turn.study = replace(turn.study, model=command.model)
+    turn.study = replace(turn.study, model=replace(command.model, weights=turn.study.model.weights))
     if turn.context.entering and turn.study.size < command.model.degree + 1:
         turn.say("model_later", model=turn.study)
     else:

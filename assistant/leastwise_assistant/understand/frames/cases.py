@@ -1,11 +1,19 @@
 """An estimate from several predictors: which number is whose."""
 
-from leastwise_assistant.commands import Ask, AskCase
-from leastwise_assistant.study import Asked
-from leastwise_assistant.understand.frames.frame import Frame
-from leastwise_assistant.understand.spans.clause import Clause, notes
-from leastwise_assistant.understand.spans.values import remoteness
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import product
 
+from leastwise_assistant.commands import Ask, AskCase
+from leastwise_assistant.study import Asked, Study
+from leastwise_assistant.understand.frames.frame import Frame, frame
+from leastwise_assistant.understand.frames.wordings import levels_in
+from leastwise_assistant.understand.spans.clause import Clause, notes
+from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.spans.values import remoteness
+from leastwise_assistant.understand.text.patterns import pattern
+
+_MOST_GROUPS = 12  # with no group named, each of so many is answered for
 _NAMED = 2  # the evidence that names a column
 _NEAR = 0.7  # remoteness
 
@@ -36,8 +44,42 @@ def _shared_out(clause: Clause, loose: list[int], missing: list[int]) -> dict[in
     return {loose[0]: near[0]} if len(near) == 1 else {}
 
 
+def _groups(study: Study) -> dict[int, list[Fraction]]:
+    """The values of each predictor that only says which group a row is in."""
+    analysis = study.analysis_if_any()
+    return {study.xs[place]: levels for place, levels in analysis.fit.labels.items()} if analysis else {}
+
+
+def named_levels(clause: Clause) -> tuple[dict[int, list[Fraction]], tuple[Span, ...]]:
+    """The groups of the model's own categories that the words pick, and the spans that do."""
+    levels: dict[int, list[Fraction]] = {}
+    spans = {span: pair for span, pair in levels_in(clause.sentence).items() if pair[0] in clause.study.xs}
+    for column, level in spans.values():
+        levels.setdefault(column, []).append(Fraction(level))
+    return levels, tuple(spans)
+
+
+def _solving(clause: Clause, targets: list[int], columns: dict[int, int], levels: dict[int, list[Fraction]]) -> Frame:
+    study = clause.study
+    placed = {
+        place: value
+        for place, column in columns.items()
+        if column in study.xs and (value := clause.value(place, column))
+    }
+    choices = levels | {columns[place]: [value.amount] for place, value in placed.items()}
+    amounts = {place: value for place in targets if (value := clause.value(place, study.chosen[-1]))}
+    questions = tuple(
+        Asked("y", (target.amount,), tuple(sorted(zip(map(study.xs.index, choices), held, strict=True))))
+        for target in amounts.values()
+        for held in product(*choices.values())
+    )
+    reading = (*notes([*placed.values(), *amounts.values()]), Ask(questions))
+    return Frame(reading if questions else (AskCase({}, "y"),), clause.sentence.spans_at([*placed, *amounts]))
+
+
 def read_case(clause: Clause) -> Frame:
     study, sentence, context = clause.study, clause.sentence, clause.context
+    groups, (levels, level_spans) = _groups(study), named_levels(clause)
     places = [place for place in clause.stated if clause.stated[place] and not sentence.has_at("at_a_level", place)]
     columns = {place: column for place in places if (column := _named_column(clause, place)) is not None}
     loose = [place for place in places if place not in columns]
@@ -45,14 +87,83 @@ def read_case(clause: Clause) -> Frame:
     if len(loose) == 1 and _is_a_target(clause, loose[0], is_alone=not columns):
         targets += loose
     if targets:
-        target = clause.stated[targets[0]][study.chosen[-1]].placed
-        return Frame((Ask((Asked("y", (target.value.amount,)),)),), sentence.spans_at(targets[:1]))
-    values = dict(context.pending.values) if isinstance(context.pending, AskCase) else {}
-    columns |= _shared_out(clause, loose, [x for x in study.xs if x not in values and x not in columns.values()])
-    # A value in another unit is left out, so that it is asked for again; so is a second value for one column.
-    place_of = {column: place for place, column in reversed(columns.items())}
-    placed = {column: value for column, place in place_of.items() if (value := clause.value(place, column))}
-    values |= {column: value.amount for column, value in placed.items()}
-    if sentence.has("follow_up") and context.last_was == "x" and placed:
-        values = dict(zip(study.xs, context.last_asked[-1].values, strict=True)) | values
-    return Frame((*notes(placed.values()), AskCase(values)), sentence.spans_at(place_of[column] for column in placed))
+        solving = _solving(clause, targets, columns, levels)
+        return Frame(solving.reading, (*solving.claimed, *level_spans))
+
+    earlier = dict(context.pending.values) if isinstance(context.pending, AskCase) else {}
+    missing = [x for x in study.xs if x not in (*earlier, *columns.values()) and not study.variable(x).levels]
+    numbers = [x for x in study.xs if x not in groups]
+    if len(numbers) == 1 and len(loose) != len(missing):
+        columns |= {place: numbers[0] for place in loose if numbers[0] in clause.stated[place]}
+    else:
+        columns |= _shared_out(clause, loose, missing)
+    # A value in another unit is left out, so that it is asked for again.
+    placed = {place: value for place, column in columns.items() if (value := clause.value(place, column))}
+    choices = dict(levels)
+    for place, value in placed.items():
+        choices.setdefault(columns[place], []).append(value.amount)
+    if (sentence.has("follow_up") or not placed) and context.last_was == "x" and choices:
+        earlier = dict(zip(study.xs, context.last_asked[-1].values, strict=True)) | earlier
+    choices = {column: [value] for column, value in earlier.items()} | choices
+    if all(x in choices for x in numbers):
+        choices = {column: values for column, values in groups.items() if len(values) <= _MOST_GROUPS} | choices
+    claimed = (*sentence.spans_at(placed), *level_spans)
+    if not all(x in choices for x in study.xs):
+        # It is asked for the rest, and then answers for one case; so a second value for a column is left unused.
+        firsts = {columns[place]: place for place in reversed(placed)}
+        firsts_claimed = (*sentence.spans_at(firsts.values()), *level_spans[: len(levels)])
+        return Frame(
+            (*notes(placed.values()), AskCase({c: values[0] for c, values in choices.items()})), firsts_claimed
+        )
+    return Frame((*notes(placed.values()), Ask(_cases(choices, study.xs, set(columns.values())))), claimed)
+
+
+def _cases(choices: dict[int, list[Fraction]], xs: Sequence[int], stated: set[int]) -> tuple[Asked, ...]:
+    """Stated lists of one length pair up, as in "2 rooms and 50 m², or 3 and 80". Any others are crossed."""
+    lists = [x for x in xs if x in stated and len(choices[x]) > 1]
+    cases = list(product(*(enumerate(choices[x]) for x in xs)))
+    if len({len(choices[x]) for x in lists}) == 1:
+        cases = [case for case in cases if len({case[xs.index(x)][0] for x in lists}) == 1]
+    return tuple(dict.fromkeys(Asked("x", tuple(value for _, value in case)) for case in cases))
+
+
+@frame()
+def for_a_group(clause: Clause) -> Frame | None:
+    """ "And for After?", or the answer to "which Insul?"."""
+    _, spans = named_levels(clause)
+    is_all_there_is = spans and pattern("only_a_group").fullmatch(clause.sentence.without(spans).tagged)
+    has_a_case = (
+        clause.context.last_was == "x" or clause.context.pending or len(_groups(clause.study)) == len(clause.study.xs)
+    )
+    return read_case(clause) if is_all_there_is and has_a_case else None
+
+
+@frame()
+def one_unknown(clause: Clause) -> Frame | None:
+    """Several readings of y that are all of one sample."""
+    study, sentence = clause.study, clause.sentence
+    if not study.has_roles or not sentence.has("one_unknown") or sentence.has("several_unknowns"):
+        return None
+    y = study.chosen[-1]
+    placed = {
+        place: value
+        for place in sentence.numbers
+        if not sentence.has_at("at_a_level", place) and (value := clause.value(place, y))
+    }
+    is_of_x = any(_named_column(clause, place) not in (None, y) for place in placed)
+    if (
+        len(placed) < 2
+        or is_of_x
+        or (not any(column in study.xs for column in sentence.columns)
+        and not sentence.has("asks_for_a_value"))
+    ):
+        return None
+    levels, level_spans = named_levels(clause)
+    held = tuple((study.xs.index(column), values[0]) for column, values in levels.items())
+    asked = Asked("y", tuple(value.amount for value in placed.values()), held)
+    mentions = [span for span in sentence.of_kind("column") if span.value in study.chosen]
+    told = [found.span() for found in sentence.find("one_unknown")]
+    return Frame(
+        (*notes(placed.values()), Ask((asked,))),
+        (*sentence.spans_at(placed), *level_spans[: len(levels)], *mentions, *told),
+    )

@@ -1,0 +1,82 @@
+"""The model's terms and weights, the rows in use, and columns made from others."""
+
+from dataclasses import dataclass
+
+from leastwise.data.units import Unit
+from leastwise.model.choice import Model
+from leastwise_assistant.commands import Question, Setting, Wrapper
+
+
+@dataclass(frozen=True)
+class UseFormula(Setting):
+    formula: str
+
+
+@dataclass(frozen=True)
+class UseWeights(Setting):
+    rule: str | None  # None takes them off
+    model: Model | None = None
+
+
+@dataclass(frozen=True)
+class UseBestWeights(Setting):
+    model: Model | None = None
+
+
+@dataclass(frozen=True)
+class UseRows(Setting):
+    where: str | None  # None lifts the filter
+    xs: tuple[int, ...] = ()  # the roles, where they are named with it
+    y: int | None = None
+
+
+@dataclass(frozen=True)
+class Among(Wrapper):
+    """With a filter for these questions alone."""
+
+    where: str
+
+
+@dataclass(frozen=True)
+class Compute(Setting):
+    """A new column, which comes last. Until then, the roles may name it by that place."""
+
+    name: str
+    arithmetic: str
+    xs: tuple[int, ...] = ()
+    y: int | None = None
+
+
+@dataclass(frozen=True)
+class Convert(Setting):
+    column: int
+    unit: Unit
+    spelling: str
+
+
+@dataclass(frozen=True)
+class Stack(Setting):
+    columns: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class CompareSlopes(Question):
+    column: int
+
+
+@dataclass(frozen=True)
+class CompareWith(Question):
+    """The model in use against this formula, whichever of them is the larger."""
+
+    formula: str
+
+
+@dataclass(frozen=True)
+class RankPredictors(Question):
+    pass
+
+
+@dataclass(frozen=True)
+class ShowGroupMeans(Question):
+    y: int
+    groups: tuple[int, ...]

@@ -1,0 +1,92 @@
+"""Columns made from others, in words: "price per area", "the average of rep1 and rep2", "weight in kg"."""
+
+from leastwise.data.units import find_unit
+from leastwise.formula.tokens import quoted
+from leastwise_assistant.commands import UseColumns
+from leastwise_assistant.commands.terms import Compute, Convert, Stack
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.frames.frame import Frame, frame
+from leastwise_assistant.understand.frames.wordings import columns_in, first_found
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Found
+from leastwise_prompts import listing, say
+
+_SIGNS = {"ratio": " / ", "product": " * ", "difference": " - ", "total": " + ", "mean": " + "}
+
+
+def _definition(study: Study, found: Found, columns: list[int]) -> tuple[str, str]:
+    way = next(way for way in _SIGNS if found[way] or found[f"{way}_of"])
+    labels = [study.variable(column).label for column in columns]
+    arithmetic = _SIGNS[way].join(quoted(study.variable(column).name) for column in columns)
+    name = say(f"dialogue.computing.names.{way}", first=labels[0], last=labels[-1], names=listing(labels))
+    return name, f"({arithmetic}) / {len(columns)}" if way == "mean" else arithmetic
+
+
+@frame()
+def from_other_columns(clause: Clause) -> Frame | None:
+    study, sentence = clause.study, clause.sentence
+    found = first_found(sentence, "column_arithmetic")
+    if not found or sentence.numbers or not (order := first_found(sentence, "column_order")):
+        return None
+    columns = columns_in(found)
+    is_for_two = not (found["mean_of"] or found["total_of"])
+    if len(columns) < 2 or (is_for_two and len(columns) > 2) or any(study.variable(c).levels for c in columns):
+        return None
+    name, arithmetic = _definition(study, found, columns)
+    places = [series.name for series in study.columns]
+    new = places.index(name) if name in places else len(places)
+    xs, y = _roles(clause, found, columns, new) if not order["made"] else ((), None)
+    if name in places:
+        return Frame((UseColumns(xs, y),), (sentence.extent,)) if y is not None else None
+    if order["predicted"] and not found.places().start > order.places().start:
+        return None
+    named = [span for span in sentence.of_kind("column") if span.value in (*xs, y)]
+    return Frame((Compute(name, arithmetic, xs, y),), (found.span(), order.span(), *named))
+
+
+def _roles(clause: Clause, found: Found, sources: list[int], new: int) -> tuple[tuple[int, ...], int | None]:
+    """Where the words say so, or else in the place of the columns that it came from."""
+    study, tokens = clause.study, clause.sentence.tokens
+    before, after = (
+        list(dict.fromkeys(token.column for token in side if token.column is not None))
+        for side in (tokens[: found.places().start], tokens[found.places().stop :])
+    )
+    if before:
+        return (*before[1:], new, *after), before[0]
+    if after:
+        return tuple(after), new
+    spare = [place for place in range(len(study.columns)) if place not in sources and not study.variable(place).levels]
+    if study.y is None or study.y in sources:
+        return tuple(x for x in study.xs if x not in sources) or tuple(spare if len(spare) == 1 else study.xs), new
+    return (*(x for x in study.xs if x not in sources), new), study.y
+
+
+@frame()
+def in_another_unit(clause: Clause) -> Frame | None:
+    sentence = clause.sentence
+    if not (found := first_found(sentence, "column_conversion")) or sentence.numbers:
+        return None
+    spelling = sentence.quote(found.span("unit"))
+    unit, columns = find_unit(spelling), columns_in(found, "column")
+    if unit and not columns:
+        units = {place: clause.study.variable(place).unit for place in clause.study.chosen}
+        columns = [place for place, own in units.items() if own and own != unit and own.dimension == unit.dimension]
+    return Frame((Convert(columns[0], unit, spelling),), (found.span(),)) if unit and len(columns) == 1 else None
+
+
+@frame()
+def replicates(clause: Clause) -> Frame | None:
+    if not (found := first_found(clause.sentence, "column_replicates")):
+        return None
+    columns = columns_in(found) or _alike(clause.study)
+    return Frame((Stack(tuple(columns)),), (found.span(),)) if len(columns) > 1 else None
+
+
+def _alike(study: Study) -> list[int]:
+    """Columns whose names differ only in their last character or their digits, as rep1 and rep2 do."""
+    stems = [
+        variable.label.rstrip("0123456789") if variable.label[-1].isdigit() else variable.label[:-1]
+        for variable in study.variables
+    ]
+    repeated = {stem for stem in stems if stem and stems.count(stem) > 1}
+    return [place for place, stem in enumerate(stems) if stem in repeated] if len(repeated) == 1 else []

@@ -1,0 +1,153 @@
+"""Some of the rows, by their groups or values: for good if that is all that is said, and else for one question."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from leastwise.document.numbers import in_full
+from leastwise.formula.tokens import quoted
+from leastwise_assistant.commands.terms import Among, UseRows
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.frames.frame import Frame, Modifier, frame, modifier
+from leastwise_assistant.understand.frames.wordings import columns_in, each_found, first_found, levels_in
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Found
+from leastwise_assistant.understand.spans.span import Span, stretch
+from leastwise_assistant.understand.text.patterns import pattern
+
+Condition = tuple[str, Span]
+_SIGNS = {"above": ">", "below": "<", "least": ">=", "floor": ">=", "most": "<=", "ceiling": "<="}
+
+
+def _name(study: Study, column: int) -> str:
+    labels = [variable.label for variable in study.variables]
+    return quoted(labels[column] if labels.count(labels[column]) == 1 else study.variable(column).name)
+
+
+def _is_negated(clause: Clause, span: Span) -> Span | None:
+    found = clause.sentence.before(span, "filter_negation")
+    return found.span() if found else None
+
+
+def _negatable(clause: Clause, text: str, span: Span) -> Condition:
+    negation = _is_negated(clause, span)
+    return (f"not ({text})", stretch(negation, span)) if negation else (text, span)
+
+
+def _by_level(clause: Clause) -> Iterator[Condition]:
+    study = clause.study
+    for found in each_found(clause.sentence, "filter_levels"):
+        levels: dict[int, list[str]] = defaultdict(list)
+        for span, (column, level) in levels_in(clause.sentence).items():
+            if span.meets(found.span()):
+                name = study.variable(column).levels[level]
+                levels[column].append(name if name.replace(" ", "").isalnum() and " and " not in name else f'"{name}"')
+        negation = _is_negated(clause, found.span())
+        is_negated, span = bool(negation) != bool(found["not"]), stretch(found.span(), *filter(None, [negation]))
+        for column, names in levels.items():
+            if len(names) == 1:
+                yield f"{_name(study, column)} {'!=' if is_negated else '='} {names[0]}", span
+            else:
+                yield f"{_name(study, column)} {'not in' if is_negated else 'in'} ({', '.join(names)})", span
+
+
+def _cell(clause: Clause, place: int, column: int) -> str | None:
+    """The number as the filter's grammar reads it. Among dates, a year stays a year."""
+    token, amounts = clause.sentence.tokens[place], clause.study.amounts(column)
+    if amounts.variable.kind != "number":
+        is_year = token.text.isdecimal() and len(token.text) == 4
+        return token.text if is_year or (token.quantity and token.quantity.moment) else None
+    value = clause.value(place, column)
+    return in_full(value.amount, group=False).replace("−", "-") if value else None
+
+
+def _column_of(clause: Clause, found: Found) -> int | None:
+    """The one that is named, or that the numbers are firmly of; for a year or a date, the calendar's."""
+    study, places = clause.study, found.numbers()
+    firm = [column for place in places for column, one in clause.stated[place].items() if one.evidence.is_firm]
+    quantities = [clause.sentence.numbers[place] for place in places]
+    is_time = all(q.moment or (1500 <= q.amount <= 2200 and not q.unit) for q in quantities)
+    calendars = [c for c in range(len(study.columns)) if is_time and study.amounts(c).is_calendar]
+    return next(iter([*columns_in(found), *firm, *calendars]), None)
+
+
+def _by_value(clause: Clause, name: str) -> Iterator[Condition]:
+    for found in clause.sentence.find(name):
+        column = _column_of(clause, found)
+        cells = [] if column is None else [_cell(clause, place, column) for place in found.numbers()]
+        if column is None or None in cells:
+            continue
+        label, sign = _name(clause.study, column), next((sign for way, sign in _SIGNS.items() if found[way]), None)
+        if name == "filter_values":
+            text = f"{label} = {cells[0]}" if len(cells) == 1 else f"{label} in ({', '.join(map(str, cells))})"
+        else:
+            text = f"{label} {sign} {cells[0]}" if sign else f"{label} >= {cells[0]} and {label} <= {cells[-1]}"
+        yield _negatable(clause, text, found.span())
+
+
+def _by_row(clause: Clause) -> Iterator[Condition]:
+    for token in clause.sentence.tokens:
+        rows, span = sorted(token.rows), token.span
+        if len(rows) > 1 and rows[-1] - rows[0] == len(rows) - 1 and not _is_negated(clause, span):
+            yield f"{rows[0] + 1} <= row <= {rows[-1] + 1}", span
+
+
+def _typed(clause: Clause) -> Iterator[Condition]:
+    return (_negatable(clause, str(span.value), span) for span in clause.sentence.of_kind("filter"))
+
+
+def _joined(clause: Clause, conditions: list[Condition]) -> tuple[str, tuple[Span, ...]]:
+    """Of two that overlap, the earlier in the list counts. A stated "or" joins its neighbours."""
+    kept: list[Condition] = []
+    for text, span in conditions:
+        if not any(span.meets(other) and span != other for _, other in kept) and text not in dict(kept):
+            kept.append((text, span))
+    kept.sort(key=lambda condition: condition[1].start)
+    words = clause.sentence.wording.words
+    where = kept[0][0] if kept else ""
+    for (_, before), (text, span) in pairwise(kept):
+        where += f" {'or' if 'or' in words[before.stop : span.start] else 'and'} {text}"
+    return where, tuple(span for _, span in kept)
+
+
+@frame(yields_to=("remove",))
+def some_rows(clause: Clause) -> Frame | None:
+    sentence = clause.sentence
+    if not clause.study.size or not first_found(sentence, "filter_order"):
+        return None
+    by_value = [*_by_value(clause, "filter_comparison"), *_by_value(clause, "filter_values")]
+    where, claimed = _joined(clause, [*_by_level(clause), *by_value, *_typed(clause), *_by_row(clause)])
+    if not where:
+        return None
+    rest = sentence.without(claimed)
+    roles = first_found(rest, "terms_roles")
+    if not pattern("filter_only").fullmatch((rest.without([roles.span()]) if roles else rest).tagged):
+        return None
+    if roles and (y := columns_in(roles, "y")):
+        return Frame((UseRows(where, tuple(columns_in(roles, "xs")), y[0]),), (sentence.extent,))
+    return None if roles else Frame((UseRows(where),), (sentence.extent,))
+
+
+@frame()
+def every_row(clause: Clause) -> Frame | None:
+    found = first_found(clause.sentence, "filter_off")
+    is_alone = found and pattern("filter_only").fullmatch(clause.sentence.without([found.span()]).tagged)
+    return Frame((UseRows(None),), (clause.sentence.extent,)) if is_alone and clause.study.size else None
+
+
+@modifier
+def in_some_groups(clause: Clause) -> Modifier | None:
+    """A column that the model uses gives the case to predict for, so only the others' values can be a filter."""
+    study = clause.study
+    equal = [
+        pair
+        for pair in _by_value(clause, "filter_values")
+        if not any(c in study.chosen for c in _columns(clause, pair[1]))
+    ]
+    where, claimed = _joined(clause, [*_by_level(clause), *equal])
+    edges = (clause.sentence.before(span, "filter_lead") for span in claimed)
+    return Modifier(Among((), where), (*claimed, *(edge.span() for edge in edges if edge))) if where else None
+
+
+def _columns(clause: Clause, within: Span) -> list[int]:
+    return [token.column for token in clause.sentence.tokens if token.column is not None and within.covers(token.span)]

@@ -1,0 +1,122 @@
+"""A formula, a new column or weights, as they were typed. Their own grammar says where they start and end."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from leastwise.formula.parsing import bound, parse
+from leastwise.formula.tree import Expression, Input, inputs_of, unknowns_of
+from leastwise.problems import LeastwiseError
+from leastwise_assistant.commands import Tell, Unanswered
+from leastwise_assistant.commands.terms import Compute, UseBestWeights, UseFormula, UseWeights
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.frames.frame import Frame, frame
+from leastwise_assistant.understand.frames.models import named_model
+from leastwise_assistant.understand.frames.wordings import typed_stretch
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_prompts import lookup
+
+_SIGN = re.compile(r"~|(?<![<>!=])=(?!=)")
+_END_OF_PROSE = re.compile(r"[,;?!](?:\s|$)|(?<![~+]\s)(?<![~+])[.:](?:\s|$)|$")
+_MOST_WORDS_LEFT = 8
+
+
+def _parsed(text: str, study: Study) -> Expression | None:
+    try:
+        return bound(parse(text, study.variables), next(iter(study.xs), None), study.y)
+    except LeastwiseError:
+        return None
+
+
+def _characters(clause: Clause) -> tuple[str, int, int]:
+    """All that was typed, and where this clause lies in it."""
+    wording, extent = clause.sentence.wording, clause.sentence.extent
+    return wording.typed, wording.offsets[extent.start][0], wording.offsets[extent.stop - 1][1]
+
+
+def _end_of_arithmetic(clause: Clause, start: int) -> int:
+    """It ends with its sentence, or at an everyday word that is no part of a column's name."""
+    typed, _, end = _characters(clause)
+    ending = _END_OF_PROSE.search(typed, start, end)
+    end = ending.start() if ending else end
+    offsets = clause.sentence.wording.offsets
+    names = [(offsets[span.start][0], offsets[span.stop - 1][1]) for span in clause.sentence.of_kind("column")]
+    for word in pattern("formula_ends_at").finditer(typed.lower(), start, end):
+        if not any(first < word.start() < last for first, last in names):
+            return word.start()
+    return end
+
+
+def _left_sides(typed: str, first: int, sign: int) -> Iterator[int]:
+    """Where the left side could start, farthest first."""
+    return (word.start() for word in list(re.compile(r"\S+").finditer(typed, first, sign))[-_MOST_WORDS_LEFT:])
+
+
+@frame()
+def typed_formula(clause: Clause) -> Frame | None:
+    study, (typed, first, end) = clause.study, _characters(clause)
+    if not (sign := _SIGN.search(typed, first, end)):
+        return None
+    stop = _end_of_arithmetic(clause, sign.end())
+    right = typed[sign.end() : stop].strip()
+    if not right or (sign[0] == "~" and re.fullmatch(r"[\d.,]+ ?\w*", right)):
+        return None
+    for start in _left_sides(typed, first, sign.start()):
+        left = _parsed(f"0 = {typed[start : sign.start()]}" if sign[0] == "=" else typed[start : sign.start()], study)
+        if left and inputs_of(left) and not unknowns_of(left):
+            text, claimed = typed[start:stop].strip(), typed_stretch(clause.sentence, start, stop)
+            return Frame((UseFormula(text),), (claimed,)) if _is_to_be_fitted(clause, text, right) else None
+    if sign[0] == "~":
+        return None
+    return _new_column(clause, typed[first : sign.start()], right, typed_stretch(clause.sentence, first, stop))
+
+
+def _is_to_be_fitted(clause: Clause, text: str, right: str) -> bool:
+    """Not a value such as "hours = 5", nor a textbook's form of a model that has a name."""
+    if "~" in text:
+        return True
+    if not re.search(r"[^\W\d]", right) or not re.search(r"[-+*/^×(−²]|[^\W\d]x\b| x\b", right):
+        return False
+    if any(span.kind == "formula" for span in named_model(clause)[1]):
+        return False
+    expression = _parsed(f"0 = {right}", clause.study)
+    return expression is None or bool(inputs_of(expression) and unknowns_of(expression))
+
+
+def _new_column(clause: Clause, before: str, arithmetic: str, claimed: Span) -> Frame | None:
+    expression = _parsed(arithmetic, clause.study)
+    if not expression or unknowns_of(expression) or not inputs_of(expression) or isinstance(expression, Input):
+        return None
+    lead = pattern("column_lead").match(before.lower())
+    name = before[lead.end() if lead else 0 :].strip(' `":')
+    return Frame((Compute(name, arithmetic),), (claimed,)) if 0 < len(name.split()) <= 4 else None
+
+
+@frame(yields_to=("define",))
+def weights(clause: Clause) -> Frame | None:
+    sentence, (typed, first, end) = clause.sentence, _characters(clause)
+    if found := pattern("weights_off").search(typed.lower(), first, end):
+        model, named = named_model(clause)
+        return Frame((UseWeights(None, model),), (typed_stretch(sentence, *found.span()), *named))
+    if not (found := pattern("weights_on").search(typed.lower(), first, end)):
+        return None
+    claimed = [typed_stretch(sentence, *found.span())]
+    for rule in pattern("weights_rule").finditer(typed.lower(), first, end):
+        stop = _end_of_arithmetic(clause, rule.end())
+        text = _as_arithmetic(typed[rule.end() : stop])
+        if (expression := _parsed(text, clause.study)) and inputs_of(expression) and not unknowns_of(expression):
+            claimed.append(typed_stretch(sentence, rule.start(), stop))
+            model, named = named_model(replace(clause, sentence=sentence.without(claimed[1:])))
+            return Frame((UseWeights(text, model),), (*claimed, *named))
+    if found["by"]:
+        return Frame((Unanswered((Tell("terms.which_weights"),)),), (sentence.extent,)) if found["verb"] else None
+    model, named = named_model(clause)
+    return Frame((UseBestWeights(model),), (*claimed, *named))
+
+
+def _as_arithmetic(spoken: str) -> str:
+    for source, sign in lookup("lexicon.spoken_signs").items():
+        spoken = re.sub(rf"(?i)\s*(?<![^\W\d])(?:{source})(?!\w)\s*", sign, spoken)
+    return re.sub(r"(?i)\b([xy])2\b", r"\1^2", spoken).strip()

@@ -1,0 +1,224 @@
+"""Changing the model's terms in words: groups, squares, logarithms and interactions. Each comes down to a formula."""
+
+from dataclasses import replace
+
+from leastwise.formula.tree import ONE, Call, Expression, Input, Operation
+from leastwise.model.scales import PLAIN, SCALES
+from leastwise.model.terms import Power, Term, crossed
+from leastwise_assistant.commands.terms import (
+    CompareSlopes,
+    CompareWith,
+    RankPredictors,
+    ShowGroupMeans,
+    UseFormula,
+)
+from leastwise_assistant.study import Study
+from leastwise_assistant.terms import Terms
+from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
+from leastwise_assistant.understand.frames.wordings import (
+    columns_in,
+    each_found,
+    first_found,
+    levels_in,
+    starting_terms,
+)
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Found
+from leastwise_assistant.understand.spans.span import Span
+
+_MOST_GROUPS = 12
+
+
+def _changed(clause: Clause, terms: Terms, claimed: tuple[Span, ...]) -> Frame:
+    """ "Does it help to add…?" asks, and so changes nothing."""
+    if asking := first_found(clause.sentence, "terms_worth_it"):
+        return Frame((CompareWith(terms.formula),), (*claimed, asking.span()))
+    return Frame((UseFormula(terms.formula),), claimed)
+
+
+def _grouping_meant(clause: Clause, found: Found) -> int | None:
+    """The column that is named, or whose levels are; else the only one that could be meant."""
+    study, sentence = clause.study, clause.sentence
+    named = [*columns_in(found, "group"), *(column for column, _ in levels_in(sentence).values())]
+    named += [column for column in sentence.columns if _is_grouping(study, column)]
+    in_use = [place for place in study.xs if _is_grouping(study, place)]
+    spare = [place for place, v in enumerate(study.variables) if 1 < len(v.levels) <= _MOST_GROUPS and place != study.y]
+    return next((choice[0] for choice in (named[:1], in_use, spare) if len(choice) == 1), None)
+
+
+def _is_grouping(study: Study, column: int) -> bool:
+    terms = Terms.in_use(study)
+    return column != study.y and not isinstance((terms or Terms.plain(study, [], 0)).factor_of(column), Power)
+
+
+@frame()
+def control_for(clause: Clause) -> Frame | None:
+    if not (found := first_found(clause.sentence, "terms_control")):
+        return None
+    terms, claimed = starting_terms(clause, found.span())
+    added = [column for column in columns_in(found) if terms and column != terms.y]
+    return _changed(clause, terms.with_columns(added), claimed) if terms and added else None
+
+
+@frame(yields_to=("plot",))
+def a_line_for_each(clause: Clause) -> Frame | None:
+    if not (found := first_found(clause.sentence, "terms_for_each")):
+        return None
+    terms, claimed = starting_terms(clause, found.span())
+    if terms is None or (column := _grouping_meant(clause, found)) is None or column == terms.y:
+        return None
+    if len(terms.without_columns([column]).terms) < 2:
+        return None
+    claimed += _mentions(clause, column)
+    if found["parallel"]:
+        return _changed(clause, terms.without_columns([column]).as_groups(column), claimed)
+    return _changed(clause, terms.for_each(column), claimed)
+
+
+def _mentions(clause: Clause, column: int) -> tuple[Span, ...]:
+    """The column, and its levels if all of them are named."""
+    levels = [span for span, (own, _) in levels_in(clause.sentence).items() if own == column]
+    is_all = len({span.value for span in levels}) == len(clause.study.variable(column).levels)
+    return (*(span for span in clause.sentence.of_kind("column") if span.value == column), *(levels if is_all else ()))
+
+
+@frame()
+def slopes_differ(clause: Clause) -> Frame | None:
+    if not (found := first_found(clause.sentence, "terms_slopes_differ")) or not Terms.in_use(clause.study):
+        return None
+    if (column := _grouping_meant(clause, found)) is None or clause.sentence.numbers.keys() - set(
+        found.numbers("count")
+    ):
+        return None
+    levels = levels_in(clause.sentence).keys() - set(_mentions(clause, column))
+    # Two levels of several are another question, which the gate then declines.
+    return None if levels else Frame((CompareSlopes(column),), (found.span(), *_mentions(clause, column)))
+
+
+@frame()
+def as_a_category(clause: Clause) -> Frame | None:
+    if not (found := first_found(clause.sentence, "terms_category")):
+        return None
+    terms, claimed = starting_terms(clause, found.span())
+    if terms is None or terms.y in (columns := columns_in(found)):
+        return None
+    for column in columns:
+        terms = terms.using(column, Power(Input(column))) if found["number"] else terms.as_groups(column)
+    return _changed(clause, terms, claimed)
+
+
+def _transformed(found: Found, of: Expression) -> Power:
+    if found["square"] or found["cube"] or found["squared"] or found["cubed"]:
+        return Power(of, 2 if found["square"] or found["squared"] else 3)
+    if found["reciprocal"]:
+        return Power(Operation("/", ONE, of))
+    return Power(Call("sqrt" if found["root"] else "log10" if found["ten"] else "log", of))
+
+
+@frame(yields_to=("plot", "ask"))
+def transforms(clause: Clause) -> Frame | None:
+    """A power joins the plain term, and a logarithm or a root takes its place."""
+    sentence = clause.sentence
+    mentions = [found for found in each_found(sentence, "terms_transform") if _is_well_formed(found)]
+    if not mentions or sentence.of_kind("chart") or first_found(sentence, "terms_no_transform"):
+        return None
+    without_words = [
+        sentence.tokens[place].span
+        for found in mentions
+        for place in found.places()
+        if sentence.tokens[place].column is None
+    ]
+    terms, claimed = starting_terms(clause, *without_words)
+    if terms is None:
+        return None
+    is_dropped, is_added = (bool(first_found(sentence, name)) for name in ("terms_dropping", "terms_adding"))
+    for found in mentions:
+        for column in columns_in(found) or ([*terms.columns, terms.y] if found["both"] else []):
+            if (
+                changed := _with_transform(terms, column, _transformed(found, Input(column)), is_dropped, is_added)
+            ) is None:
+                return None
+            terms = changed
+    return _changed(clause, terms, (*claimed, *(found.span() for found in mentions)))
+
+
+def _is_well_formed(found: Found) -> bool:
+    """The number of "x ^ 2" must be its power, and that of "1 / x" one."""
+    wanted = 2 if found["squared"] else 1 if found["reciprocal"] else 10
+    return all(token.quantity.amount == wanted for place in found.places() if (token := found.tokens[place]).quantity)
+
+
+def _with_transform(terms: Terms, column: int, factor: Power, is_dropped: bool, is_added: bool) -> Terms | None:
+    if column == terms.y:
+        scale = next((scale for scale in SCALES.values() if scale.of(Input(column)) == factor.expression), None)
+        return scale and replace(terms, scale=PLAIN if is_dropped else scale)
+    if is_dropped:
+        smaller = terms.keeping(lambda term: factor not in term.factors)
+        return smaller if column in smaller.columns else terms.using(column, Power(Input(column)))
+    if factor.power > 1:
+        return terms.adding(Term((Power(factor.base, power),)) for power in range(1, factor.power + 1))
+    return terms.adding([Term((factor,))]) if is_added else terms.using(column, factor)
+
+
+@frame(yields_to=("define",))
+def interaction(clause: Clause) -> Frame | None:
+    if not (found := first_found(clause.sentence, "terms_interaction")):
+        return None
+    terms, claimed = starting_terms(clause, found.span())
+    if terms is None:
+        return None
+    columns = [column for column in columns_in(found) if column != terms.y]
+    present = [term for term in terms.terms if len(term.inputs) > 1 and set(columns) <= set(term.inputs)]
+    without = terms.keeping(lambda term: term not in present)
+    if present and (asking := first_found(clause.sentence, "terms_worth_it")):
+        return Frame((CompareWith(without.formula),), (*claimed, asking.span()))
+    if first_found(clause.sentence, "terms_dropping"):
+        return Frame((UseFormula(without.formula),), claimed)
+    if len(columns := columns or terms.columns) < 2 or (len(columns) > 2 and not columns_in(found)):
+        return cannot("terms.which_interaction", *claimed)
+    crossing = Terms.plain(clause.study, [], terms.y).terms
+    for column in columns:
+        crossing = (*crossing, *crossed(crossing, [Term((terms.factor_of(column),))]))
+    return _changed(clause, terms.adding(crossing), claimed)
+
+
+@frame()
+def against_another(clause: Clause) -> Frame | None:
+    """ "Is it better than just wt?", "do I need hp?", "would age help?"."""
+    if not (found := first_found(clause.sentence, "terms_against")) or not (terms := Terms.in_use(clause.study)):
+        return None
+    named = [column for column in columns_in(found) if column != terms.y]
+    if found["only"]:
+        other = terms.without_columns([column for column in terms.columns if column not in named]).with_columns(named)
+    else:
+        other = terms.without_columns(named) if set(named) <= set(terms.columns) else terms.with_columns(named)
+    if not named or not other.columns or other.terms == terms.terms:
+        return None
+    return Frame((CompareWith(other.formula),), (found.span(),))
+
+
+@frame()
+def what_matters_most(clause: Clause) -> Frame | None:
+    found = first_found(clause.sentence, "terms_importance")
+    return Frame((RankPredictors(),), (found.span(),)) if found and not clause.sentence.numbers else None
+
+
+@frame()
+def group_means(clause: Clause) -> Frame | None:
+    study = clause.study
+    if not (found := first_found(clause.sentence, "terms_group_means")):
+        return None
+    y, groups = next(iter(columns_in(found, "y")), study.y), columns_in(found, "groups")
+    has_groups = all(
+        study.columns[c].known.distinct(_MOST_GROUPS + 1) <= min(_MOST_GROUPS, study.size // 2)
+        or study.variable(c).levels
+        for c in groups
+    )
+    if (
+        y is None
+        or y in groups
+        or not has_groups
+        or (found["per"] and not all(study.variable(c).levels for c in groups))
+    ):
+        return None
+    return Frame((ShowGroupMeans(y, tuple(groups)),), (found.span(),))
