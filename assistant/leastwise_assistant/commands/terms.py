@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from leastwise.data.units import Unit
 from leastwise.model.choice import Model
-from leastwise_assistant.commands import Question, Setting, Wrapper
+from leastwise_assistant.commands import Edit, Question, Setting, Wrapper
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,14 @@ class Compute(Setting):
 
 
 @dataclass(frozen=True)
-class Convert(Setting):
+class Convert(Edit):
     column: int
     unit: Unit
     spelling: str
 
 
 @dataclass(frozen=True)
-class Stack(Setting):
+class Stack(Edit):
     columns: tuple[int, ...]
 
 

@@ -77,12 +77,22 @@ def _by_value(clause: Clause, name: str) -> Iterator[Condition]:
         cells = [] if column is None else [_cell(clause, place, column) for place in found.numbers()]
         if column is None or None in cells:
             continue
+        # With one value of a predictor there is nothing to fit, so "just 5 hours" is no filter. A year of months is.
+        if name == "filter_values" and column in clause.study.chosen and not _holds_groups(clause.study, column):
+            continue
         label, sign = _name(clause.study, column), next((sign for way, sign in _SIGNS.items() if found[way]), None)
         if name == "filter_values":
             text = f"{label} = {cells[0]}" if len(cells) == 1 else f"{label} in ({', '.join(map(str, cells))})"
         else:
             text = f"{label} {sign} {cells[0]}" if sign else f"{label} >= {cells[0]} and {label} <= {cells[-1]}"
         yield _negatable(clause, text, found.span())
+
+
+def _holds_groups(study: Study, column: int) -> bool:
+    series = study.columns[column]
+    return series.variable.kind != "number" or (
+        len(study.xs) > 1 and series.known.distinct(13) < min(13, study.size // 2)
+    )
 
 
 def _by_row(clause: Clause) -> Iterator[Condition]:

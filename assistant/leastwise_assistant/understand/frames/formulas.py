@@ -91,7 +91,11 @@ def _new_column(clause: Clause, before: str, arithmetic: str, claimed: Span) -> 
         return None
     lead = pattern("column_lead").match(before.lower())
     name = before[lead.end() if lead else 0 :].strip(' `":')
-    return Frame((Compute(name, arithmetic),), (claimed,)) if 0 < len(name.split()) <= 4 else None
+    return (
+        Frame((Compute(name, arithmetic),), (claimed,))
+        if 0 < len(name.split()) <= 4 and name.lower() != "weights"
+        else None
+    )
 
 
 @frame(yields_to=("define",))
@@ -102,18 +106,29 @@ def weights(clause: Clause) -> Frame | None:
         return Frame((UseWeights(None, model),), (typed_stretch(sentence, *found.span()), *named))
     if not (found := pattern("weights_on").search(typed.lower(), first, end)):
         return None
-    claimed = [typed_stretch(sentence, *found.span())]
-    for rule in pattern("weights_rule").finditer(typed.lower(), first, end):
-        stop = _end_of_arithmetic(clause, rule.end())
-        text = _as_arithmetic(typed[rule.end() : stop])
-        if (expression := _parsed(text, clause.study)) and inputs_of(expression) and not unknowns_of(expression):
-            claimed.append(typed_stretch(sentence, rule.start(), stop))
-            model, named = named_model(replace(clause, sentence=sentence.without(claimed[1:])))
-            return Frame((UseWeights(text, model),), (*claimed, *named))
-    if found["by"]:
-        return Frame((Unanswered((Tell("terms.which_weights"),)),), (sentence.extent,)) if found["verb"] else None
+    asking = typed_stretch(sentence, *found.span())
+    if rule := _rule_for_weights(clause):
+        text, stretch = rule
+        model, named = named_model(replace(clause, sentence=sentence.without([stretch])))
+        return Frame((UseWeights(text, model),), (asking, stretch, *named))
+    if found["by"] or "/" in typed[first:end] or "weights" in found[0].split()[2:]:
+        return Frame((Unanswered((Tell("terms.which_weights"),)),), (sentence.extent,))
     model, named = named_model(clause)
-    return Frame((UseBestWeights(model),), (*claimed, *named))
+    return Frame((UseBestWeights(model),), (asking, *named))
+
+
+def _rule_for_weights(clause: Clause) -> tuple[str, Span] | None:
+    """The first arithmetic on columns that is a reciprocal, or follows a word such as "by"."""
+    typed, first, end = _characters(clause)
+    for word in re.compile(r"[^\s(=:]+").finditer(typed, first, end):
+        stop = _end_of_arithmetic(clause, word.start())
+        written = typed[word.start() : stop]
+        text = _as_arithmetic(written if "(" in written else written.partition(")")[0])
+        is_led = text.startswith("1/") or pattern("weights_lead").search(typed[first : word.start()].lower())
+        expression = _parsed(text, clause.study) if is_led else None
+        if expression and inputs_of(expression) and not unknowns_of(expression):
+            return text, typed_stretch(clause.sentence, word.start(), stop)
+    return None
 
 
 def _as_arithmetic(spoken: str) -> str:

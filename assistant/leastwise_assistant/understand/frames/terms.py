@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from leastwise.formula.tokens import quoted
 from leastwise.formula.tree import ONE, Call, Expression, Input, Operation
 from leastwise.model.scales import PLAIN, SCALES
 from leastwise.model.terms import Power, Term, crossed
 from leastwise_assistant.commands.terms import (
+    Among,
     CompareSlopes,
     CompareWith,
     RankPredictors,
@@ -39,7 +41,7 @@ def _changed(clause: Clause, terms: Terms, claimed: tuple[Span, ...]) -> Frame:
 def _grouping_meant(clause: Clause, found: Found) -> int | None:
     """The column that is named, or whose levels are; else the only one that could be meant."""
     study, sentence = clause.study, clause.sentence
-    named = [*columns_in(found, "group"), *(column for column, _ in levels_in(sentence).values())]
+    named = [*columns_in(found), *(column for column, _ in levels_in(sentence).values())]
     named += [column for column in sentence.columns if _is_grouping(study, column)]
     in_use = [place for place in study.xs if _is_grouping(study, place)]
     spare = [place for place, v in enumerate(study.variables) if 1 < len(v.levels) <= _MOST_GROUPS and place != study.y]
@@ -62,7 +64,8 @@ def control_for(clause: Clause) -> Frame | None:
 
 @frame(yields_to=("plot",))
 def a_line_for_each(clause: Clause) -> Frame | None:
-    if not (found := first_found(clause.sentence, "terms_for_each")):
+    found = first_found(clause.sentence, "terms_for_each")
+    if not found or first_found(clause.sentence, "terms_slopes_differ"):
         return None
     terms, claimed = starting_terms(clause, found.span())
     if terms is None or (column := _grouping_meant(clause, found)) is None or column == terms.y:
@@ -151,7 +154,7 @@ def _is_well_formed(found: Found) -> bool:
 def _with_transform(terms: Terms, column: int, factor: Power, is_dropped: bool, is_added: bool) -> Terms | None:
     if column == terms.y:
         scale = next((scale for scale in SCALES.values() if scale.of(Input(column)) == factor.expression), None)
-        return scale and replace(terms, scale=PLAIN if is_dropped else scale)
+        return replace(terms, scale=PLAIN if is_dropped else scale) if scale else None
     if is_dropped:
         smaller = terms.keeping(lambda term: factor not in term.factors)
         return smaller if column in smaller.columns else terms.using(column, Power(Input(column)))
@@ -208,17 +211,20 @@ def group_means(clause: Clause) -> Frame | None:
     study = clause.study
     if not (found := first_found(clause.sentence, "terms_group_means")):
         return None
-    y, groups = next(iter(columns_in(found, "y")), study.y), columns_in(found, "groups")
-    has_groups = all(
-        study.columns[c].known.distinct(_MOST_GROUPS + 1) <= min(_MOST_GROUPS, study.size // 2)
-        or study.variable(c).levels
-        for c in groups
-    )
-    if (
-        y is None
-        or y in groups
-        or not has_groups
-        or (found["per"] and not all(study.variable(c).levels for c in groups))
+    levels = [pair for span, pair in levels_in(clause.sentence).items() if span.meets(found.span())]
+    groups = columns_in(found, "groups") or list(dict.fromkeys(column for column, _ in levels))
+    y = next((column for column in columns_in(found) if column not in groups), study.y)
+    # "Average price per area" is a ratio, so there the groups must be words.
+    if y is None or not all(
+        study.variable(c).levels or (not found["per"] and _has_few_values(study, c)) for c in groups
     ):
         return None
-    return Frame((ShowGroupMeans(y, tuple(groups)),), (found.span(),))
+    means = ShowGroupMeans(y, tuple(groups))
+    if levels and len(levels) < len(names := study.variable(groups[0]).levels):
+        chosen = ", ".join(f'"{names[level]}"' for column, level in levels if column == groups[0])
+        return Frame((Among((means,), f"{quoted(study.variable(groups[0]).name)} in ({chosen})"),), (found.span(),))
+    return Frame((means,), (found.span(),))
+
+
+def _has_few_values(study: Study, column: int) -> bool:
+    return study.columns[column].known.distinct(_MOST_GROUPS + 1) <= min(_MOST_GROUPS, study.size // 2)

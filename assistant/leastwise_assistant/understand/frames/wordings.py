@@ -52,5 +52,5 @@ def starting_terms(clause: Clause, *claimed: Span) -> tuple[Terms | None, tuple[
         columns_in(found, "y") or columns_in(found, "target"),
         columns_in(found, "xs") or columns_in(found, "cause"),
     )
-    is_in_use = y == study.y and set(xs) <= set(study.xs) and len(study.xs) - len(xs) < 2
+    is_in_use = y == study.y and set(xs) <= set(study.xs) <= set(clause.sentence.columns)
     return (Terms.in_use(study) if is_in_use else None) or Terms.plain(study, xs, y), (*claimed, found.span())
