@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from leastwise.formula.parsing import parse
 from leastwise.formula.tree import Expression, Input, inputs_of, substituted, unknowns_of
-from leastwise.model.choice import Model
+from leastwise.model.choice import SEASONAL, UNNAMED, YES_NO, Model
 from leastwise.model.formulas import formula_text, read_formula
-from leastwise.model.scales import PLAIN, Scale
+from leastwise.model.scales import LOG_ODDS, PLAIN, Scale
 from leastwise.model.specification import specify
 from leastwise.model.terms import CONSTANT, Factor, Grouping, Power, Term, crossed, grouping_of, in_order
 from leastwise_assistant.study import Study
@@ -39,7 +39,8 @@ class Terms:
                 return Grouping(substituted(factor.expression, places))
             return Power(substituted(factor.base, places), factor.power)
 
-        return cls(study, study.y, specification.scale, specification.terms).changed(moved)
+        scale = PLAIN if specification.scale == LOG_ODDS else specification.scale  # the model's name says it
+        return cls(study, study.y, scale, specification.terms).changed(moved)
 
     @property
     def formula(self) -> str:
@@ -93,7 +94,10 @@ def with_formula(study: Study, text: str) -> Study:
     # `x` is always a dataset's first predictor.
     xs = sorted(formula.xs, key=lambda place: place != x or "x" not in unknowns_of(parse(text, study.variables)))
     is_ordinary = (formula.scale, formula.terms) == (PLAIN, Terms.plain(study, xs, formula.y).terms)
-    weights = study.model.weights if formula.y == study.y else None
-    model = Model.of(formula=None if is_ordinary else text, weights=weights)
-    asked = study.asked if (tuple(xs), formula.y) == (study.xs, study.y) else ()
-    return replace(study, xs=tuple(xs), y=formula.y, model=model, asked=asked, unnamed=())
+    before = study.model if formula.y == study.y else UNNAMED
+    keeps_name = before.name in (YES_NO, SEASONAL) and formula.scale == PLAIN and formula.equation is None
+    name = before.name if keeps_name else "linear"
+    model = Model.of(name, formula=None if is_ordinary else text, weights=before.weights, is_open=before.is_open)
+    if (tuple(xs), formula.y) != (study.xs, study.y):
+        study = replace(study, asked=(), figures=())
+    return replace(study, xs=tuple(xs), y=formula.y, model=model, unnamed=())

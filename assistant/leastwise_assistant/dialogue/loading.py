@@ -31,6 +31,8 @@ _OTHER_SCALE = 50  # values this many times the size of the earlier ones were pr
 @handler
 def load(turn: Turn, command: commands.Load) -> None:
     source, options, before = command.source, command.options, turn.study
+    if isinstance(source, str) and before.size:
+        options = replace(options, columns=tuple(series.name for series in before.columns))
     try:
         table = read_text(source, options) if isinstance(source, str) else turn.files.read(source.text, options)
         problems = [column.problem for column in table.candidates if isinstance(column, Unusable)]

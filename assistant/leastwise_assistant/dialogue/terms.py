@@ -7,7 +7,7 @@ from leastwise.document.table import TextTable
 from leastwise.infer.compare import terms_lacking
 from leastwise.infer.effects import Test, joint_test, predictor_test
 from leastwise.infer.weighting import best_weights
-from leastwise.model.choice import Model
+from leastwise.model.choice import LINE
 from leastwise.model.terms import Term, crossed, grouping_of
 from leastwise.problems import LeastwiseError
 from leastwise.render.meaning import describe_meaning
@@ -125,5 +125,5 @@ def show_group_means(turn: Turn, command: ShowGroupMeans) -> None:
         terms = terms.as_groups(column).adding(
             crossed(terms.terms, [Term((grouping_of(column, turn.study.variables),))])
         )
-    analysis = with_formula(replace(turn.study, model=Model()), terms.formula).analysis()
+    analysis = with_formula(replace(turn.study, y=command.y, model=LINE), terms.formula).analysis()
     turn.show("table", *reversed(describe_meaning(analysis, voice_of(analysis.fit, turn.rounding))))

@@ -20,6 +20,7 @@ _LIMB_BITS = (53 - CHUNK_ROWS.bit_length()) // 2  # a chunk's sum of limb produc
 _LIMB_MASK = 2**_LIMB_BITS - 1
 _LOGARITHMS = Context(prec=40, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _MOST_WORK = 3e11  # about a fifth of a second of exact elimination
+_MOST_INVERTED_EXACTLY = 6
 
 
 class SingularError(ArithmeticError):
@@ -198,3 +199,15 @@ def to_float(value: Fraction | float | None) -> float | None:
         return None if value is None or not math.isfinite(value) else float(value)
     except OverflowError:
         return None
+
+
+def inverse_form(covariance: Matrix, values: Vector) -> Fraction:
+    """vᵀC⁻¹v. A large C is inverted in floats, which is far quicker, where they keep ten digits."""
+    sizes = [root(row[i]) for i, row in enumerate(covariance)]
+    if len(values) > _MOST_INVERTED_EXACTLY and all(1e-100 < size < 1e100 for size in sizes):
+        scale = np.array(sizes, dtype=float)
+        correlations = np.array(covariance, dtype=float) / np.outer(scale, scale)
+        scores = np.array(values, dtype=float) / scale
+        if np.linalg.cond(correlations) < 1e5:
+            return Fraction(float(scores @ np.linalg.solve(correlations, scores)))
+    return quadratic_form(invert(covariance), values)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from leastwise.data.column import Column
-from leastwise.data.dates import DateOrder, Moment, first_day, month_of, read_moment
+from leastwise.data.dates import DateOrder, Moment, first_day, month_of, read_moment, read_yearless
 from leastwise.data.durations import read_duration
 from leastwise.data.numbers import Mark, read_fraction, read_number
 from leastwise.data.text import level_key, one_line
@@ -82,6 +82,8 @@ def read_value(
         return moment.value(order or "dmy") - variable.origin
     if moment and (moment.kind, variable.kind) == ("month_year", "date"):
         return first_day(moment.value("dmy")) - variable.origin
+    if variable.kind == "date" and column and (yearless := read_yearless(text)):
+        return _next_day(*yearless, variable, column)
     if (plain := None if moment else _fraction_or_duration(text, variable)) is not None:
         return plain
     written = None if moment else read_number(_unit_last(text, variable))
@@ -160,3 +162,16 @@ def next_month(month: int, column: Column) -> Fraction:
     """A bare month name: its first turn since the data began or, with over a year of data, in its last year."""
     start = math.floor(column.low) if column.span < 12 else (math.floor(column.high) - 1) // 12 * 12 + 1
     return Fraction(start + (month - start) % 12)
+
+
+def _next_day(month: int, day: int, variable: Variable, column: Column) -> Fraction:
+    """A date with no year, by the same rule."""
+    low, high = column.low + variable.origin, column.high + variable.origin
+    start = math.floor(low) if column.span < 365 else first_day(Fraction((month_of(high) - 1) // 12 * 12 + 1))
+    year = (month_of(Fraction(start)) - 1) // 12
+    # The 29th of February may be eight years away.
+    turns = (read_moment(f"{later}-{month:02}-{day:02}") for later in range(year, year + 9))
+    days = [moment.value("dmy") for moment in turns if moment and moment.value("dmy") >= start]
+    if not days:
+        raise LeastwiseError("invalid_arguments", "not_a_date", text=f"{day}.{month}.", name=variable.label)
+    return days[0] - variable.origin

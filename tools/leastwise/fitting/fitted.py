@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leastwise.arithmetic.distributions import f_tail, t_critical
-from leastwise.arithmetic.exact import Matrix, Vector, invert, mean_of, quadratic_form, root
+from leastwise.arithmetic.exact import Matrix, Vector, inverse_form, mean_of, quadratic_form, root
 from leastwise.data.column import Column, Floats, Integers, Mask
 from leastwise.data.dataset import Dataset
 from leastwise.formula.tree import Expression, filled_in
@@ -134,7 +134,7 @@ class Fitted(ABC):
     def wald_gain(self, places: Sequence[int]) -> Fraction:
         """The squared error that these coefficients remove, going by their covariance."""
         covariance = [[self.inverse[i][j] for j in places] for i in places]
-        return quadratic_form(invert(covariance), [self.solution[i] for i in places])
+        return inverse_form(covariance, [self.solution[i] for i in places])
 
     def gain_from(self, places: Sequence[int]) -> Fraction:
         """The same, going by a fit without them. In least squares the two agree."""

@@ -161,7 +161,8 @@ def _shape(fit: Fitted, place: int, voice: FitVoice) -> Iterator[str]:
         facts = {"name": amounts.label, "change": abs(ends[1] - ends[0]), "range": amounts.between(x.low, x.high, True)}
         yield voice.say(f"sentences.meaning.bend.{alone}.{_direction(ends[1] - ends[0])}", **facts)
     is_parabola = section.polynomial and len(section.polynomial.coefficients) == 3 and not fit.data.several
-    for turn in inside[:6] or (section.turns if is_parabola else []):
+    nearby = [turn for turn in section.turns if is_parabola and x.low - 3 * x.span <= turn.x <= x.high + 3 * x.span]
+    for turn in inside[:6] or nearby:
         key = ("peak" if turn.is_peak else "trough") + ("" if inside else "_outside")
         yield voice.say(f"sentences.meaning.bend.{key}", turn_at=amounts.at(turn.x), turn_y=turn.y)
 

@@ -26,6 +26,7 @@ from leastwise.toolbox.roots import Roots, allowed_path
 from leastwise_prompts import listing
 
 _CELLS_SEEN = 50
+_LIKELY_NAME = re.compile(r"`[^`]+`|[^\W\d][\w. ]*")
 _BETWEEN_SETTINGS = re.compile(r"(?:[,;]| and ) *(?=[^\W\d])")
 
 
@@ -34,7 +35,11 @@ def has_data(arguments: TableArguments) -> bool:
 
 
 def read_options(arguments: TableArguments) -> ReadOptions:
-    named = (*(arguments.x_columns or ()), arguments.y_column, arguments.x_name, arguments.y_name)
+    named = [*(arguments.x_columns or ()), arguments.y_column, arguments.x_name, arguments.y_name]
+    if isinstance(arguments, FitArguments):
+        # Names help to find the table, so they are needed before any formula can be parsed.
+        texts = filter(None, (arguments.formula, arguments.where, arguments.weights))
+        named += [name.strip("` ") for text in texts for name in _LIKELY_NAME.findall(text)]
     columns = tuple(name for name in named if name)
     return ReadOptions(arguments.decimal, arguments.date_order, arguments.sheet, arguments.missing_codes, columns)
 
