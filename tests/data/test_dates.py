@@ -2,6 +2,7 @@ import pytest
 
 from leastwise.data.dates import read_moment
 from leastwise.data.reader import read_values
+from leastwise.data.values import read_value
 
 
 @pytest.mark.parametrize(
@@ -40,3 +41,16 @@ def test_a_code_is_no_period(text):
 def test_a_column_knows_that_it_was_written_in_quarters():
     assert read_values("when", ["Q4 2023", "Q1 2024"]).variable.in_quarters
     assert not read_values("when", ["Oct 2023", "Jan 2024"]).variable.in_quarters
+
+
+@pytest.mark.parametrize(
+    ("days", "asked", "after_first"),
+    [
+        (["2025-12-20", "2026-01-03"], "17 Jan", 28),
+        (["2025-12-20", "2026-01-03"], "Dec 25th", 5),
+        (["2024-01-01", "2025-12-31"], "1 Feb", 366 + 31),
+    ],
+)
+def test_a_day_with_no_year_is_its_first_turn_in_the_data_or_its_last_year(days, asked, after_first):
+    series = read_values("day", days)
+    assert read_value(asked, series.variable, series.known) - series.known.low == after_first

@@ -66,7 +66,7 @@ def use_rows(turn: Turn, command: UseRows) -> None:
 @handler
 def among(turn: Turn, command: Among) -> None:
     study, fixed = _filtered(turn.study, command.where)
-    trial = Turn(study, turn.context, rounding=turn.rounding)
+    trial = replace(turn, study=study, blocks=[], is_trial=True)
     # A case has a value for each of the study's predictors, and so cannot do without one.
     lacks_a_value = fixed and any(isinstance(deed, commands.Ask) for deed in commands.deeds(command.reading))
     if not lacks_a_value:
