@@ -153,6 +153,10 @@ def test_a_month_with_no_year_is_the_coming_one():
     ]
 
 
+def test_a_forecast_is_set_beside_the_same_season_last_time():
+    assert f"came to {sales()[42]:g} in July 2023" in leastwise.predict(months(48), sales(), "2025-07").summary
+
+
 def test_the_derivation_names_the_seasons_and_ends_at_the_fit():
     derived, fitted = leastwise.derive(days(28), WEEKLY), leastwise.fit(days(28), WEEKLY)
     assert "Saturday" in derived.steps[-1].text

@@ -113,6 +113,18 @@ def _observed(fit: Fitted, case: Case) -> Fraction | None:
     return fit.data.y[int(rows[0])] if len(rows) == 1 else None
 
 
+def latest_alike(fit: SeasonalFit, case: Case) -> tuple[Fraction, Fraction] | None:
+    """The time and value of the last row before this case that is in the same season, if one row has that time."""
+    clock, cycle = fit.clock, fit.cycles[0]
+    (groups,) = (groups for groups in fit.design.groups if groups.expression == cycle.grouping.expression)
+    is_alike = groups.codes == groups.levels.index(clock.season_of(cycle, case[clock.place]))
+    rows = np.flatnonzero(is_alike & clock.column.beyond(case[clock.place] - cycle.length / 2, -1))
+    if not len(rows):
+        return None
+    earlier = fit.data.case(int(rows[clock.column.integers[rows].argmax()]))
+    return None if (y := _observed(fit, earlier)) is None else (earlier[clock.place], y)
+
+
 def _ends(fit: Fitted, cases: Sequence[Case], total: Fraction, confidence: float) -> Interval | None:
     scale, nudge = fit.specification.scale, root(fit.variance) / 10**4
 

@@ -8,9 +8,11 @@ from fractions import Fraction
 from leastwise.document.numbers import number
 from leastwise.document.parts import Part
 from leastwise.document.table import TextTable
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
 from leastwise.infer.findings import Finding
+from leastwise.infer.forecasts import latest_alike
 from leastwise.model.scales import PLAIN, Interval
 from leastwise.render.amounts import Amounts
 from leastwise.render.tables import NOTHING
@@ -38,7 +40,11 @@ def describe_estimates(
 
 def _prediction(analysis: Analysis, estimate: Estimate, voice: FitVoice, is_plain: bool) -> Iterator[str]:
     yield voice.say("sentences.predict.answer", case=estimate.case, value=estimate.y)
-    if is_plain and estimate.y is not None and voice.y.variable.kind == "number":
+    if isinstance(fit := analysis.fit, SeasonalFit):
+        # The average of every season and year says little of one period.
+        if is_plain and (alike := latest_alike(fit, estimate.case)):
+            yield voice.say("seasonal.last_time", place=voice.at_value(fit.clock.place, alike[0]), value=alike[1])
+    elif is_plain and estimate.y is not None and voice.y.variable.kind == "number":
         mean = analysis.fit.mean_y
         same = voice.y.digits(estimate.y) == voice.y.digits(mean)
         key = "at_average" if same else "above_average" if estimate.y > mean else "below_average"
