@@ -27,6 +27,8 @@ def rows_of(study: Study, analysis: Analysis | None, rows: range, places: Sequen
     columns = [(study.amounts(place), study.columns[place]) for place in places]
     estimates, flagged = (_estimates(analysis, rows), analysis.flagged_rows) if analysis else ({}, set())
     aside = split_filter(study.where, study.variables).rows
+    if study.where and analysis:
+        aside = frozenset(rows) - estimates.keys()
 
     def cells(row: int) -> list[str]:
         return ["" if (value := series[row]) is None else amounts.cell(value) for amounts, series in columns]

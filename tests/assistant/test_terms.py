@@ -2,8 +2,10 @@
 
 import pytest
 
+from leastwise_assistant import grid
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.saving import Store
+from leastwise_assistant.view import view_of
 from support import contents, play, rows_of, talk
 
 OVENS = "oven,heat,hours,shelf,loss\n" + "".join(
@@ -154,3 +156,24 @@ def test_everything_is_saved_and_reopens_to_the_same_fit(ovens):
     kept = [(contents(study), study.where, study.computed, study.asked) for study in (reopened.study, ovens.study)]
     assert kept[0] == kept[1]
     assert talk(reopened, "when does loss reach 13 for Brick?")[:60] == said[:60]
+
+
+def test_slash_commands_filter_weight_compute_and_fit_an_equation(ovens):
+    talk(ovens, "/compute ratio = loss / heat", "/equation loss = a + b/heat", "/weights 1/heat", "/where hours > 2")
+    study = ovens.study
+    assert (study.computed, study.where) == (("ratio = loss / heat",), "hours > 2")
+    assert (study.model.formula, study.model.weights) == ("loss = a + b/heat", "1/heat")
+
+
+def test_a_filter_stays_in_sight(ovens):
+    talk(ovens, "only rows where hours > 2")
+    assert "only the 9 rows where hours > 2" in talk(ovens, "remove row 1")
+    assert view_of(ovens.hear("show the fit"), ovens).figures.endswith("9 points where hours > 2")
+    rows = grid.rows_of(ovens.study, ovens.study.analysis(), range(11), ovens.study.chosen)
+    assert [row.number for row in rows if row.is_set_aside] == [5, 11]
+
+
+def test_money_is_shown_to_the_true_cent(conversation):
+    answer = talk(conversation, "day,cost ($)\n1,135.82\n2,402.23\n3,668.64", "done")
+    assert "$266.41" in answer
+    assert "$269.03" in talk(conversation, "at 1.5")

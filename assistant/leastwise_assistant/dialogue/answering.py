@@ -40,11 +40,12 @@ def show_fit(turn: Turn, *parts: Part) -> None:
 def show_refit(turn: Turn) -> None:
     """The short form, after a change."""
     try:
-        fit = turn.study.analysis().fit
+        analysis = turn.study.analysis()
     except LeastwiseError as problem:
         turn.say("no_fit_now", cause=problem.message("chat"))
     else:
-        show_fit(turn, turn.words("refit", figures=tables.strength(fit)), typeset_equation(voice_of(fit)))
+        voice, opening = voice_of(analysis.fit), turn.words("refit", figures=tables.strength(analysis.fit))
+        show_fit(turn, opening, typeset_equation(voice), *describe_rows(analysis, voice))
 
 
 @handler

@@ -110,12 +110,14 @@ def _read_prose(clause: Clause) -> Reading:
 def _read_slash(slash: Slash, study: Study, context: Context, is_file: Callable[[str], bool]) -> Reading:
     if not slash.entry:
         return (Tell("no_such_command", {"name": slash.name[:40]}),)
-    intent, phrase = slash.entry["intent"], slash.phrase
+    intent, phrase = slash.entry.get("intent"), slash.phrase
     usage = Tell("usage", {"name": slash.name, "usage": slash.entry.get("usage", "")})
     if not slash.argument and intent in ("predict", "solve") and study.has_roles:
         return (commands.AskCase({}, "y" if intent == "solve" else "x"),)
     if slash.lacks_argument:
         return (usage,)
+    if intent is None:
+        return read_message(_clause(phrase, study, context))
     if intent in ("guess", "summary") and (reading := read_homework(phrase, study, replace(context, guessing=True))):
         return reading
     if intent in ("file", "summary"):

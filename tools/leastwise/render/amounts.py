@@ -80,7 +80,12 @@ class Amounts:
         order = order_of(value if self.relative else max(abs(value), span))
         place = min(order - 3, max(order - 6, 0))
         near_data = span and self.column and abs(value - self.column.low) < span * 10**6
-        return min(place, order_of(span) - 2) if near_data else place
+        place = min(place, order_of(span) - 2) if near_data else place
+        return -2 if place == -1 and self._is_money and self.variable.measure.scale == 1 else place
+
+    @property
+    def _is_money(self) -> bool:
+        return bool(re.fullmatch(r"[A-Z]{0,2}[$€£¥₹]", self.variable.measure.text))
 
     def digits(self, value: Fraction, exact: bool = False) -> str:
         if self.rounding and not exact:
@@ -126,7 +131,7 @@ class Amounts:
             value = Fraction(digits.replace(",", "").replace("−", "-"))
             word = lookup("sentences.scales").get(str(measure.scale)) if abs(value) >= 1 else None
             digits, scale = (digits, f" {word}") if word else (written(value * measure.scale), "")
-        if re.fullmatch(r"[A-Z]{0,2}[$€£¥₹]", measure.text):
+        if self._is_money:
             if not scale and not self.rounding and re.search(r"\.\d$", digits):
                 digits += "0"
             return re.sub(r"^(−?)", lambda sign: sign[1] + measure.text, digits) + scale
@@ -145,7 +150,8 @@ class Amounts:
 
     def difference(self, change: Fraction) -> str:
         if self.variable.kind == "number":
-            return self.with_unit(number(change))
+            has_cents = self._is_money and self.variable.measure.scale == 1 and order_of(change) == 2
+            return self.with_unit(number(change, 5 if has_cents else 4))
         return say(f"sentences.step.{'days' if self.variable.kind == 'date' else 'months'}", count=number(change))
 
     def named(self, value: Fraction, exact: bool = False) -> str:

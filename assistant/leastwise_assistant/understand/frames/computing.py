@@ -26,7 +26,8 @@ def _definition(study: Study, found: Found, columns: list[int]) -> tuple[str, st
 def from_other_columns(clause: Clause) -> Frame | None:
     study, sentence = clause.study, clause.sentence
     found = first_found(sentence, "column_arithmetic")
-    if not found or sentence.numbers or not (order := first_found(sentence, "column_order")):
+    is_typed_out = "=" in sentence.quote(sentence.extent)
+    if not found or is_typed_out or sentence.numbers or not (order := first_found(sentence, "column_order")):
         return None
     columns = columns_in(found)
     is_for_two = not (found["mean_of"] or found["total_of"])
