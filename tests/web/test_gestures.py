@@ -25,6 +25,7 @@ def test_a_row_is_left_out_and_put_back(client):
     assert "55.02 + 8.177" in client.on_rows("leave_out", row=0)
     (scene,) = client.state["side"]["plot"]["scenes"]
     assert [row for _, _, row in scene["greyed"]] == [1] and len(client.rows) == 6
+    assert "This leaves out row 1, and uses the other 5." in client.say("/predict 10")
     assert "51.67 + 8.326" in client.on_rows("put_back", row=0)
     client.do("undo")
     assert rows_aside(client) == [["7", "99"]]
@@ -70,6 +71,15 @@ def test_cells_are_edited_and_rows_added(client):
     client.on_rows("add", cells=["9", "125"])
     assert "seven" in client.on_rows("edit", row=0, column=0, text="seven!")
     assert [client.rows[row] for row in (0, 1, 6)] == [["7", "99"], ["12", "1,520"], ["9", "125"]]
+
+
+def test_a_cell_of_words_takes_another_of_its_groups(server):
+    (client := server.guest()).say(
+        "age,wall,cost\n1,old,2\n2,new,5\n3,old,4\n4,new,9\n5,old,7", "predict cost from age and wall"
+    )
+    client.on_rows("edit", row=0, column=1, text="New")
+    client.on_rows("add", cells=["6", "old", "8"])
+    assert [row[1] for row in client.rows] == ["new", "new", "old", "new", "old", "old"]
 
 
 def test_the_first_row_typed_into_the_grid_may_be_a_date(server):

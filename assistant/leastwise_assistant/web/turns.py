@@ -11,9 +11,9 @@ from leastwise.progress import Stage, Stopped, watching
 from leastwise_assistant.background import in_background
 from leastwise_assistant.pace import Pace
 
-_SHORT_SECONDS = 0.4
+_SHORT_SECONDS = 0.25
 _LANES = 2  # so that one can work while the other waits for the disk
-_LANE_SECONDS = 0.15
+_LANE_SECONDS = 0.1
 _NAP_SECONDS = 0.005
 
 

@@ -1,5 +1,6 @@
 """Rows that are left out one by one: the last clause of a filter such as `year > 2000 and row not in (3, 7)`."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -46,6 +47,10 @@ def joined_filter(rest: str | None, rows: Collection[int], variables: Sequence[V
         return clause
     is_loose = _has_loose_or([token.kind for token in tokens_of(rest, variables)])
     return f"({rest}) and {clause}" if is_loose else f"{rest} and {clause}"
+
+
+def lists_rows_alone(where: str) -> bool:
+    return re.fullmatch(r"rows? not in \([\d, ]+\)", where) is not None
 
 
 def after_removal(where: str | None, removed: Sequence[int], variables: Sequence[Variable]) -> str | None:

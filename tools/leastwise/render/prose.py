@@ -11,6 +11,7 @@ from leastwise.fitting.linear_forms import CONSTANT_NAME
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.formula.printing import written_out
+from leastwise.formula.rows_aside import lists_rows_alone
 from leastwise.formula.tree import Call, Number, Operation
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.findings import WEAK_R
@@ -23,6 +24,7 @@ from leastwise.render.tables import strength
 from leastwise.render.voice import FitVoice, voice_of
 from leastwise_prompts import listing, say
 
+_MOST_ROWS_NAMED = 8
 _STRONG_SHARE = Fraction(81, 100)
 
 
@@ -63,7 +65,12 @@ def _notes(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
 
 def describe_rows(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
     """Which rows were used, and how they were weighted."""
-    if where := analysis.data.where:
+    where, others = analysis.data.where, analysis.data.filtered_out
+    if where and others and 0 < others.n <= _MOST_ROWS_NAMED and lists_rows_alone(where):
+        rows = [others.row_number(index) for index in range(others.n)]
+        key = "row_aside" if len(rows) == 1 else "rows_aside"
+        yield voice.say(f"sentences.notes.{key}", rows=rows, n=analysis.data.n)
+    elif where:
         yield voice.say("sentences.notes.where", where=one_line(where, 200), n=analysis.data.n)
     if weights := analysis.model.weights:
         key = "weight_rule" if analysis.data.weights is None else "weight_column"
