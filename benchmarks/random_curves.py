@@ -18,6 +18,7 @@ class Shape(NamedTuple):
     unknowns: dict[str, tuple[float, float]]  # the range that each is drawn from
     units: str = ""  # of each unknown, for a named curve: y, x, w (a width of x), r (a rate) or 1
     may_move: bool = False  # whether x may start far from 0
+    least_unit: float = -6  # of x, as a power of ten; below it, a double could not hold the unknowns
 
 
 def logged(x: Floats) -> Floats:
@@ -61,7 +62,7 @@ NAMED = [
 ]
 TYPED = [
     Shape("y = a(1 − e^(−bx))", lambda x, a, b: a * (1 - np.exp(-b * x)), {"a": (1, 3), "b": (0.2, 1)}),
-    Shape("y = a + b*c^x", lambda x, a, b, c: a + b * c**x, {"a": (1, 3), "b": (1, 3), "c": (0.4, 0.8)}),
+    Shape("y = a + b*c^x", lambda x, a, b, c: a + b * c**x, {"a": (1, 3), "b": (1, 3), "c": (0.4, 0.8)}, least_unit=-2),
     Shape("y = a*x^b + c", lambda x, a, b, c: a * x**b + c, {"a": (1, 3), "b": (0.3, 3), "c": (-3, 3)}),
     Shape(
         "y = c/(1 + a*exp(-b*x))",
@@ -163,7 +164,7 @@ def sample(shape: Shape, random: Random, size: int) -> Sample:
     y = means + random.normal(0, np.ptp(means) * random.uniform(0.005, 0.06), size + 1)
     with np.errstate(all="ignore"):
         found = least_squares(lambda values: shape.curve(x[:-1], *values) - y[:-1], truth, xtol=1e-12, ftol=1e-12)
-    x_unit, y_unit = 10 ** random.uniform(-6, 6, 2)
+    x_unit, y_unit = 10 ** random.uniform([shape.least_unit, -6], 6)
     start = random.choice([0, 0, 50, 2000]) if shape.may_move else 0
     factors = {"y": y_unit, "x": x_unit, "w": x_unit, "r": 1 / x_unit, "1": 1}
     scaled = [(value + (start if u == "x" else 0)) * factors[u] for value, u in zip(truth, shape.units, strict=False)]

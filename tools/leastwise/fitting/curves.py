@@ -14,10 +14,11 @@ from leastwise.data.dataset import Dataset
 from leastwise.fitting.axes import axis_of, groups_of
 from leastwise.fitting.fitted import Case, Ends, Fitted, Form, Gain, RowFit, Rows
 from leastwise.fitting.search.equation import Equation, prepared
+from leastwise.fitting.search.found import Found
 from leastwise.fitting.search.mirrors import origin_of
 from leastwise.fitting.search.points import Points
 from leastwise.fitting.search.profile import Profile, has_rival
-from leastwise.fitting.search.rounds import Found, continued, search
+from leastwise.fitting.search.rounds import continued, search
 from leastwise.fitting.search.sharing import cost_of_sharing
 from leastwise.formula.tree import (
     Expression,

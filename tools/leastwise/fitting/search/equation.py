@@ -41,7 +41,7 @@ class Equation:
         # The base of a power of x, as in a·b^x, can only be positive; it may be as near to 0 as 1e-100.
         bases = [node.left for node in nodes(expression) if _is_power_of_data(node)]
         self.is_positive = np.array([name in positive or Unknown(name) in bases for name in self.names])
-        self.is_size = np.array([name in positive for name in self.names])
+        self.is_size = np.array([name in positive for name in self.names])  # as a named curve's Km or width is
         multiplied, rest = _linear_part(expression, [n for n in self.names if n != held and n not in positive])
         self.linear = [self.names.index(name) for name in multiplied]
         self.searched = [i for i, name in enumerate(self.names) if name != held and name not in multiplied]

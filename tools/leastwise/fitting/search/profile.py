@@ -8,9 +8,9 @@ import numpy as np
 
 from leastwise.data.column import Floats
 from leastwise.fitting.search.descent import descended, screened
+from leastwise.fitting.search.found import Found
 from leastwise.fitting.search.long_data import MOST_ROWS, stand_in
 from leastwise.fitting.search.polish import tangent_at
-from leastwise.fitting.search.rounds import Found
 from leastwise.progress import advance
 
 _FARTHEST = 250  # e-foldings of the unknown
@@ -26,23 +26,23 @@ class Profile:
     """`allowance` is the extra squared error at an interval's ends: t² times the variance."""
 
     def __init__(self, found: Found, index: int, allowance: float) -> None:
+        tangent = found.tangent
         self.equation, self.index = found.equation.holding(index), index
-        self.best, self.estimate = found.values, float(found.values[index])
-        self.margin = math.sqrt(allowance) * float(found.tangent.spreads[index])
+        self.best, self.estimate, self.run_on = found.values, float(found.values[index]), float(found.run_on[index])
         self.is_positive = bool(found.equation.is_positive[index])
-        self.is_sound = (
-            found.is_sound and not found.tangent.tangled(1e-7) and found.tangent.bulk < 1e4 * found.points.size
-        )
-        self.is_nearly_exact = self.is_sound and allowance < 1e4 * found.tangent.noise
-        self.run_on = found.run_on[index]
-        alone = math.sqrt(allowance) / float(found.tangent.lengths[index])
-        self.stride = max(abs(self.estimate), min(self.margin, 30 * alone)) if found.tangent.is_settled else 0
-        self.stride = self.stride or abs(self.estimate) or 1.0
-        self.points, self.least, self.allowance = found.points, found.tangent.error, allowance
+        self.is_sound = found.is_sound and not tangent.tangled(1e-7) and tangent.bulk < 1e4 * found.points.size
+        self.is_nearly_exact = self.is_sound and allowance < 1e4 * tangent.noise
+
+        self.margin = math.sqrt(allowance) * float(tangent.spreads[index])  # Wald's
+        # Strides are in the unknown's own size, unless it is small beside how far it could move even alone.
+        margin_alone = math.sqrt(allowance) / float(tangent.lengths[index]) if tangent.is_settled else 0
+        self.stride = max(abs(self.estimate), min(self.margin, 30 * margin_alone)) or 1.0
+        lean = tangent.whitening.T @ tangent.whitening[:, index] / tangent.lengths
+        self.lean = lean / lean[index]  # how the others follow it, at first
+
+        self.points, self.least, self.allowance = found.points, tangent.error, allowance
         if len(found.points) > MOST_ROWS:
             self._stand_in(found)
-        lean = found.tangent.whitening.T @ found.tangent.whitening[:, index] / found.tangent.lengths
-        self.lean = lean / lean[index]  # how the others follow it, at first
 
     def _stand_in(self, found: Found) -> None:
         """For long data, with the allowance that gives the same standard error."""
@@ -123,9 +123,8 @@ class Profile:
             near, far = float(inner.values[self.index]), float(outer.values[self.index])
             value = near + (far - near) * (1 - inner.height) / (outer.height - inner.height)
             gap = min(1 - inner.height, outer.height - 1)
-            if gap < _CLOSE * 10 or abs(far - near) <= 1e-7 * abs(near - self.estimate) * min(
-                abs(near) / self.stride, 1
-            ):
+            finest = 1e-7 * abs(near - self.estimate) * min(abs(near) / self.stride, 1)
+            if gap < _CLOSE * 10 or abs(far - near) <= finest:
                 break
             if gap > gap_before / 2 or not math.isfinite(outer.height):
                 value = _halfway(near, far)

@@ -1,20 +1,19 @@
 """The search itself: draw many starts, screen them, run the best downhill, and repeat around what was found."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
 from leastwise.data.column import Floats
 from leastwise.fitting.search.descent import Trials, descended, screened
 from leastwise.fitting.search.equation import Equation
+from leastwise.fitting.search.found import Found
+from leastwise.fitting.search.judge import Judge
 from leastwise.fitting.search.long_data import MOST_ROWS, stand_in
 from leastwise.fitting.search.mirrors import Order, plainest
 from leastwise.fitting.search.points import Points
 from leastwise.fitting.search.polish import Tangent, polished, tangent_at
 from leastwise.fitting.search.starts import Drawer
-from leastwise.formula.tree import Operation, inputs_of, nodes, unknowns_of
-from leastwise.formula.values import floats_of
 from leastwise.problems import LeastwiseError
 from leastwise.progress import advance
 from leastwise_prompts import listing
@@ -22,58 +21,13 @@ from leastwise_prompts import listing
 _SEARCH_ROWS = 300
 _MOST_DRAWS, _MOST_RUNS, _FINALISTS = 2000, 24, 6
 _MOST_ROUNDS = 16
-_ODDS_AGAINST_WILD = 1000
-_WEAK = 1e-6
-
-
-@dataclass(frozen=True, eq=False)
-class Found:
-    equation: Equation
-    points: Points
-    tangent: Tangent
-    rivals: Floats  # where other starts came to rest
-    is_exhaustive: bool  # whether the search had stopped finding better curves
-    farthest: Floats  # where the search ended, which is beyond the values if they were reined in
-
-    @property
-    def values(self) -> Floats:
-        return self.tangent.values
-
-    @property
-    def is_sound(self) -> bool:
-        return self.tangent.is_settled and self.farthest is self.values
-
-    @cached_property
-    def run_on(self) -> Floats:
-        """How much farther the error went on falling along each unknown, unless that was in a mirror image."""
-        is_mirrored = (self.farthest * self.values)[self.equation.searched].min(initial=0) < 0
-        return np.zeros(len(self.values)) if is_mirrored else self.farthest - self.values
-
-    @cached_property
-    def is_still_falling(self) -> bool:
-        """The least error can also lie at a corner, or where the equation ends, and there its slope is not zero."""
-        if self.tangent.is_settled:
-            return False
-        sample, start = stand_in(self.equation, self.points, self.tangent), self.values[None]
-        before, after = (descended(self.equation, sample, start, steps).errors[0] for steps in (0, 100))
-        return bool(before - after > self.tangent.error / len(self.points) / 100)
-
-    @cached_property
-    def loose(self) -> list[int]:
-        """With no scatter to judge by: the unknowns that are tangled, or that the curve hardly depends on."""
-        tangent = self.tangent
-        idle = [
-            i for i in self.equation.searched if abs(self.values[i]) * tangent.lengths[i] < _WEAK * self.points.size
-        ]
-        runaways = np.flatnonzero(np.abs(self.run_on) > np.abs(self.values) / 2).tolist()
-        return sorted({*tangent.tangled(_WEAK), *runaways, *(i for i in idle if self.equation.is_size[i])})
 
 
 @np.errstate(all="ignore")
 def search(equation: Equation, points: Points, order: Order = None, hint: Floats | None = None) -> Found:
     """`hint` is the answer for nearly the same rows, which shortens the search."""
     sample, drawer = points.sample(_SEARCH_ROWS), Drawer(equation, points)
-    judge = _Judge(equation, points)
+    judge = Judge(equation, points)
     rested, is_exhaustive = _explored(judge, sample, drawer, hint)
     if not len(rested.values):
         raise LeastwiseError("no_convergence", "no_start")
@@ -115,7 +69,7 @@ def _finished(equation: Equation, points: Points, values: Floats) -> Tangent | N
     return here
 
 
-def _explored(judge: "_Judge", sample: Points, drawer: Drawer, hint: Floats | None) -> tuple[Trials, bool]:
+def _explored(judge: Judge, sample: Points, drawer: Drawer, hint: Floats | None) -> tuple[Trials, bool]:
     """Starts that agree prove nothing, so it goes on for a round for each searched unknown after its last gain."""
     equation, size = judge.equation, len(judge.equation.searched)
     if not size:
@@ -167,33 +121,6 @@ def _distinct(trials: Trials) -> Trials:
     """One of each error, from trials that are in order."""
     is_new = np.diff(trials.errors, prepend=-np.inf) > 1e-5 * trials.errors
     return Trials(trials.values[is_new], trials.errors[is_new])
-
-
-class _Judge:
-    """A wild curve can pass near the points by luck, and so must fit far better than a tame one to be chosen.
-
-    It is wild if it has a pole among the rows, or swings faster than they can show.
-    """
-
-    def __init__(self, equation: Equation, points: Points) -> None:
-        self.equation, self.points = equation, points
-        quotients = [node for node in nodes(equation.expression) if isinstance(node, Operation) and node.sign == "/"]
-        self.divisors = [q.right for q in quotients if unknowns_of(q.right) and inputs_of(q.right)]
-
-    @np.errstate(all="ignore")
-    def __call__(self, sample: Points, trials: Trials) -> Trials:
-        named, is_wild = self.equation.named(trials.values), np.zeros(len(trials.values), dtype=bool)
-        for divisor in self.divisors:
-            values = floats_of(divisor, sample.columns, named)
-            is_wild |= (values.min(axis=1) < 0) & (values.max(axis=1) > 0)
-        for phase in self.equation.phases:
-            cycles = np.ptp(floats_of(phase, self.points.ends, named), axis=1) / (2 * np.pi)
-            is_wild |= cycles > max(self.points.most_cycles(place) for place in inputs_of(phase))
-        handicap = _ODDS_AGAINST_WILD ** (2 / max(len(sample) - len(self.equation.names), 1))
-        # Among exact fits too, the tame one wins.
-        return Trials(
-            trials.values, np.where(is_wild, trials.errors * handicap + 1e-16 * sample.size**2, trials.errors)
-        )
 
 
 def _refuse_tangled(equation: Equation, sample: Points, best: Tangent, drawer: Drawer) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from leastwise.fitting.search.descent import descended
 from leastwise.fitting.search.equation import prepared
+from leastwise.fitting.search.found import Found
 from leastwise.fitting.search.long_data import MOST_ROWS
 from leastwise.fitting.search.points import Points
-from leastwise.fitting.search.rounds import Found
 from leastwise.formula.tree import Expression, Input, Number, Operation, Unknown, substituted, sum_of, times
 
 _MOST_GROUPS = 12
