@@ -122,6 +122,7 @@ def test_groups_are_tested_as_a_whole_and_in_each_unknown(model):
     wanted = {term: (error - apart) / df / (apart / 44) for term, (error, df) in smaller.items()}
     assert {test.term: test.f for test in result.terms} == pytest.approx(wanted, rel=1e-4)
     assert "They differ in Vmax" in result.summary
+    assert leastwise.fit({"dose": x, "batch": BOTH["batch"]}, y, y_name="rate", **model).terms == result.terms
     (found,) = leastwise.predict(BOTH, at=[[5, "b"]], **EACH, **model).estimates
     assert found.y == pytest.approx(leastwise.predict(X, OTHER, at=5, model="michaelis_menten").estimates[0].y)
 

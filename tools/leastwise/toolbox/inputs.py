@@ -18,7 +18,7 @@ from leastwise.infer.estimates import Estimate
 from leastwise.limits import enforce
 from leastwise.model.choice import Model
 from leastwise.model.formulas import read_formula
-from leastwise.model.rows import dataset_of
+from leastwise.model.rows import dataset_of, is_category
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.arguments import FitArguments, LimitArguments, TableArguments
 from leastwise.toolbox.headings import chosen_columns
@@ -141,7 +141,8 @@ def analyse_columns(
     x_places, y_place = [table.columns.index(x) for x in xs], table.columns.index(y)
     if arguments.formula:
         formula = read_formula(arguments.formula, variables_of(table.columns), x_places[0], y_place)
-        x_places, y_place = list(formula.xs), formula.y
+        groups = [place for place in x_places if formula.equation and is_category(table.columns[place])]
+        x_places, y_place = [*formula.xs, *groups], formula.y
     return _analysis(arguments, list(table.columns), x_places, y_place)
 
 

@@ -1,6 +1,7 @@
 """Asking for a curve by what it does or by what it gives, fixing its unknowns, and fitting one to each group."""
 
-from leastwise.model.choice import Model, family_of
+from leastwise.model.choice import Model
+from leastwise.model.fixing import words_of
 from leastwise_assistant.commands import Choose, Suppose, Tell, UseModel
 from leastwise_assistant.commands.curves import CompareCurves, Curve, DefineUnknowns, ShowEnd, ShowUnknowns, UseCurve
 from leastwise_assistant.understand.frames.curve_wording import CurveWording
@@ -14,7 +15,7 @@ def _first(sentence: Sentence, name: str) -> Found | None:
     return next(iter(sentence.find(name)), None)
 
 
-@frame(yields_to=("define",))
+@frame()
 def about_a_curve(clause: Clause) -> Frame | None:
     if not clause.study.has_roles:
         return None
@@ -29,14 +30,11 @@ def _for_groups(wording: CurveWording) -> Frame | None:
     if together := _first(sentence, "curves_together"):
         return wording.frame(UseCurve(Curve(wording.model, wording.own_xs)), together)
     is_of_curves = wording.asked or sentence.has("curves_meant") or sentence.of_kind("level")
-    differing, apiece = (
-        _first(sentence, "curves_differing") if is_of_curves else None,
-        _first(sentence, "curves_apiece"),
-    )
+    differing = _first(sentence, "curves_differing") if is_of_curves else None
+    apiece = _first(sentence, "curves_apiece")
     # "For each day" asks for estimates, if the days are x.
-    if not differing and (
-        not apiece or any(apiece.tokens[place].column in wording.own_xs for place in apiece.places())
-    ):
+    is_along_x = apiece and any(sentence.tokens[place].column in wording.own_xs for place in apiece.places())
+    if not differing and (not apiece or is_along_x):
         return None
     if (column := wording.grouping()) is None:
         return cannot("curves.which_groups", sentence.extent)
@@ -52,8 +50,8 @@ def _for_unknowns(wording: CurveWording) -> Frame | None:
     clause, names = wording.clause, wording.names
     if not names:
         return None
-    if family_of(wording.base).equation and clause.sentence.has("curves_defining"):
-        return wording.frame(DefineUnknowns(wording.base, names))
+    if clause.sentence.has("curves_defining"):
+        return wording.frame(DefineUnknowns(wording.base, names)) if words_of(wording.base) else None
     if wording.other_curve and len(clause.addressed) > 1 and clause.sentence.of_kind("model"):
         return Frame((UseModel(wording.model), ShowUnknowns(None, names)), tuple(wording.claimed))
     return wording.frame(ShowUnknowns(wording.other_curve, names))
@@ -63,7 +61,7 @@ def _for_the_end(wording: CurveWording) -> Frame | None:
     sentence, ending = wording.sentence, _first(wording.sentence, "curves_ending")
     if not (ending or (wording.speaks_of_the_level and sentence.has("curves_asking_where"))):
         return None
-    if not wording.unknowns and sentence.of_kind("model"):
+    if sentence.has("curves_defining") or (not wording.unknowns and sentence.of_kind("model")):
         return None
     if any(not token.span.lies_in(wording.claimed) for token in sentence.tokens if token.quantity or token.implied):
         return None  # "where will it end up next year?" asks for an estimate
