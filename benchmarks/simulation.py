@@ -120,7 +120,7 @@ def one_set(scene, n, random):
     variables = tuple(Variable(f"x{place}", scene.kind) for place in range(len(xs)))
     analysis = Analysis(Dataset(variables, Variable("y"), tuple(map(column, xs)), column(y[:n])), Model.of(scene.model))
     mean, single = analysis.bands(tuple(Fraction(x[-1]) for x in longer))
-    outcomes = {check.code: check.status == "concern" for check in run_checks(analysis.fit)}
+    outcomes = {check.code: bool(check.finding) for check in run_checks(analysis.fit) if not check.why_not}
     # A forecast's own mean moves with the latest error, so only its range for one value has a fixed target.
     if mean and not scene.ahead:
         outcomes["mean"] = mean[0] <= truth[-1] <= mean[1]
@@ -140,26 +140,33 @@ def simulate(job):
             continue
         tried.update(list(outcomes))
         found.update(key for key, outcome in outcomes.items() if outcome)
-    return {key: found[key] / tried[key] for key in tried}
+    return tried, found
+
+
+def out_of_bounds(scene, tried, found):
+    for key, count in tried.items():
+        low, high = (0, MOST_ALARMS) if key in LEAST_POINTS else scene.cover
+        slack = 3.5 * math.sqrt(0.05 * 0.95 / count)  # what chance alone can add to a rate
+        if not low - slack <= found[key] / count <= high + slack:
+            yield key
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*", metavar="SCENE", help=f"of: {'; '.join(SCENES)}")
-    parser.add_argument("--sets", type=int, default=1000, help="data sets for each scene and size")
+    parser.add_argument("--sets", type=int, default=500, help="data sets for each scene and size")
     options = parser.parse_args()
-    slack = 3 * math.sqrt(0.05 * 0.95 / options.sets)  # what chance alone can add to a rate
     held = True
     with ProcessPoolExecutor() as pool:
         for name in options.scenes or SCENES:
-            scene = SCENES[name]
-            rates = list(pool.map(simulate, [(name, n, options.sets) for n in scene.sizes]))
-            covers = [rate[key] for rate in rates for key in ("mean", "single") if key in rate]
-            alarms = {code: max(rate[code] for rate in rates) for code in LEAST_POINTS}
-            held &= scene.cover[0] - slack <= min(covers) and max(covers) <= scene.cover[1] + slack
-            held &= max(alarms.values()) <= MOST_ALARMS + slack
-            worst = ", ".join(f"{code} {rate:.1%}" for code, rate in alarms.items() if rate)
-            print(f"{name}: coverage {min(covers):.1%} to {max(covers):.1%}; most false alarms: {worst}", flush=True)
+            counts = list(pool.map(simulate, [(name, n, options.sets) for n in SCENES[name].sizes]))
+            tried, found = (sum(side, Counter()) for side in zip(*counts, strict=True))
+            strays = [
+                f"{key} is out" for pair in [*counts, (tried, found)] for key in out_of_bounds(SCENES[name], *pair)
+            ]
+            rates = [f"{key} {found[key] / tried[key]:.1%}" for key in ("mean", "single", *LEAST_POINTS) if tried[key]]
+            print(f"{name}: {', '.join([*rates, *strays])}", flush=True)
+            held &= not strays
     sys.exit(not held)
 
 

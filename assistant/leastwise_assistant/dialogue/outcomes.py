@@ -14,6 +14,7 @@ from leastwise.toolbox.answers import worded
 from leastwise_assistant.commands import AskCase, Tell, Unanswered
 from leastwise_assistant.commands.outcomes import OfTheOther, ShowGuesses, ShowOddsRatio
 from leastwise_assistant.dialogue.turn import Turn, handler
+from leastwise_assistant.recent import Recent
 from leastwise_assistant.study import Study
 
 
@@ -24,7 +25,7 @@ def _turned_round(study: Study) -> Study:
     value = Fraction(series.variable.levels.index(other)) if series.variable.levels else Fraction(other)
     column = Column(series.column.matches(value).astype(int))
     turned = Series(replace(counted, levels=counted.levels[::-1]), column, series.present, series.unread)
-    return replace(study.with_column(y, turned), model=study.model_in_use)
+    return replace(study.with_column(y, turned), model=study.model_in_use, recent=Recent())
 
 
 @handler

@@ -45,10 +45,11 @@ def is_close(fit: Fitted) -> bool:
 
 def among_shapes(fit: Fitted) -> Comparison:
     data = fit.data
-    held = contest(data, fit.model, True)
+    held = contest(data, fit.model, False)
     curved = check_of(fit if held.line.fit.model == fit.model else held.line.fit, "curved")
-    is_called_for = curved.finding or held.in_logs or held.winner.fit.model.name == SEASONAL
-    best = held.winner if is_called_for else held.line
+    if is_called_for := curved.finding or held.in_logs:
+        held = contest(data, fit.model, True)
+    best = held.winner if is_called_for or held.winner.fit.model.name == SEASONAL else held.line
     return Comparison(held.candidates, best, held.line, curved, data.x.high + data.x.span, held.refused, held.in_logs)
 
 

@@ -35,16 +35,18 @@ def odds_ratio(fit: Fitted, before: Case, after: Case, confidence: float) -> Odd
 class Tally(NamedTuple):
     """Cases, by what happened and by what was guessed when each was left out."""
 
-    yes_right: float
-    yes_wrong: float
-    no_right: float
-    no_wrong: float
+    yes_right: Fraction
+    yes_wrong: Fraction
+    no_right: Fraction
+    no_wrong: Fraction
 
 
 def tally(fit: YesNoFit) -> Tally:
     is_yes, is_right = fit.trials.signs > 0, fit.guesses * fit.trials.signs > 0
     counts = np.ones(fit.n) if fit.trials.counts is None else fit.trials.counts
-    return Tally(*(float(counts @ (side & hit)) for side in (is_yes, ~is_yes) for hit in (is_right, ~is_right)))
+    return Tally(
+        *(Fraction(float(counts @ (side & hit))) for side in (is_yes, ~is_yes) for hit in (is_right, ~is_right))
+    )
 
 
 def area_under_curve(fit: YesNoFit) -> float:

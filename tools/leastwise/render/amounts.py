@@ -247,4 +247,6 @@ class Amounts:
         if self.variable.kind == "number" or self.names_groups:
             return f"[{self.label}]" if re.search(r"[-+*/×^=]", self.label) else self.label
         start = self.amount(Fraction(0 if self.variable.kind == "date" else 1))
+        if self.variable.in_quarters:
+            return say("sentences.symbol.quarters", start=start, next=self.amount(Fraction(4)))
         return say(f"sentences.symbol.{self.variable.kind}", name=self.label, start=start)
