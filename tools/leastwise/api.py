@@ -17,10 +17,10 @@ from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
 from leastwise.toolbox import answers, frames, inputs, periods
 from leastwise.toolbox.arguments import DeriveArguments, LimitArguments, PredictArguments
-from leastwise.toolbox.dispatch import validate
 from leastwise.toolbox.figure_answers import found_for
 from leastwise.toolbox.figure_shapes import FiguresArguments, FiguresResult
 from leastwise.toolbox.results import DerivationResult, EstimatesResult, FitResult
+from leastwise.toolbox.validation import validate
 from leastwise_prompts import listing
 
 Values = Iterable[Any]

@@ -24,9 +24,9 @@ from leastwise.report.tables import new_rows_sheet
 from leastwise.report.writing import write_files
 from leastwise.toolbox import inputs
 from leastwise.toolbox.arguments import TableArguments
-from leastwise.toolbox.dispatch import validate
 from leastwise.toolbox.figure_arguments import request_of
 from leastwise.toolbox.figure_shapes import FiguresArguments
+from leastwise.toolbox.validation import validate
 from leastwise_assistant.cli.figures import wanted_figure
 from leastwise_assistant.cli.tables import path_of, read_named
 

@@ -13,10 +13,10 @@ from leastwise.figures.request import Request
 from leastwise.figures.source import cannot
 from leastwise.report.writing import write_files
 from leastwise.toolbox import answers, inputs
-from leastwise.toolbox.dispatch import validate
 from leastwise.toolbox.figure_answers import found_for
 from leastwise.toolbox.figure_arguments import figure_named
 from leastwise.toolbox.figure_shapes import FiguresArguments
+from leastwise.toolbox.validation import validate
 from leastwise_assistant.cli.one_shot import read_table
 from leastwise_assistant.cli.streams import text_width
 from leastwise_prompts import say

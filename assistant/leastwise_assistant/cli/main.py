@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 
 from leastwise.limits import MOST
 from leastwise.problems import LeastwiseError
@@ -38,12 +39,19 @@ def web(options: Namespace) -> int:
     return 0
 
 
+def _file_command(name: str) -> Callable[[Namespace], tuple[str, str]]:
+    if name in ("figures", "worksheets"):
+        from leastwise_assistant.cli.figures import figures, worksheets
+
+        return figures if name == "figures" else worksheets
+    from leastwise_assistant.cli.one_shot import run
+
+    return run
+
+
 def from_file(options: Namespace) -> int:
     with progress():
-        from leastwise_assistant.cli import figures, one_shot
-
-        command = {"figures": figures.figures, "worksheets": figures.worksheets}.get(options.command, one_shot.run)
-        remarks, result = command(options)
+        remarks, result = _file_command(options.command)(options)
     if remarks:
         print(remarks, file=sys.stderr)
     print(result)

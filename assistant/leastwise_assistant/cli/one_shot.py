@@ -14,7 +14,7 @@ from leastwise.render.prose import describe_fit
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, inputs, periods
 from leastwise.toolbox.arguments import LimitArguments, TableArguments
-from leastwise.toolbox.dispatch import validate
+from leastwise.toolbox.validation import validate
 from leastwise_assistant.cli.streams import text_width
 from leastwise_assistant.cli.tables import read_named
 

@@ -20,7 +20,6 @@ from leastwise.model.terms import Term
 from leastwise.render.voice import FitVoice, factor_name, term_name, voice_of
 from leastwise_prompts import lookup, say
 
-_FROM_THE_SHEET = ("adjusted_r_squared", "ssr", "sse", "sst")
 NOTHING = "–"
 FLAG = "⚠"
 _MOST_GROUP_ROWS = 200
@@ -129,15 +128,14 @@ def _outcome_statistics(fit: YesNoFit) -> TextTable:
     return TextTable(["", ""], [[voice.say(f"yes_no.statistics.{key}"), value] for key, value in values.items()])
 
 
-def _sums_of_squares(analysis: Analysis) -> list[list[str]]:
-    """With adjusted r², where the model has them. The sheet is loaded only for the full table."""
-    from leastwise.figures.finding import find_all
-    from leastwise.figures.from_fit import FitSource
-    from leastwise.figures.request import Request
-
-    outcomes = find_all(list(map(Request, _FROM_THE_SHEET)), FitSource(analysis, term_names(analysis.fit)))
-    answers = (answer for outcome in outcomes for answer in outcome.answers)
-    return [[say(f"sentences.statistics.{answer.figure.name}"), shown(answer.value, 6)] for answer in answers]
+def _sums_of_squares(fit: Fitted) -> list[list[str]]:
+    """With adjusted r², where there is one."""
+    values = {"ssr": fit.baseline - fit.squared_error, "sse": fit.squared_error, "sst": fit.baseline}
+    if values["ssr"] < 0:
+        del values["ssr"]  # a typed equation can do worse than the mean
+    if fit.baseline and fit.df:
+        values = {"adjusted_r_squared": 1 - fit.variance * (fit.df + fit.model_df) / fit.baseline, **values}
+    return [[say(f"sentences.statistics.{key}"), shown(value, 6)] for key, value in values.items()]
 
 
 def statistics_table(analysis: Analysis) -> TextTable:
@@ -157,7 +155,7 @@ def statistics_table(analysis: Analysis) -> TextTable:
     if fit.x_origin:
         values["x_origin"] = voice_of(fit).x.amount(fit.x_origin)
     rows = [[say(f"sentences.statistics.{key}"), value] for key, value in values.items()]
-    rows += [] if isinstance(fit, SeasonalFit) else _sums_of_squares(analysis)
+    rows += [] if isinstance(fit, SeasonalFit) else _sums_of_squares(fit)
     voice = voice_of(fit)
     means = [
         [say("sentences.statistics.mean", name=a.label), a.amount(mean_of(a.column))]

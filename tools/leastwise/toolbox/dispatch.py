@@ -3,20 +3,16 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import ValidationError
+from typing import Any
 
 from leastwise.data.text import one_line
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
-from leastwise.toolbox import mistakes
-from leastwise.toolbox.arguments import Arguments, parse_json
+from leastwise.toolbox.arguments import parse_json
 from leastwise.toolbox.roots import as_roots
 from leastwise.toolbox.tools import TOOLS
+from leastwise.toolbox.validation import validate
 from leastwise_prompts import listing
-
-AnyArguments = TypeVar("AnyArguments", bound=Arguments)
 
 
 def call(name: str, arguments: Mapping[str, Any] | str | bytes, roots: Sequence[str | Path] = ()) -> dict[str, Any]:
@@ -46,13 +42,3 @@ def _parsed(arguments: Mapping[str, Any] | str | bytes) -> dict[str, Any]:
     if not isinstance(parsed, dict):
         raise LeastwiseError("invalid_arguments", "not_json", why=type(parsed).__name__)
     return parsed
-
-
-def validate(kind: type[AnyArguments], sent: Mapping[str, Any]) -> AnyArguments:
-    for name in sent:
-        if name not in kind.model_fields:
-            raise mistakes.unknown_argument(name, kind.model_fields)
-    try:
-        return kind.model_validate(sent)
-    except ValidationError as invalid:
-        raise mistakes.bad_argument(invalid, kind.model_fields) from None

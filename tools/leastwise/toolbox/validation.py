@@ -1,18 +1,32 @@
-"""What a caller should send instead, when its arguments cannot be used."""
+"""Checking a caller's arguments, and saying what to send instead of those that cannot be used."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from leastwise.data.text import match_key, one_line
 from leastwise.problems import LeastwiseError
+from leastwise.toolbox.arguments import Arguments
 from leastwise_prompts import listing, lookup
 
 _SHORTEST_MISSPELT = 4  # in a shorter word, one letter is the meaning: sum_x and sum_xx, x_min and y_min
 
+AnyArguments = TypeVar("AnyArguments", bound=Arguments)
 
-def unknown_argument(name: str, known: Collection[str]) -> LeastwiseError:
+
+def validate(kind: type[AnyArguments], sent: Mapping[str, Any]) -> AnyArguments:
+    for name in sent:
+        if name not in kind.model_fields:
+            raise _unknown_argument(name, kind.model_fields)
+    try:
+        return kind.model_validate(sent)
+    except ValidationError as invalid:
+        raise _bad_argument(invalid, kind.model_fields) from None
+
+
+def _unknown_argument(name: str, known: Collection[str]) -> LeastwiseError:
     shown = one_line(name)
     if "x_columns" in known and match_key(shown) in lookup("errors.meant.several_predictors"):
         return LeastwiseError("invalid_arguments", "several_need_table")
@@ -34,7 +48,7 @@ def _is_same_word(sent: str, meant: str) -> bool:
     return sorted(sent) == sorted(meant) or SequenceMatcher(None, sent, meant).ratio() > 0.85
 
 
-def bad_argument(invalid: ValidationError, known: Collection[str]) -> LeastwiseError:
+def _bad_argument(invalid: ValidationError, known: Collection[str]) -> LeastwiseError:
     first = invalid.errors()[0]
     name, why = str(first["loc"][0]), first["msg"].removeprefix("Value error, ")
     is_nested = isinstance(first["input"], list | dict)
