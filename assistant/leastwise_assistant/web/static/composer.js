@@ -29,7 +29,12 @@ async function send() {
   if (!text.trim()) return;
   recalled = sent.push(text);
   write("");
-  if (!(await act({ do: "say", text })) && !box.value) write(text);
+  // Shown at once, for an answer that is slow to come.
+  const echo = element("p", { class: "said", "aria-hidden": true }, text);
+  $("#waiting").append(echo);
+  const isTaken = await act({ do: "say", text });
+  echo.remove();
+  if (!isTaken && !box.value) write(text);
 }
 
 function recall(step) {

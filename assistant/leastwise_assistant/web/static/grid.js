@@ -151,7 +151,9 @@ function draw(page) {
   const now = JSON.stringify([grid.columns, grid.estimates, grid.can_add]);
   if (now !== headings) drawHeadings();
   headings = now;
+  const hadFocus = body.contains(document.activeElement);
   while (body.rows.length > grid.rows.length) body.lastElementChild.remove();
+  if (hadFocus && !body.contains(document.activeElement)) body.lastElementChild?.querySelector("input").focus();
   grid.rows.forEach((row, place) => fillRow(body.rows[place] ?? body.appendChild(emptyRow()), row));
   if (!body.querySelector("[tabindex='0']") && body.rows.length) letTabInto(body.rows[0]);
   const last = grid.first + grid.rows.length;

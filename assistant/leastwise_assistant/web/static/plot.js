@@ -128,7 +128,11 @@ function contents(frame) {
     scene.show_errors &&
       shape("path", { class: "errors", d: errorsPath(frame, scene.plain.points, straight(scene.curves[0])) }),
     shape("path", { class: "greyed", d: marksPath("circle", scene.greyed.map(frame.place), radius * 0.9) }),
-    groups.map((each) => group(frame, each, radius)),
+    shape(
+      "g",
+      { class: count > 1000 ? "behind" : null },
+      groups.map((each) => group(frame, each, radius)),
+    ),
     shape("path", { class: "flagged", d: marksPath("circle", scene.flagged.map(frame.place), radius + 4.5) }),
     isFew && shape("path", { class: "guides", d: scene.marks.map(guide).join("") }),
     shape("path", {
