@@ -71,7 +71,7 @@ def test_the_70_percent_rule_is_decided_exactly_and_never_reads_70_below_70():
 )
 def test_extrapolation_is_graded_by_spans(at, severity):
     found = [f.severity for f in leastwise.predict(X, Y, at).findings if f.code == "extrapolation"]
-    assert found == [severity] * bool(severity)
+    assert found == ([severity] if severity else [])
 
 
 def test_a_diet_that_ends_at_zero_is_answered_and_explained():

@@ -230,7 +230,7 @@ def set_limit(turn: Turn, command: commands.SetLimit) -> None:
         limits = replace(variable.limits, high=command.value, guess_high=not lifted)
     turn.study = turn.study.with_variable(command.column, replace(variable, limits=limits))
     value = "" if command.value is None else turn.study.amounts(command.column).amount(command.value, exact=True)
-    turn.say(f"limit.{'lifted_' * lifted}{command.side}", name=variable.label, value=value)
+    turn.say(f"limit.lifted_{command.side}" if lifted else f"limit.{command.side}", name=variable.label, value=value)
 
 
 @handler

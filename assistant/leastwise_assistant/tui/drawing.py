@@ -68,8 +68,9 @@ def _widget(part: Part, block: Block) -> Widget:
         case Walkthrough():
             return Static(say("screen.walkthrough", count=len(part.steps)), classes="aside")
     leads = block.kind in ("fit", "estimates", "comparison") and part is block.parts[0]
-    style = "question" if block.kind == "question" else "lead" * leads
-    return Static(part, classes=style, markup=False)
+    if block.kind == "question":
+        return Static(part, classes="question", markup=False)
+    return Static(part, classes="lead" if leads else "", markup=False)
 
 
 def widgets_for(blocks: Sequence[Block], shown_in_pane: bool) -> list[Widget]:

@@ -47,7 +47,8 @@ class CurveSetup:
         self.y, self.y_hat = to_sympy(specification.scale.forward, {Input(0): Symbol("y")}), Symbol("ŷ")
         self.weight: Expr = Symbol("w") if is_weighted else sympy.S.One
         self.slopes = [self.curve.diff(unknown) for unknown in self.unknowns]
-        self.gs = [Symbol("g" + subscript(place + 1) + "′" * ("g" in map(str, self.unknowns))) for place in self.places]
+        prime = "′" if "g" in map(str, self.unknowns) else ""
+        self.gs = [Symbol("g" + subscript(place + 1) + prime) for place in self.places]
         self.moves = [Symbol("Δ" + unknown.name) for unknown in self.unknowns]
         self.setter = Typesetter([*self.unknowns, *self.moves])
 

@@ -31,7 +31,7 @@ class Step:
 
     def rows(self, width: int = WIDTH) -> Iterator[tuple[str, bool]]:
         """The maths for a terminal, row by row, with whether each row is new in this step."""
-        margin = _TAG_WIDTH * any(isinstance(part, Line) and bool(part.tag) for part in self.parts)
+        margin = _TAG_WIDTH if any(isinstance(part, Line) and part.tag for part in self.parts) else 0
         was_tall, was_fresh = None, False
         for part in self.parts:
             if isinstance(part, Line):

@@ -141,7 +141,12 @@ def kinship(number: Number, group: Sequence[Number]) -> float:
     if not others:
         return 0
     marks = {other.mark for other in others} - {""}
-    score = (2 if number.mark in marks else -4 if marks else -1.5) if number.mark else -0.5 * bool(marks)
+    if not number.mark:
+        score = -0.5 if marks else 0.0
+    elif number.mark in marks:
+        score = 2
+    else:
+        score = -4 if marks else -1.5
     if number.noun and any(other.noun for other in others):
         score += 2.5 * sum(other.noun == number.noun for other in others) / len(others) or -1.5
     if all(other.is_year for other in others):

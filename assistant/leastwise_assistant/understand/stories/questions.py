@@ -1,7 +1,7 @@
 """What is noticed about a number outside a word problem's table, as a question about one of its sides."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from leastwise_assistant.understand.ranking.features import Features, general_form
@@ -25,6 +25,20 @@ def _question(number: Number, whole: Sentence) -> Sentence:
     return next((clause for clause in clauses[start:] if clause.has("story_question")), clauses[start])
 
 
+def _ties(number: Number, group: Sequence[Number], whose: str, wanted: set[str]) -> Iterator[str]:
+    """What the number, and the question that it is in, have in common with one side of the table."""
+    labels = {stem(word) for n in group for word in (n.after, n.before, n.text.split()[-1])}
+    if wanted & labels:
+        yield f"wants {whose}"
+    if any(n.quantity.unit == number.quantity.unit is not None for n in group):
+        yield f"unit of {whose}"
+    if number.mark and number.mark in {n.mark for n in group}:
+        yield f"kind of {whose}"
+        yield f"kind of {whose} {number.is_in_question} {number.is_weak}"
+    if number.noun and number.noun in labels:
+        yield f"noun of {whose}"
+
+
 def question_features(number: Number, table: Table, others: Sequence[Number], whole: Sentence) -> list[Features]:
     """As a value of x, and as a value of y. `others` are all the numbers outside the table."""
     question = _question(number, whole)
@@ -34,18 +48,14 @@ def question_features(number: Number, table: Table, others: Sequence[Number], wh
     stated = [other for other in others if not other.is_weak and other is not number]
     either = [*number.signs, "asked", f"other questions {any(other.is_in_question for other in stated)}"]
     either += [f"own question {len(question.numbers) > (not number.is_weak)}", f"others {min(len(stated), 2)}"]
-    either += ["last"] * (not stated or others.index(stated[-1]) < others.index(number))
+    if not stated or others.index(stated[-1]) < others.index(number):
+        either.append("last")
     found = []
     for name, side, rival in (("x", *table), ("y", *table[::-1])):
         signs = [*either, *(f"{name} {sign}" for sign in [*number.signs, *words, "asked"])]
         for whose, group in (("this", side), ("other", rival)):
-            labels = {stem(word) for n in group for word in (n.after, n.before, n.text.split()[-1])}
             signs += [f"{whose} {mark} {opening}" for mark in {n.mark for n in group} for opening in openings]
-            signs += [f"wants {whose}"] * bool(wanted & labels)
-            signs += [f"unit of {whose}"] * any(n.quantity.unit == number.quantity.unit is not None for n in group)
-            is_of_kind = bool(number.mark) and number.mark in {n.mark for n in group}
-            signs += [f"kind of {whose}", f"kind of {whose} {number.is_in_question} {number.is_weak}"] * is_of_kind
-            signs += [f"noun of {whose}"] * (bool(number.noun) and number.noun in labels)
+            signs += _ties(number, group, whose, wanted)
         here, there = in_unit_of(number, side), in_unit_of(number, rival)
         kin, remote = kinship(here, side), _remoteness(here, side)
         measures = {"kinship": kin / 2, "more kin": (kin - kinship(there, rival)) / 2, "remote": math.sqrt(remote)}

@@ -25,14 +25,16 @@ class Table(NamedTuple):
 def _pair_up(numbers: Sequence[Number], seeds: Pairs) -> Pairs:
     """The best way to pair neighbours like the seeds, in either order, passing over strays."""
     kin = [[kinship(number, group) for group in zip(*seeds, strict=True)] for number in numbers]
-    skips = [_SKIP * (not number.is_weak) for number in numbers]
+    skips = [0 if number.is_weak else _SKIP for number in numbers]
     best: list[tuple[float, Pairs]] = [(0, ())]
     for end, last in enumerate(numbers):
         ways = [(best[end][0] - skips[end], best[end][1])]
         for start in range(max(end - 3, 0), end):
-            cost = sum(skips[start + 1 : end]) + 1.5 * (numbers[start].sentence is not last.sentence)
-            for a, b in ((start, end), (end, start)):
-                gain = kin[a][0] + kin[b][1] - cost - 0.3 * (a > b)
+            cost = sum(skips[start + 1 : end])
+            if numbers[start].sentence is not last.sentence:
+                cost += 1.5
+            for a, b, reversal in ((start, end, 0), (end, start, 0.3)):
+                gain = kin[a][0] + kin[b][1] - cost - reversal
                 ways.append((best[start][0] + gain, (*best[start][1], (numbers[a], numbers[b]))))
         best.append(max(ways, key=lambda way: way[0]))
     return best[-1][1]
@@ -63,7 +65,7 @@ def _pairings(numbers: Sequence[Number]) -> Iterator[Pairs]:
     for start in range(min(len(numbers), _SEEDS)):
         alternating = tuple(zip(numbers[start::2], numbers[start + 1 :: 2], strict=False))
         settled = alternating[:1]
-        for _ in range(2 * bool(settled)):
+        for _ in range(2 if settled else 0):
             settled = _pair_up(numbers, settled) or settled
         for pairs in (alternating, settled):
             yield from (pairs[first : len(pairs) - last] for first in (0, 1) for last in (0, 1, 2))
@@ -121,7 +123,7 @@ def table_features(table: Table, numbers: Sequence[Number]) -> Features:
     found: Features = {sign: count / size for sign, count in shares.items()}
     kin = [kinship(number, side) for side in table for number in side]
     found |= {"kinship": fmean(kin), "least kinship": min(kin) / 2, "rows": min(size, 8)}
-    found |= {"tightness": -math.log10(max(looseness(table), 1e-3)) * (size > 2), f"rows {min(size, 4)}": 1}
+    found |= {"tightness": -math.log10(max(looseness(table), 1e-3)) if size > 2 else 0, f"rows {min(size, 4)}": 1}
     found |= {"one order": shares["xy"] in (0, size), "x smaller": table.xs[-1].size < table.ys[-1].size}
     found[f"marks {table.xs[0].mark} {table.ys[0].mark}"] = 1
     counts = Counter(f"used {sign}" for number in used for sign in number.signs if sign[0].isalpha())
