@@ -8,8 +8,8 @@ import pytest
 
 from leastwise.figures.request import Request
 from leastwise.render.plots import PlotSettings
-from leastwise_assistant.commands import Export, deeds
-from leastwise_assistant.commands.reports import PredictFrom, SetPlot, ShowCode
+from leastwise_assistant.commands import Export, Show, deeds
+from leastwise_assistant.commands.reports import PredictFrom, SetPlot, ShowCode, ShowMethods
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.figure_commands import FindFigures, ShowWorking
 from leastwise_assistant.files import FileName
@@ -53,6 +53,8 @@ SETTINGS = {
     "go back to linear axes": {"log_x": False, "log_y": False},
     "turn off the log scale": {"log_x": False, "log_y": False},
     "log x axis and linear y axis": {"log_x": True, "log_y": False},
+    "don't use log axes": {"log_x": False, "log_y": False},
+    "show means ± SD": {"error_bars": "sd"},
     "add error bars": {"error_bars": "sd"},
     "show the replicates as means with error bars": {"error_bars": "sd"},
     "plot with SEM error bars": {"error_bars": "se"},
@@ -89,6 +91,11 @@ REQUESTS = {
     "/export my report.html": written("my report.html"),
     "/export predictions.csv": written("predictions.csv", "predictions"),
     "/export": written("report.html"),
+    "put the predictions in a csv": written("predictions.csv", "predictions"),
+    "export the statistics table as csv": written("coefficients.csv", "coefficients"),
+    "what's the formula for Excel?": Show("formula"),
+    "give me a methods paragraph": ShowMethods(),
+    "can I get that in R?": ShowCode("r"),
     "export the R code": written("study.R", "r"),
     "save the python script as fit.py": written("fit.py", "python"),
     "give me the R code": ShowCode("r"),
@@ -112,6 +119,10 @@ def test_settings_and_files_can_come_in_one_sentence(lab):
         SetPlot({"log_x": True, "log_y": True}, None),
         written("p.png", "plot"),
     )
+    assert meant(lab, "export the plot with error bars as f.svg")[1:] == (written("f.svg", "plot"),)
+    assert meant(lab, "save the plot as a.png and the data as b.xlsx") == (written("a.png", "plot"), written("b.xlsx"))
+    Path("the plate.csv").write_text("signal\n4\n9\n")
+    assert "predictions.xlsx" in talk(lab, 'estimate conc for the readings in "the plate.csv" and export to Excel')
     assert meant(lab, "predict for new.csv and save them to out.xlsx") == (
         PredictFrom(FileName("new.csv")),
         written("out.xlsx", "predictions"),
@@ -176,7 +187,12 @@ def test_a_row_with_no_estimate_is_owned_up_to_first(lab):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("export the report as a PDF", "choose Print"), ("save the plot as plot.csv", "cannot hold the plot")],
+    [
+        ("export the report as a PDF", "choose Print"),
+        ("save the plot as plot.csv", "cannot hold the plot"),
+        ("give me the matlab code", "R or Python"),
+        ("what is an error bar?", "Error bars draw"),
+    ],
 )
 def test_a_file_never_holds_something_other_than_what_was_asked_for(lab, text, words):
     assert words in talk(lab, text)

@@ -6,7 +6,7 @@ from leastwise_prompts import lookup, reworded
 
 PERSONAL = re.compile(r"\b(?:I|me|my|[Yy]ou|[Yy]our|[Yy]ours)\b|\?|[Ss]ay \"")
 # What a report can quote, less the branches that only a conversation uses.
-QUOTED = ("findings", "sentences", "report", "derivation", "yes_no", "seasonal", "curves")
+QUOTED = ("findings", "sentences", "report", "derivation", "yes_no", "seasonal")
 NEVER_QUOTED = re.compile(r"\.(?:compare|reading|trust|known\w*|cannot|\w*unknown\w*|new_rows|why)(?:\.|$)")
 
 

@@ -19,7 +19,7 @@ class Export(Command):
 
 
 @dataclass(frozen=True)
-class PredictFrom(Command):
+class PredictFrom(Setting):
     """Estimates for each row of a file."""
 
     file: FileName
@@ -35,3 +35,8 @@ class SetPlot(Setting):
 @dataclass(frozen=True)
 class ShowCode(Question):
     language: Literal["r", "python"]
+
+
+@dataclass(frozen=True)
+class ShowMethods(Question):
+    pass

@@ -11,7 +11,7 @@ from leastwise.report.dossier import Dossier
 from leastwise.report.forms import content_for, usual_name
 from leastwise.report.new_rows import NewRows
 from leastwise_assistant import commands
-from leastwise_assistant.commands.reports import Export, ShowCode
+from leastwise_assistant.commands.reports import Export, ShowCode, ShowMethods
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Study
 from leastwise_prompts import listing, say
@@ -70,3 +70,10 @@ def show_code(turn: Turn, command: ShowCode) -> None:
     script = script_for(study.analysis(), _estimates(study), command.language, data_file)
     closing = [turn.words(f"reports.code_data.{command.language}", name=data_file)] if script.data else []
     turn.show("text", turn.words(f"reports.code.{command.language}"), Code(command.language, script.text), *closing)
+
+
+@handler
+def show_methods(turn: Turn, command: ShowMethods) -> None:
+    from leastwise.report.methods import methods_paragraph
+
+    turn.show("text", methods_paragraph(dossier_of(turn.study)))

@@ -17,6 +17,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from leastwise.data.column import Floats
+from leastwise.data.text import one_line
 from leastwise.document import palette
 from leastwise.document.palette import Style, style_of
 from leastwise.document.ruler import BREAK_SHARE, Ruler
@@ -27,7 +28,9 @@ Format = Literal["png", "svg", "pdf"]
 WIDTH, HEIGHT = 7.2, 4.5  # inches
 PRINT_DPI, SCREEN_DPI = 300, 110
 _LEAST_PANEL, _MOST_PANEL = 1.6, 2.6  # their heights
-_LEGEND_LETTERS, _KEY_LETTERS = 108, 7  # across the picture; and for a key's sample and gaps
+_LEGEND_LETTERS, _KEY_LETTERS = 105, 7  # across the picture; and for a key's sample and gaps
+_LONGEST_LABEL = 24
+_DENSE = 300  # a curve of more points than this turns often, and is drawn thin
 _CROWD = 1000  # more points than this are drawn small, and as pixels
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "wedge": "v", "pentagon": "p"}
 _PLAIN = Style(palette.INK, "circle", False, ())
@@ -170,7 +173,8 @@ def _curve(axes: Axes, scene: Scene, curve: Curve, style: Style) -> None:
         if band:
             edges = _placed(scene.y, band.low), _placed(scene.y, band.high)
             axes.fill_between(x, *edges, color=style.colour, alpha=_alpha(role, curve), linewidth=0, zorder=1)
-    axes.plot(x, _placed(scene.y, curve.y), zorder=2, **_line(style))
+    thinner = {"linewidth": 0.7} if len(x) > _DENSE else {}
+    axes.plot(x, _placed(scene.y, curve.y), zorder=2, **_line(style) | thinner)
 
 
 def _points(axes: Axes, scene: Scene, points: Points, style: Style, size: float, alpha: float = 1) -> None:
@@ -197,9 +201,9 @@ def _marks(axes: Axes, scene: Scene) -> None:
 def _frame(axes: Axes, scene: Scene, width: float) -> None:
     longest = max((len(tick.label) for tick in scene.x.ticks(7)), default=1)
     room = int(width * 10.5)  # in letters
-    across = scene.x.ticks(min(room // (longest + 3), 9) if scene.x.kind != "category" else 15)
+    across = scene.x.ticks(min(room // (longest + 3), 9) if scene.x.kind != "category" else int(width * 2))
     for axis, ruler, ticks in ((axes.xaxis, scene.x, across), (axes.yaxis, scene.y, scene.y.ticks(8))):
-        labels = [textwrap.shorten(tick.label, 40, placeholder="…") for tick in ticks]
+        labels = [one_line(tick.label, _LONGEST_LABEL) for tick in ticks]
         axis.set_ticks(ruler.shares([tick.value for tick in ticks]), labels)
         axis.set_ticks(ruler.shares(ruler.minor_ticks()), minor=True)
         axis.set_label_text(textwrap.fill(ruler.title, 42 if axis is axes.yaxis else room, max_lines=2))

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 from leastwise.report.forms import ENDINGS, Content, content_for, usual_name
-from leastwise_assistant.commands import Reading
-from leastwise_assistant.commands.reports import Export, PredictFrom, SetPlot, ShowCode
+from leastwise_assistant.commands import Reading, Show, Tell, Unanswered
+from leastwise_assistant.commands.reports import Export, PredictFrom, SetPlot, ShowCode, ShowMethods
 from leastwise_assistant.files import FileName
 from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, frame
-from leastwise_assistant.understand.frames.plots import plot_settings, typed_span
+from leastwise_assistant.understand.frames.plots import read_settings
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Sentence
@@ -34,18 +35,21 @@ class _Named(NamedTuple):
 
 def _file_names(clause: Clause) -> Iterator[_Named]:
     """A name has spaces only in quotes, or straight after a word such as "as" and with no word of a sentence in it."""
-    for found in _FILE_NAME.finditer(clause.typed):
+    wording = clause.sentence.wording
+    for found in _FILE_NAME.finditer(wording.typed):
         start, stop = found.span("quoted" if found["quoted"] else "bare")
-        before = list(re.finditer(r"\S+", clause.typed[: found.start()]))[-_MOST_NAME_WORDS:]
-        lead = before[-1][0].lower() if before else ""
-        for place in reversed(range(len(before))) if found["bare"] else ():
-            word = before[place][0].lower()
-            if pattern("before_a_file_name").fullmatch(word):
-                start, lead = before[place + 1].start() if before[place + 1 :] else start, word
+        before = list(re.finditer(r"\S+", wording.typed[: found.start()]))[-_MOST_NAME_WORDS:]
+        lead, longer = before[-1][0].lower() if before else "", start
+        for word in reversed(before) if found["bare"] else ():
+            if pattern("before_a_file_name").fullmatch(word[0].lower()):
+                start, lead = longer, word[0].lower()
                 break
-            if pattern("never_in_a_file_name").fullmatch(word) or not re.fullmatch(r"[\w()&-]+", word):
+            if pattern("never_in_a_file_name").fullmatch(word[0].lower()) or not re.fullmatch(r"[\w()&-]+", word[0]):
                 break
-        yield _Named(clause.typed[start:stop], typed_span(clause, start, stop), lead)
+            longer = word.start()
+        words = wording.words_within(start, stop)
+        if clause.sentence.places_of(span := Span("words", words.start, words.stop)):
+            yield _Named(wording.typed[start:stop], span, lead)
 
 
 def _first(table: str, sentence: Sentence) -> tuple[Any, list[Span]]:
@@ -79,7 +83,7 @@ def _export(clause: Clause, named: _Named | None) -> Frame:
         if (found := sentence.find(f"derivation.{wish}")) and with_derivation is None:
             with_derivation, claims = wish == "with", [*claims, found[0].span()]
     settings: Reading = ()
-    if sentence.tokens and (drawn := plot_settings(clause.narrowed(sentence) if named else clause)):
+    if sentence.tokens and (drawn := read_settings(clause.narrowed(sentence) if named else clause)):
         settings = tuple(SetPlot(step.changes, None) for step in drawn.reading if isinstance(step, SetPlot))
         claims += drawn.claimed if settings else ()
     sentence = sentence.without(claims)
@@ -92,10 +96,19 @@ def _export(clause: Clause, named: _Named | None) -> Frame:
         content, with_derivation = "report", with_derivation is not False
     if content == "data" and ending in ENDINGS["residuals"]:
         content = "residuals"
+    wants_a_pdf = PurePath(named.name).suffix.lower() == ".pdf" if named else ending == ".pdf"
+    if wants_a_pdf and (content == "report" or not (content or named or settings)):
+        offers = (
+            (Export(FileName(usual_name("report")), "report", with_derivation),),
+            (Export(FileName(usual_name("plot", ".pdf")), "plot"),),
+        )
+        return Frame((Unanswered((Tell("reports.no_pdf"),), offers),), (*claims, *words, *ending_words))
     if named:
         name, content = named.name, content or _hinted(named.name)
     else:
         content = content or _first("otherwise", sentence)[0] or ("plot" if settings else None)
+        if content is None and ending in ENDINGS["predictions"] and clause.context.last_asked:
+            content = "predictions"  # "export them to Excel", straight after some were given
         name = usual_name(content or (content_for(f"file{ending}", None) if ending else "report"), ending or "")
     return Frame((*settings, Export(FileName(name), content, with_derivation)), (*claims, *words, *ending_words))
 
@@ -113,22 +126,28 @@ def _source_of_rows(clause: Clause, names: list[_Named]) -> _Named | None:
 
 
 def _from_rows(clause: Clause, source: _Named, names: list[_Named]) -> Frame:
-    sentence = clause.sentence.without([named.span for named in names])
+    claims = [named.span for named in names]
+    sentence = clause.sentence.without(claims)
     reading: Reading = (PredictFrom(FileName(source.name)),)
     output = next((named.name for named in names if named is not source), None)
     if output or sentence.has("file_is_sent_out"):
         name = output or usual_name("predictions", _first("endings", sentence)[0] or "")
         reading = (*reading, Export(FileName(name), "predictions"))
-    return Frame(
-        reading, (*(named.span for named in names), *(found.span() for found in sentence.find("the_new_rows")))
-    )
+    claims += [found.span() for words in ("the_new_rows", "file_is_sent_out") for found in sentence.find(words)]
+    return Frame(reading, tuple(claims))
 
 
 def _with_files(clause: Clause) -> Frame:
     names = list(_file_names(clause))
     if source := _source_of_rows(clause, names):
         return _from_rows(clause, source, names)
-    return _export(clause, names[-1] if names else None)
+    if len(names) < 2:
+        return _export(clause, next(iter(names), None))
+    # Each name takes the words since the one before it.
+    sentence, ends = clause.sentence, [0, *(named.span.stop for named in names[:-1]), clause.sentence.extent.stop]
+    parts = (sentence.only(sentence.places_of(Span("words", *edges))) for edges in pairwise(ends))
+    frames = [_export(clause.narrowed(part), named) for part, named in zip(parts, names, strict=True)]
+    return Frame(sum((each.reading for each in frames), ()), sum((each.claimed for each in frames), ()))
 
 
 @binder("export")
@@ -142,7 +161,7 @@ def files(clause: Clause) -> Frame | None:
     sentence = clause.sentence.without([named.span for named in names])
     if _source_of_rows(clause, names):
         return _with_files(clause)
-    if not names and sentence.has("asks_for_estimates") and not sentence.has("file_is_sent_out"):
+    if not names and sentence.has("asks_for_estimates") and not sentence.has("file_is_made"):
         found = sentence.find("a_file_of_rows")
         return cannot("reports.which_file", found[0].span()) if found else None
     content = _language(sentence)[0] or _first("contents", sentence)[0]
@@ -161,3 +180,16 @@ def code(clause: Clause) -> Frame | None:
     if not language or clause.sentence.has("file_is_sent") or any(_file_names(clause)):
         return None
     return Frame((ShowCode(language),), tuple(words))
+
+
+@frame()
+def spreadsheet_formula(clause: Clause) -> Frame | None:
+    sentence = clause.sentence
+    words = sentence.find("a_formula") and sentence.find("a_spreadsheet")
+    return Frame((Show("formula"),), (*(found.span() for found in words),)) if words else None
+
+
+@frame()
+def methods(clause: Clause) -> Frame | None:
+    words = clause.sentence.find("the_methods")
+    return Frame((ShowMethods(),), (words[0].span(),)) if words and not clause.sentence.has("file_is_sent") else None

@@ -1,11 +1,13 @@
 """The plot's settings: its axes, error bars, title and labels."""
 
-from typing import Any
+from typing import Any, get_args
 
+from leastwise.render.plots.settings import Spread
 from leastwise_assistant.commands import Choose, Reading, Tell
 from leastwise_assistant.commands.reports import SetPlot
 from leastwise_assistant.understand.frames.frame import Frame, frame
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.patterns import pattern
 
@@ -16,22 +18,32 @@ _AXES = ("log_x", "log_y")
 
 @frame(yields_to=("define",))
 def plot_settings(clause: Clause) -> Frame | None:
-    texts, text_claims = _texts(clause)
-    sentence = clause.sentence.without(text_claims)
-    clause = clause.narrowed(sentence) if sentence.tokens else clause
-    bars, bar_claims = _error_bars(clause) if sentence.tokens else ({}, [])
+    """Where the plot is also to be saved, the frame for that reads its settings."""
+    sentence = clause.sentence.without(_texts(clause)[1])
+    terms = sentence.of_kind("axes", "error_bars")
+    if terms and sentence.has("asks_about_a_setting"):
+        return Frame((Tell(f"reports.about.{terms[0].kind}"),), (sentence.extent,))
+    return None if sentence.has("plot_is_saved") else read_settings(clause)
+
+
+def read_settings(clause: Clause) -> Frame | None:
+    changes, claims = _texts(clause)
+    sentence = clause.sentence.without(claims)
     scales = sentence.of_kind("axes")
-    if scales and sentence.has("about_the_fit") and not sentence.of_kind("chart") and "plot" not in sentence.text:
+    if scales and sentence.has("about_the_fit") and not sentence.has("about_the_plot"):
         return None
-    changes, claims = texts | bars, [*text_claims, *bar_claims]
+    if bars := sentence.of_kind("error_bars"):
+        changes["error_bars"], words = _spread(sentence, bars[0], clause.study.confidence)
+        claims += [*bars, *words, *(found.span() for found in sentence.find("of_replicates"))]
+    if (scales or bars) and sentence.has("only_takes_off"):
+        claims.append(sentence.extent)
     residual_plots = [span for span in sentence.of_kind("chart") if span.value == "residuals"]
-    shows: Any = "residuals" if residual_plots else "plot"
     if scales:
         claims += [*scales, *residual_plots]
-        if (axes := _axes(clause, scales)) is None:
+        if (axes := _axes(clause.narrowed(sentence), scales)) is None:
             return Frame(_which_axis(changes), tuple(claims))
         changes |= axes
-    return Frame((SetPlot(changes, shows),), tuple(claims)) if changes else None
+    return Frame((SetPlot(changes, "residuals" if residual_plots else "plot"),), tuple(claims)) if changes else None
 
 
 def typed_span(clause: Clause, start: int, stop: int) -> Span:
@@ -62,24 +74,17 @@ def _texts(clause: Clause) -> tuple[Changes, list[Span]]:
     return changes, claims
 
 
-def _error_bars(clause: Clause) -> tuple[Changes, list[Span]]:
-    sentence = clause.sentence
-    if not (terms := sentence.of_kind("error_bars")):
-        return {}, []
-    claims = [*terms, *(found.span() for found in sentence.find("of_replicates"))]
-    if sentence.before(terms[0], "plot_taken_off_the") or sentence.after(terms[0], "plot_taken_off"):
-        return {"error_bars": None}, [*claims, sentence.extent] if len(sentence.tokens) < 7 else claims
-    for spread in ("sd", "ci", "se"):
-        if found := sentence.find(f"bars.{spread}"):
-            levels = [sentence.numbers[place].amount for place in found[0].numbers()]
-            # Another level than the study's is left for the gate to name.
-            is_level = all(float(level) in (clause.study.confidence, clause.study.confidence * 100) for level in levels)
-            words = [sentence.tokens[place].span for place in found[0].places() if place not in found[0].numbers()]
-            return {"error_bars": spread}, [
-                *claims,
-                found[0].span() if is_level else Span("words", words[0].start, words[-1].stop),
+def _spread(sentence: Sentence, term: Span, confidence: float) -> tuple[Spread | None, list[Span]]:
+    """What the bars are to show, and the words that say so. Another level than the study's is left unclaimed."""
+    if sentence.before(term, "plot_taken_off_the") or sentence.after(term, "plot_taken_off"):
+        return None, []
+    for spread in get_args(Spread):
+        for found in sentence.find(f"bars.{spread}"):
+            levels = [sentence.numbers[place].amount / 100 for place in found.numbers()]
+            return spread, [
+                found.span() if all(float(level) == confidence for level in levels) else found.span("words")
             ]
-    return {"error_bars": "sd"}, claims
+    return "sd", []
 
 
 def _sides(clause: Clause) -> list[str]:
@@ -98,7 +103,11 @@ def _axes(clause: Clause, scales: list[Span]) -> Changes | None:
         parts = [(scale, _sides(clause.narrowed(sentence.only(sentence.places_of(scale))))) for scale in scales]
         return {side: scale.value == "log" for scale, sides in parts for side in sides} or None
     sides = _sides(clause)
-    if "linear" in kinds or sentence.has("plot_taken_off"):
+    if (
+        "linear" in kinds
+        or sentence.before(scales[0], "plot_taken_off_the")
+        or sentence.after(scales[0], "plot_taken_off")
+    ):
         return dict.fromkeys(sides or _AXES, False)
     if "semi_log" in kinds:
         usual = "log_x" if clause.study.model.name in ("logarithmic", "dose_response") else "log_y"

@@ -17,6 +17,7 @@ from leastwise.formula.printing import written_out
 from leastwise.formula.values import floats_of
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.infer.estimates import Estimate
+from leastwise.infer.forecasts import next_cycle
 from leastwise.memo import remembered
 from leastwise.model.scales import LOG_ODDS, PLAIN
 from leastwise.problems import LeastwiseError
@@ -71,8 +72,14 @@ def fit_scene(analysis: Analysis, estimates: Sequence[Estimate] = (), settings: 
     marks = Points.of([(float(e.case[place]), float(e.y)) for e in estimates if e.case and e.y is not None])
     scene = _rows(analysis, settings)
     scene = replace(scene, x=scene.x.reaching(marks.x.tolist()), marks=marks)
-    if isinstance(fit, SeasonalFit) and not (fit.data.several and fit.clock.column.distinct(fit.n) < fit.n):
+    if isinstance(fit, SeasonalFit) and (_is_one_series(fit) or not fit.labels):
         return _with_room(with_forecast(scene, analysis, fit, estimates))
+    if isinstance(fit, SeasonalFit):
+        # Each group runs on for a cycle, as it would to an estimate there.
+        end = float(next_cycle(fit)[-1][place])
+        return _with_room(
+            with_group_curves(replace(scene, x=scene.x.reaching([end])), analysis, estimates, settings, end)
+        )
     if fit.labels:
         return _with_room(with_group_curves(scene, analysis, estimates, settings))
     is_straight = fit.specification.is_line and not (scene.x.is_log or scene.y.is_log)
@@ -104,7 +111,7 @@ def _flagged(analysis: Analysis, x: Floats, y: Floats) -> Points:
 def _with_room(scene: Scene) -> Scene:
     """With a y axis long enough for the estimates, the error bars, and the curves where they run among the data."""
     heights = scene.marks.y.tolist()
-    low, high = scene.covered or (-np.inf, np.inf)
+    low, high = scene.covered if scene.covered and not scene.groups else (-np.inf, np.inf)
     for curve in filter(None, (layer.curve for layer in scene.layers)):
         heights += curve.y[(curve.x >= low) & (curve.x <= high)].tolist() if not scene.y.is_log else []
     for bars in filter(None, (owner.error_bars for owner in scene.layers)):

@@ -42,13 +42,15 @@ def case_with(fit: Fitted, held: Mapping[int, Fraction]) -> Case:
     return tuple(held.get(place, value) for place, value in enumerate(typical_case(fit)))
 
 
-def with_group_curves(scene: Scene, analysis: Analysis, estimates: Sequence[Estimate], settings: PlotSettings) -> Scene:
+def with_group_curves(
+    scene: Scene, analysis: Analysis, estimates: Sequence[Estimate], settings: PlotSettings, *beyond: float
+) -> Scene:
     data, fit, (place,) = analysis.data, analysis.fit, analysis.fit.numbers
     x, y, groups = data.xs[place].floats(), data.y.floats(), []
     for name, held, members in _each_group(fit, place):
         # Each curve runs as far as its own rows do, and on to any estimate.
         reached = [float(e.case[place]) for e in estimates if e.case and all(e.case[p] == v for p, v in held.items())]
-        xs = sampled(fit, place, scene.x, SAMPLES // 2, [x[members].min(), x[members].max(), *reached])
+        xs = sampled(fit, place, scene.x, SAMPLES // 2, [x[members].min(), x[members].max(), *reached, *beyond])
         cases = along(case_with(fit, held), place, xs)
         if count_groups(fit, place) <= MOST_BANDED:
             curve = banded_curve(name, analysis, xs, cases, with_single=False)
