@@ -91,6 +91,12 @@ def test_an_anova_table_shows_how_many_predictors_there_are():
     assert value(source, "adjusted_r_squared") == pytest.approx(1 - 2 / (130 / 23))
 
 
+def test_the_number_of_predictors_is_assumed_only_where_nothing_shows_it():
+    assert known(n=20, r_squared=0.6).assumes_one_predictor
+    assert not known(n=20, r=0.6).assumes_one_predictor and not known(n=20, df=16, sse=8).assumes_one_predictor
+    assert find(request("test"), known(n=20, df=16, r_squared=0.6))[0].figure.name == "f_test"
+
+
 def test_a_printed_t_is_not_used_against_another_value():
     assert value(known(slope=3, t=6, n=12), "t", null=2) == 2
 

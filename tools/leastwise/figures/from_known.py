@@ -58,6 +58,7 @@ class KnownSource(Source):
         self.terms = [Term(INTERCEPT, INTERCEPT), *(self._term(label, predictors) for label in self.term_labels)]
         self.givens = {self._quantity(given): given for given in known.figures}
         self.level = next((given.level for given in known.figures if given.level), USUAL_LEVEL)
+        self.has_coefficients = any(FIGURES[quantity.figure].about == "coefficient" for quantity in self.givens)
         for quantity, given in self.givens.items():
             _admit(quantity, given.value)
 
@@ -97,8 +98,19 @@ class KnownSource(Source):
             return int(self.givens[sheet.df_regression].value)
         if any(quantity.figure == "coefficient" for quantity in self.givens):
             return len(self.term_labels)
+        return int(self._implied_count or 1)
+
+    @cached_property
+    def _implied_count(self) -> Fraction | None:
         rules = rules_for("", frozenset({When.CONSTANT, When.SEVERAL}), backwards=True)
-        return int(Solver(self._roots(self.givens), rules).value(sheet.df_regression) or 1)
+        return Solver(self._roots(self.givens), rules).value(sheet.df_regression)
+
+    @property
+    def assumes_one_predictor(self) -> bool:
+        """Whether these figures could as well be of several, as n and r² could."""
+        others = [quantity for quantity in self.givens if quantity != sheet.n]
+        is_of_any_model = all(FIGURES[q.figure].family == "scatter" or q in (sheet.r_squared, sheet.f) for q in others)
+        return bool(others) and is_of_any_model and not self._implied_count
 
     @cached_property
     def model_holds(self) -> frozenset[When]:

@@ -75,8 +75,9 @@ def _test_meant(request: Request, source: Source) -> str:
         is_named = request.coefficient not in ("", SLOPE)
         if is_named and When.STUDENT in holds and len(source.terms_named(request.coefficient)) > 1:
             return "partial_f_test"  # a category is tested as a whole
-        if name == "p" and not request.coefficient and {When.SEVERAL, When.CONSTANT} <= holds:
-            name = "f_p"
+        if not request.coefficient and {When.SEVERAL, When.CONSTANT} <= holds:
+            # An ANOVA table shows several predictors, but none of their coefficients.
+            name = "f_p" if name == "p" else name if source.has_coefficients else "f_test"
     if request.level:
         name = _TEST_OF.get(name, name)
     return _AGAINST_ANOTHER_VALUE.get(name, name) if request.null else name

@@ -71,6 +71,7 @@ class Source(ABC):
     y_variable: Variable
     terms: Sequence[Term]
     level: Fraction = USUAL_LEVEL
+    has_coefficients: bool = True
     stands_in: bool = False  # for a model that the data chose, and nobody named
 
     @property

@@ -1,6 +1,6 @@
 """Answers as the parts of a document: what was asked for comes first, and then what it means."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from leastwise.document.parts import Part
 from leastwise.figures import sheet
@@ -41,20 +41,21 @@ _MOST_IN_SENTENCES = 3  # more rows than this go in a table
 def told(outcomes: Sequence[Outcome], lettering: Lettering) -> list[Part]:
     """Neighbouring figures are given together, ahead of their meanings."""
     parts: list[Part] = []
-    meanings: dict[str, None] = {}
+    meanings: list[str] = []
     for outcome in outcomes:
         if outcome.answers:
             figures, more = told_one(outcome.answers, lettering)
             parts += figures
-            meanings |= dict.fromkeys(more)
-            if outcome.rows_without:
-                rows = listing(list(map(str, outcome.rows_without)))
-                meanings[
-                    say(f"sentences.figures.{'rows' if outcome.rows_without[1:] else 'row'}_without", rows=rows)
-                ] = None
-            if outcome.answers[0].source.stands_in:
-                meanings[say("sentences.figures.of_plain_line")] = None
-    return [*parts, *meanings]
+            meanings += [*more, *_remarks(outcome)]
+    return [*parts, *dict.fromkeys(meanings)]
+
+
+def _remarks(outcome: Outcome) -> Iterator[str]:
+    if rows := outcome.rows_without:
+        key = "row_without" if len(rows) == 1 else "rows_without"
+        yield say(f"sentences.figures.{key}", rows=listing(list(map(str, rows))))
+    if outcome.answers[0].source.stands_in:
+        yield say("sentences.figures.of_plain_line")
 
 
 def told_one(answers: Sequence[Answer], lettering: Lettering) -> tuple[list[Part], list[str]]:
@@ -108,7 +109,7 @@ def known_figures(source: KnownSource, lettering: Lettering) -> str:
     givens = [Worked(quantity, given.value, "given") for quantity, given in source.givens.items()]
     chief = [given for given in givens if len(givens) <= _MOST_ECHOED or given.quantity.figure not in _FOLLOWING]
     teller = Teller(source, lettering)
-    key = "known" if len(chief) == len(givens) else "known_and_more"
+    key = "known_of_one" if source.assumes_one_predictor else "known" if chief == givens else "known_and_more"
     return teller.words(
         key, figures=listing([_stated(given, teller) for given in chief]), more=len(givens) - len(chief)
     )
