@@ -135,6 +135,7 @@ SOURCES = {
     "exact": lambda: fitted({"x": [1, 2, 33], "y": [2, 4, 66]}),
     "power": lambda: fitted(model="power"),
     "groups": lambda: fitted(WALLS | MORE, formula="moss ~ shade * side"),
+    "yes or no": lambda: fitted({"x": WALLS["shade"], "y": [0, 0, 1, 0, 0, 1, 0, 1, 1, 0, 1, 1]}),
     "weighted": lambda: fitted(weights="1/x^2"),
     "sums": lambda: known(n=6, sum_x=46, sum_y=693, sum_xx=412, sum_xy=5807, sum_yy=84415),
 }
@@ -148,8 +149,11 @@ def test_every_figure_is_told_and_worked_or_else_refused(kind):
         if "x" in fields and kind == "groups" and name != "z_score":
             fields["x"] = [33, "east"]
         answer = found(source, request(name, **fields))
-        assert answer.result(steps := answer.steps()).summary, name
-        assert as_latex(steps).isascii(), name
+        steps = answer.steps()
+        assert answer.result(steps).summary, name
+        latex = as_latex(steps)
+        assert latex.isascii() and latex.count("{") == latex.count("}"), name
+        assert not re.search(r"\^\{[^{}]*\}\^", latex), name  # which TeX refuses
 
 
 def as_python(formula):

@@ -30,6 +30,8 @@ def _has_symbol(words: dict[str, Any]) -> bool:
 def described(quantity: Quantity) -> str:
     """For a sentence: "the slope", "the sum of xy (Σxy)"."""
     words = words_of(quantity)
+    if words["name"].split()[0].endswith("'s"):  # Spearman's and Cook's take no article
+        return str(words["name"])
     if quantity.of in (SLOPE, INTERCEPT) and figure_of(quantity) == quantity.figure:
         return say("sentences.figures.named.of", name=words["name"], subject=quantity.of)
     return say(f"sentences.figures.named.{'with_symbol' if _has_symbol(words) else 'plain'}", **words)

@@ -23,7 +23,7 @@ _MOST_DIGITS = 14
 _MOST_ANSWERS = 12
 _SUMS = (sheet.sum_x, sheet.sum_y, sheet.sum_xx, sheet.sum_yy, sheet.sum_xy)
 _LISTED: dict[str, Listed] = dict.fromkeys(["sse", "durbin_watson", "mae", "mape", "residual_sum"], "residuals")
-_LISTED |= {"sum_d_squared": "ranks", "spearman": "ranks"}
+_LISTED |= {"sum_d_squared": "ranks"}
 _UNSHOWN = (sheet.direction, sheet.ties)
 
 
