@@ -20,13 +20,14 @@ from pathlib import Path
 from corpus import UNSEEN, read, rows_of
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Confirm, Context, deeds
+from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.saving import Store
 
 LABELS = {
     "AddRows": "add", "Change": "change", "Remove": "remove", "Swap": "swap", "UseColumns": "columns", "Name": "rename",
     "Retitle": "rename", "UseModel": "model", "SetConfidence": "confidence", "SetLimit": "limit", "Define": "define",
-    "SetLettering": "lettering", "Derive": "derive", "ShowWithout": "without", "ShowResiduals": "residuals",
+    "SetLettering": "lettering", "Derive": "derive", "ShowWithout": "without",
     "Export": "export", "Saved": "studies", "Guess": "guess", "Quiz": "quiz", "New": "new", "Quit": "quit",
     "DefineFigure": "define", "ShowWorking": "derive", "QuizOn": "quiz", "SetProblem": "quiz",
 }  # fmt: skip
@@ -35,7 +36,19 @@ OF_THE_FIT = {f"figure {key}" for key in ("equation", "slope", "intercept", "r",
 ALSO = {"fit": OF_THE_FIT, "swap": {"columns"}, "best_model": {"model"}, "examples": {"new"}}
 ALSO |= {"trust": {"figure conditions"}, "residuals": {"figure residual"}, "statistics": {"figure coefficients"}}
 # The label of these does not spell out what should happen.
-VAGUE = {"incomplete", "ask", "relative", "turn_round", "adjust", "remove_beyond", "keep_only", "save", "undo", "redo"}
+VAGUE = {
+    "incomplete",
+    "ask",
+    "relative",
+    "turn_round",
+    "adjust",
+    "remove_beyond",
+    "keep_only",
+    "save",
+    "undo",
+    "redo",
+    "without",
+}
 
 
 class Recorded(Conversation):
@@ -58,8 +71,8 @@ def _did(command):
             return [f"{given} {float(values[0]):.6g}" for given, values, _ in questions]
         case commands.Show(view):
             return [view]
-    if hasattr(command, "requests") and type(command).__name__ == "FindFigures":
-        return [f"figure {request.figure}" for request in command.requests]
+        case FindFigures(requests):
+            return [f"figure {request.figure}" for request in requests]
     return [LABELS.get(type(command).__name__, type(command).__name__)]
 
 

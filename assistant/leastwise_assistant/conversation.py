@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from leastwise.data.column import Column
 from leastwise.data.text import harmless
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
@@ -130,19 +131,20 @@ class Conversation:
                 turn.is_last = True
             case commands.Question() | commands.Wrapper():
                 turn.do(command)
-                turn.note(last_question=commands.deeds((command,)))
+                asked = [deed for deed in commands.deeds((command,)) if isinstance(deed, commands.Question)]
+                turn.note(last_question=tuple(asked))
             case _:
                 turn.do(command)
 
     def _follow_change(self, turn: Turn, before: Study) -> None:
         """Once the fit has been seen, every change to the data says what became of it."""
         after = turn.study
-        changed = [s.column for s in before.columns] != [s.column for s in after.columns] or before.model != after.model
+        changed = _fitted_to(before) != _fitted_to(after) or before.model != after.model
         if changed:
             turn.note(homework=turn.context.homework.after_edit(self.context.homework), guess_error=None)
         if turn.context.homework.quiz:
             return  # the fit would give away its answers
-        shown = any(block.kind in ("fit", "estimates", "comparison") for block in turn.blocks)
+        shown = any(block.kind in ("fit", "estimates", "figures", "comparison") for block in turn.blocks)
         if changed and not shown and after.size and after.has_roles and not turn.context.entering:
             show_refit(turn)
         if before.unnamed and not after.unnamed and after.size > 2 and not shown and after.analysis_if_any():
@@ -181,6 +183,10 @@ class Conversation:
         else:
             if was_failing:
                 turn.say("saving.recovered")
+
+
+def _fitted_to(study: Study) -> list[Column]:
+    return [study.columns[place].column for place in study.chosen]
 
 
 def _what_changed(turn: Turn, left: Study) -> str:

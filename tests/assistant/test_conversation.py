@@ -15,7 +15,7 @@ from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_prompts import lookup
 from measure import measure
-from support import contents, play, rows_of, said, talk
+from support import OUR_FAULT, contents, play, rows_of, said, talk
 
 SCRIPTS = sorted((Path(__file__).parent / "conversations").glob("*.txt"))
 
@@ -28,6 +28,8 @@ def test_a_whole_conversation(script, conversation):
 @pytest.mark.parametrize("path", PHRASINGS, ids=lambda path: path.stem)
 def test_the_phrasings_are_understood_and_rarely_acted_on_wrongly(path):
     sample = list(read([path]))[:: 3 if path.stem == "basics" else 10]
+    # These two labels also cover requests for single figures, which the measure tells apart.
+    sample = [phrasing for phrasing in sample if phrasing.label not in ("statistics", "trust")]
     tally = Counter(verdict for _, verdict in measure(sample))
     least_right, most_wrong = {"stories": (0.85, 0.06)}.get(path.stem, (0.8, 0.04))
     assert tally["right"] + tally["needless"] >= least_right * tally.total()
@@ -43,11 +45,19 @@ def test_every_term_is_explained_by_its_own_name(term, conversation):
 
 
 @pytest.mark.parametrize("name", lookup("commands"))
-def test_every_slash_command_answers_at_every_stage(name, conversation):
-    usage = lookup(f"commands.{name}").get("usage", "").strip("[]")
+def test_every_slash_command_works_as_its_usage_shows(name, conversation):
+    usage = lookup(f"commands.{name}").get("usage", "")
+    example = {"open": "few.csv", "summary": "n=3 Σx=6 Σy=13 Σxy=31 Σx²=14"}.get(name, usage.strip("[]"))
+    Path("few.csv").write_text("a,b\n1,2\n2,4\n3,7\n")
+    needs_argument = usage[:1] not in ("", "[") and name not in ("predict", "solve")
     for stage in ("/new", "/examples salesmen"):
-        assert talk(conversation, stage, f"/{name}")
-        assert talk(conversation, stage, f"/{name} {usage}")
+        bare = talk(conversation, stage, f"/{name}")
+        assert not needs_argument or f"Use it like this: /{name} {usage}" in bare
+        talk(conversation, stage)
+        reply = conversation.hear(f"/{name} {example}")
+        assert "did not follow" not in said(reply)
+    assert "Use it like this" not in said(reply)
+    assert "unanswered" not in [block.kind for block in reply.blocks]
 
 
 def test_every_suggestion_is_understood(conversation):
@@ -80,8 +90,13 @@ def test_an_export_to_a_data_file_is_not_taken_for_opening_one(conversation):
 
 @pytest.mark.parametrize("piece", ["a", "1", "1 ", "(", "a_", "jan ", "what 1 and "])
 @pytest.mark.parametrize("length", [590, 3900, 150_000, 2_000_000])
-def test_a_very_long_line_gets_its_reply(piece, length, conversation):
-    assert talk(conversation, "/examples diet", piece * (length // len(piece)) + "?")
+def test_a_very_long_line_changes_nothing_and_is_refused_past_the_limit(piece, length, conversation):
+    talk(conversation, "/examples diet")
+    before = conversation.study
+    reply = conversation.hear(piece * (length // len(piece)) + "?")
+    assert reply.study == before
+    assert not {"fit", "estimates", "figures"} & {block.kind for block in reply.blocks}
+    assert "too long" in said(reply) or length < 100_000
 
 
 def test_escape_codes_are_not_passed_on(conversation):
@@ -144,7 +159,8 @@ def test_any_text_gets_a_reply_and_any_change_can_be_undone_redone_and_reopened(
     talk(conversation, opening)
     for text in texts:
         before = conversation.study
-        assert said(conversation.hear(text))
+        first, *others = conversation.hear(text).blocks
+        assert not any(OUR_FAULT in " ".join(block.text().split()) for block in (first, *others))
         after = conversation.study
         if before != after and not conversation.context.begun_rows and text.strip() not in ("undo", "redo", "back"):
             assert contents(conversation.hear("undo").study) == contents(before)

@@ -9,9 +9,9 @@ import pytest
 from leastwise.figures.request import Request
 from leastwise.render.plots import PlotSettings
 from leastwise_assistant.commands import Export, Show, deeds
+from leastwise_assistant.commands.figures import FindFigures, ShowWorking
 from leastwise_assistant.commands.reports import PredictFrom, SetPlot, ShowCode, ShowMethods
 from leastwise_assistant.conversation import Conversation
-from leastwise_assistant.figure_commands import FindFigures, ShowWorking
 from leastwise_assistant.files import FileName
 from leastwise_assistant.saving import Store
 from leastwise_assistant.understand import understand

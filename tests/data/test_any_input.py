@@ -1,6 +1,5 @@
 """Whatever is read gives a value or a clear error."""
 
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
@@ -12,7 +11,7 @@ from leastwise.data.numbers import Written, read_number
 from leastwise.data.reader import read_bytes, read_text
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.answers import table_result
-from leastwise_assistant.understand.entry.equations import read_line
+from leastwise_assistant.understand.text.lines import read_line
 
 CELLS = st.one_of(
     st.text("0123456789.,-+eE() $%/:'k", max_size=12),
@@ -57,8 +56,7 @@ def test_any_bytes_are_read_or_refused(start, rest):
 
 @given(st.text("0123456789x+-*/(). e^", max_size=20))
 def test_any_equation_is_parsed_or_refused(text):
-    with suppress(LeastwiseError):
-        assert all(isinstance(part, Fraction) for part in read_line(text))
+    assert all(isinstance(part, Fraction) for part in read_line(f"y = {text}") or ())
 
 
 @given(
@@ -66,4 +64,7 @@ def test_any_equation_is_parsed_or_refused(text):
 )
 def test_a_written_line_reads_back(a, b, form):
     b = abs(b) if form.startswith("x") else b
-    assert read_line(form.format(a=a / 100, b=b / 100).replace("/1", "")) == (Fraction(a, 100), Fraction(b, 100))
+    assert read_line("y = " + form.format(a=a / 100, b=b / 100).replace("/1", "")) == (
+        Fraction(a, 100),
+        Fraction(b, 100),
+    )

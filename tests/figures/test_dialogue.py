@@ -7,7 +7,7 @@ import pytest
 from figure_support import exact, request, stated
 from leastwise.figures.request import Known
 from leastwise_assistant import commands
-from leastwise_assistant.figure_commands import (
+from leastwise_assistant.commands.figures import (
     DefineFigure,
     ExportWorksheets,
     FindFigures,

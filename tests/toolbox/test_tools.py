@@ -101,7 +101,7 @@ def test_an_error_says_what_to_send_instead(tool, arguments, words):
 def test_a_result_stays_small_however_many_rows_there_are(tool):
     table = "x,y\n" + "".join(f"{i},{'' if i % 7 == 0 else i * 2 + i % 11}\n" for i in range(40_000))
     result = leastwise.call(tool, {"table": table})
-    assert result["summary"]
+    assert "error" not in result
     assert len(json.dumps(result)) < 20_000
 
 

@@ -1,12 +1,12 @@
 """Everything that a person can ask for, a module for each topic. A new topic is imported from its own module."""
 
-from leastwise_assistant.commands.asking import Answered, Ask, AskCase, Show, ShowResiduals, ShowWithout, View
+from leastwise_assistant.commands.asking import Answered, Ask, AskCase, Show, ShowWithout, View
 from leastwise_assistant.commands.base import Command, Edit, Question, Reading, Setting, Tell, Wrapper
 from leastwise_assistant.commands.choices import Choose, Confirm, Refuse, Unanswered, Unsure
 from leastwise_assistant.commands.context import Context
 from leastwise_assistant.commands.editing import AddRows, AddValues, Change, Remove, Story
-from leastwise_assistant.commands.parts import AtLevel, Part, Rounded, Suppose, Then
-from leastwise_assistant.commands.readings import deeds, wrapped
+from leastwise_assistant.commands.parts import AtLevel, Part, Quietly, Rounded, Suppose, Then
+from leastwise_assistant.commands.readings import deeds, mapped, wrapped
 from leastwise_assistant.commands.reports import Export
 from leastwise_assistant.commands.settings import (
     Name,
@@ -19,7 +19,7 @@ from leastwise_assistant.commands.settings import (
     UseModel,
 )
 from leastwise_assistant.commands.studies import Load, New, Quit, Saved, Undo
-from leastwise_assistant.commands.teaching import Define, Derive, FromSummary, Guess, Quiz, Topic
+from leastwise_assistant.commands.teaching import Define, Derive, Guess, Quiz
 from leastwise_assistant.study import Value
 
 __all__ = [
@@ -38,13 +38,13 @@ __all__ = [
     "Derive",
     "Edit",
     "Export",
-    "FromSummary",
     "Guess",
     "Load",
     "Name",
     "New",
     "Part",
     "Question",
+    "Quietly",
     "Quit",
     "Quiz",
     "Reading",
@@ -58,14 +58,12 @@ __all__ = [
     "SetLimit",
     "Setting",
     "Show",
-    "ShowResiduals",
     "ShowWithout",
     "Story",
     "Suppose",
     "Swap",
     "Tell",
     "Then",
-    "Topic",
     "Unanswered",
     "Undo",
     "Unsure",
@@ -75,5 +73,6 @@ __all__ = [
     "View",
     "Wrapper",
     "deeds",
+    "mapped",
     "wrapped",
 ]

@@ -41,11 +41,6 @@ class ShowWithout(Question):
 
 
 @dataclass(frozen=True)
-class ShowResiduals(Question):
-    rows: tuple[int, ...]
-
-
-@dataclass(frozen=True)
 class Answered(Command):
     """A language model's prose, whose figures have been checked."""
 

@@ -1,6 +1,5 @@
 """What the conversation remembers between turns."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
@@ -23,7 +22,11 @@ class Context:
     last_row: int | None = None
     last_was: Role | Literal["edit", "removal", None] = None
     entering: bool = True  # whether pairs are still being collected, before the first look at the fit
-    summary: Mapping[str, Fraction] = field(default_factory=dict)  # homework figures, perhaps not yet all
     homework: Homework = field(default_factory=Homework)
     guess_error: Fraction | None = None  # of the last guessed line, while that game is on
     guessing: bool = False
+
+    @property
+    def awaited(self) -> int:
+        """How many values would finish the rows that have been begun."""
+        return len(self.begun_rows[0]) if self.begun_rows else 0

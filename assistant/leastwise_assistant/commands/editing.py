@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from leastwise_assistant.commands.base import Command, Edit
+from leastwise_assistant.commands.base import Command, Edit, Reading
 from leastwise_assistant.study import Asked, Value
 
 
@@ -38,3 +38,4 @@ class Story(Command):
     rows: tuple[tuple[Value, ...], ...]
     questions: tuple[Asked, ...]
     unused: tuple[str, ...]
+    then: Reading = ()  # its parts, where it asks for more than estimates

@@ -42,3 +42,8 @@ class Rounded(Wrapper):
 
     def suits(self, command: Command) -> bool:
         return isinstance(command, Question) and command.can_round
+
+
+@dataclass(frozen=True)
+class Quietly(Wrapper):
+    """A change that is made on the way to an answer, so the new fit is not described."""

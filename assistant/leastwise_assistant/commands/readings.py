@@ -1,5 +1,6 @@
 """Looking into a reading, whose commands may hold readings of their own."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from leastwise_assistant.commands.base import Command, Reading, Tell, Wrapper
@@ -34,3 +35,17 @@ def wrapped(reading: Reading, wrapper: Wrapper) -> Reading:
             return (*said, replace(question, readings=choices)) if is_whole or (choices and not question.labels) else ()
     done = deeds(reading)
     return (replace(wrapper, reading=reading),) if done and all(map(wrapper.suits, done)) else ()
+
+
+def mapped(reading: Reading, change: Callable[[Command], Command]) -> Reading:
+    """With each command changed, and then those within it."""
+
+    def whole(command: Command) -> Command:
+        match changed := change(command):
+            case Wrapper(inner) | Confirm(inner):
+                return replace(changed, reading=mapped(inner, change))
+            case Choose(readings):
+                return replace(changed, readings=tuple(mapped(inner, change) for inner in readings))
+        return changed
+
+    return tuple(map(whole, reading))

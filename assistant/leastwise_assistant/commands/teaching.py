@@ -1,14 +1,11 @@
-"""Terms, derivations, homework and practice."""
+"""Terms, derivations and practice."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from leastwise.model.choice import Model
 from leastwise_assistant.commands.base import Command, Question
-
-Topic = Literal["fit", "r", "r_squared", "standard_error", "t", "prediction"]
 
 
 @dataclass(frozen=True)
@@ -18,16 +15,7 @@ class Define(Command):
 
 @dataclass(frozen=True)
 class Derive(Question):
-    topic: Topic = "fit"
     model: Model | None = None
-    case: tuple[Fraction, ...] = ()
-
-
-@dataclass(frozen=True)
-class FromSummary(Command):
-    given: Mapping[str, Fraction]
-    at: tuple[Fraction, ...] = ()
-    targets: tuple[Fraction, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ from leastwise.render.voice import voice_of
 from leastwise.toolbox.answers import step_records
 from leastwise.toolbox.figure_answers import Found
 from leastwise.toolbox.results import DerivationResult
-from leastwise_assistant import commands, figure_commands
+from leastwise_assistant import commands
+from leastwise_assistant.commands.figures import DefineFigure, FindFigures, PlotResiduals, ShowWorking
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.homework import Asking, Homework
 from leastwise_assistant.study import Study
@@ -67,7 +68,7 @@ def _asking(turn: Turn, requests: Sequence[Request]) -> Asking:
 
 
 @handler
-def find_figures(turn: Turn, command: figure_commands.FindFigures) -> None:
+def find_figures(turn: Turn, command: FindFigures) -> None:
     is_new = command.known is not None and command.known != turn.context.homework.known_in(turn.study)
     if command.known is not None and is_new:
         turn.note(homework=Homework(command.known, turn.study))
@@ -76,11 +77,9 @@ def find_figures(turn: Turn, command: figure_commands.FindFigures) -> None:
         return
     found = _found(asking := _asking(turn, command.requests))
     if refusals := found.refusals("chat"):
-        turn.show("unanswered", *_labelled(command.label, refusals))
-    if is_new and command.label and isinstance(found.source, KnownSource):
-        turn.show("text", known_figures(found.source, turn.study.lettering))
+        turn.show("unanswered", *refusals)
     if found.answers:
-        parts = [*_labelled(command.label, found.parts), *_basis(turn, found.source, is_new and not command.label)]
+        parts = [*found.parts, *_basis(turn, found.source, is_new)]
         turn.show("figures", *parts, *_unsaid(turn, found), data=found.result().model_dump())
         remember(turn, last=asking, explained=())
         _keep_for_the_report(turn, found)
@@ -110,13 +109,6 @@ def _acknowledge(turn: Turn) -> None:
         turn.say("figures.line_lacks", lack=lack.message("chat"))
 
 
-def _labelled(label: str, parts: Sequence[Part]) -> list[Part]:
-    first, *rest = parts
-    if label and isinstance(first, str):
-        return [say("sentences.figures.label", label=label, text=first), *rest]
-    return [label, *parts] if label else list(parts)
-
-
 def _basis(turn: Turn, source: Source, is_new: bool) -> list[Part]:
     """What the answer rests on, where that is not simply the data on show."""
     if isinstance(source, FitSource):
@@ -138,7 +130,7 @@ def _unsaid(turn: Turn, found: Found) -> list[Notice]:
 
 
 @handler
-def show_working(turn: Turn, command: figure_commands.ShowWorking) -> None:
+def show_working(turn: Turn, command: ShowWorking) -> None:
     """Briefly at first. Asked again, it goes back to the data."""
     homework = turn.context.homework
     requests = command.requests or _last_estimates(turn)
@@ -182,7 +174,7 @@ def _last_estimates(turn: Turn) -> list[Request]:
 
 
 @handler
-def define_figure(turn: Turn, command: figure_commands.DefineFigure) -> None:
+def define_figure(turn: Turn, command: DefineFigure) -> None:
     figure, definition = FIGURES[command.figure], say(f"figures.{command.figure}.definition")
     parts: list[Part] = []
     # A figure of one row or at one x has no value of its own, so the first row stands as its example.
@@ -200,7 +192,7 @@ def define_figure(turn: Turn, command: figure_commands.DefineFigure) -> None:
 
 
 @handler
-def plot_residuals(turn: Turn, command: figure_commands.PlotResiduals) -> None:
+def plot_residuals(turn: Turn, command: PlotResiduals) -> None:
     fit = turn.study.analysis().fit
     scene = histogram_scene(fit) if command.kind == "histogram" else normal_scene(fit)
     turn.show("plot", say(f"sentences.figures.plots.{command.kind}"), scene)

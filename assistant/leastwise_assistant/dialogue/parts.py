@@ -7,7 +7,7 @@ from leastwise.data.text import one_line
 from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
 from leastwise_assistant.blocks import Block
-from leastwise_assistant.commands import Choose, Command, Confirm, Tell
+from leastwise_assistant.commands import Choose, Command, Confirm, Tell, deeds
 from leastwise_assistant.dialogue.turn import Turn, handler
 
 _NO_QUESTION = ("instead", "not_understood")  # offers, which the rest of a message does not wait for
@@ -33,14 +33,14 @@ def _under_label(turn: Turn, block: Block, label: str) -> Block:
 
 
 def answer_part(turn: Turn, part: commands.Part, carry_out: Callable[[Turn, Sequence[Command]], None]) -> None:
-    """A part that fails changes nothing, and one that is not understood asks nothing."""
-    own = Turn(turn.study, turn.context, turn.files, cues=turn.cues, rounding=turn.rounding)
+    """A part that fails changes nothing, and only one part in a message may ask the person something."""
+    own = Turn(turn.study, replace(turn.context, pending=None), turn.files, cues=turn.cues, rounding=turn.rounding)
     try:
         carry_out(own, part.reading)
     except LeastwiseError as problem:
-        own = Turn(turn.study, turn.context, turn.files)
+        own = Turn(turn.study, replace(turn.context, pending=None), turn.files)
         own.show("unanswered", problem.message("chat"))
-    if _is_an_offer(own.context.pending) and not part.is_alone:
+    if own.context.pending and (turn.context.pending or (_is_an_offer(own.context.pending) and not part.is_alone)):
         own.note(pending=None)
         if not own.blocks:
             worded = (command for command in part.reading if isinstance(command, commands.Then | commands.Unsure))
@@ -52,13 +52,15 @@ def answer_part(turn: Turn, part: commands.Part, carry_out: Callable[[Turn, Sequ
         turn.blocks.append(
             _under_label(turn, block, part.label) if part.label and block.kind == "unanswered" else block
         )
+    own.note(pending=turn.context.pending or own.context.pending)
     turn.study, turn.context, turn.is_last = own.study, own.context, own.is_last
 
 
 def waits_for_an_answer(turn: Turn, rest: Sequence[Command]) -> bool:
-    """Where a part has asked the person something, the parts after it are carried out once they have answered."""
+    """Where a part asks before it changes the study, the parts after it are carried out once that is answered."""
     pending = turn.context.pending
-    if not any(isinstance(command, commands.Part) for command in rest) or _is_an_offer(pending):
+    changes = any(isinstance(deed, commands.Edit | commands.Setting) for deed in deeds((pending,) if pending else ()))
+    if not (changes and any(isinstance(command, commands.Part) for command in rest)) or _is_an_offer(pending):
         return False
     match pending:
         case Confirm(reading):

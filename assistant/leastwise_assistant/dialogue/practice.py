@@ -13,8 +13,9 @@ from leastwise.render.figures.asking import hint, question
 from leastwise.render.figures.teller import Teller
 from leastwise.render.figures.telling import told
 from leastwise.render.figures.values import value_text
-from leastwise_assistant import commands, figure_commands
+from leastwise_assistant import commands
 from leastwise_assistant.commands import Context
+from leastwise_assistant.commands.figures import ExportWorksheets, QuizOn, SetProblem
 from leastwise_assistant.dialogue.editing import rows_table
 from leastwise_assistant.dialogue.figures import present_source, remember
 from leastwise_assistant.dialogue.turn import Turn, handler
@@ -38,10 +39,10 @@ def quiz_question(turn: Turn) -> str:
 
 
 @handler
-def quiz_on(turn: Turn, command: figure_commands.QuizOn) -> None:
+def quiz_on(turn: Turn, command: QuizOn) -> None:
     study, known = turn.study, turn.context.homework.known_in(turn.study)
     if not (study.size or known):
-        turn.do(figure_commands.SetProblem(command.requests))
+        turn.do(SetProblem(command.requests))
         return
     source = present_source(turn)
     is_by_hand = study.size <= _MOST_ROWS and all(v.kind in ("number", "month") for v in source.x_variables)
@@ -67,7 +68,7 @@ def quiz(turn: Turn, command: commands.Quiz) -> None:
         turn.say("quiz.stopped")
         return
     if command.move == "start" or state is None:
-        turn.do(figure_commands.QuizOn(()))
+        turn.do(QuizOn(()))
         return
     answer, teller = _in_hand(turn, state)
     if command.move == "hint":
@@ -97,7 +98,7 @@ def _move_on(turn: Turn, state: QuizState) -> None:
 
 
 @handler
-def set_problem(turn: Turn, command: figure_commands.SetProblem) -> None:
+def set_problem(turn: Turn, command: SetProblem) -> None:
     problem = next(problems(fresh_seed() if command.seed is None else command.seed))
     if turn.study.size:
         turn.say("quiz.old_study_kept")
@@ -107,11 +108,11 @@ def set_problem(turn: Turn, command: figure_commands.SetProblem) -> None:
         Context(),
     )
     turn.show("text", problem.story)
-    turn.do(figure_commands.QuizOn(tuple(map(problem.completed, command.requests))))
+    turn.do(QuizOn(tuple(map(problem.completed, command.requests))))
 
 
 @handler
-def export_worksheets(turn: Turn, command: figure_commands.ExportWorksheets) -> None:
+def export_worksheets(turn: Turn, command: ExportWorksheets) -> None:
     from leastwise.report.worksheets import worksheet_files
 
     seed = fresh_seed() if command.seed is None else command.seed

@@ -9,6 +9,7 @@ from leastwise.render.amounts import Amounts
 from leastwise.render.voice import model_name
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Reading, Tell, Value
+from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.dialogue.practice import quiz_question
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Asked
@@ -49,10 +50,10 @@ def _named(turn: Turn, place: int, value: Value) -> str:
 
 
 def _describe_asked(turn: Turn, asked: Asked) -> str:
-    places = turn.study.chosen[:-1] if asked.given == "x" else turn.study.chosen[-1:]
-    values = [
-        turn.study.amounts(place).named(value, exact=True) for place, value in zip(places, asked.values, strict=True)
-    ]
+    study = turn.study
+    places = study.xs if asked.given == "x" else study.chosen[-1:] * len(asked.values)
+    cells = [*zip(places, asked.values, strict=True), *((study.xs[order], value) for order, value in asked.held)]
+    values = [study.amounts(place).named(value, exact=True) for place, value in cells]
     return turn.words(f"actions.given_{asked.given}", values=listing(values))
 
 
@@ -95,11 +96,14 @@ def _describe(turn: Turn, command: commands.Command) -> str:
             return turn.words("actions.redo" if forwards else "actions.undo")
         case commands.Name(_, name):
             return turn.words("actions.name", name=name)
+        case FindFigures(requests) if requests:
+            names = [lookup(f"figures.{request.figure}.name") for request in requests]
+            return turn.words("actions.figures", names=list(dict.fromkeys(names)))
         case commands.Wrapper(reading):
             return describe(turn, reading)
         case commands.Tell() | commands.Unanswered():
             return ""
-    return turn.words(f"actions.plain.{type(command).__name__}")
+    return turn.words(f"actions.plain.{type(command).__name__}", **vars(command))
 
 
 def describe(turn: Turn, reading: Reading) -> str:
@@ -143,7 +147,7 @@ def ask_next(turn: Turn) -> None:
             ask(
                 "confirm",
                 prompt.key,
-                action=describe(turn, reading) if prompt.key.startswith("confirm") else "",
+                action=describe(turn, reading) if prompt.key in ("confirm", "confirm_from_last") else "",
                 **prompt.facts,
             )
         case commands.AskCase(values, given):

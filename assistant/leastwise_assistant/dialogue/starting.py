@@ -41,4 +41,5 @@ def story(turn: Turn, command: commands.Story) -> None:
     turn.show(
         "table", turn.words("story.found"), rows_table(trial.study, range(trial.study.size), abridge=False), *found
     )
-    turn.do(commands.Confirm((*starting, *naming, adding, commands.Show("fit"), *asking), Tell("story.confirm")))
+    answering = command.then or (commands.Show("fit"), *asking)
+    turn.do(commands.Confirm((*starting, *naming, adding, *answering), Tell("story.confirm")))

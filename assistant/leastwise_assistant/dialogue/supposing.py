@@ -62,3 +62,10 @@ def rounded(turn: Turn, command: commands.Rounded) -> None:
     usual, turn.rounding = turn.rounding, command.rounding
     turn.do(*command.reading)
     turn.rounding = usual
+
+
+@handler
+def quietly(turn: Turn, command: commands.Quietly) -> None:
+    said = len(turn.blocks)
+    turn.do(*command.reading)
+    turn.blocks[said:] = [block for block in turn.blocks[said:] if block.kind != "fit"]

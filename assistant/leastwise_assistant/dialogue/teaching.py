@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from leastwise.document.parts import Equation, Walkthrough
 from leastwise.figures.practice import squared_error
-from leastwise.figures.request import Given, Known, Request
+from leastwise.figures.request import Request
 from leastwise.fitting.linear import LinearFit
 from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
@@ -13,9 +13,9 @@ from leastwise.render.plots import guess_scene
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
+from leastwise_assistant.commands.figures import DefineFigure, ShowWorking
 from leastwise_assistant.dialogue.figures import remember
 from leastwise_assistant.dialogue.turn import Turn, handler
-from leastwise_assistant.figure_commands import DefineFigure, FindFigures, ShowWorking
 from leastwise_assistant.study import Study
 from leastwise_prompts import lookup
 
@@ -31,19 +31,6 @@ def define(turn: Turn, command: commands.Define) -> None:
 
 @handler
 def derive(turn: Turn, command: commands.Derive) -> None:
-    if command.topic != "fit":
-        figures = {
-            "standard_error": ["s"],
-            "t": ["test"],
-            "prediction": ["fitted", "mean_interval", "prediction_interval"],
-        }
-        is_at = command.topic == "prediction"
-        asked = turn.study.asked[-1].values if turn.study.asked and turn.study.asked[-1].given == "x" else ()
-        case = (command.case or asked) if is_at else ()
-        rows = (1,) if is_at and not case else ()
-        requests = (Request(name, x=case, rows=rows) for name in figures.get(command.topic, [command.topic]))
-        turn.do(ShowWorking(tuple(requests), in_full=True))
-        return
     if turn.context.homework.known_in(turn.study) and not command.model:
         turn.do(ShowWorking((Request("equation"),), in_full=True))
         return
@@ -52,19 +39,6 @@ def derive(turn: Turn, command: commands.Derive) -> None:
     result, steps = answers.derivation_result(study.model, analysis, study.lettering)
     turn.show("derivation", Walkthrough(steps), *result.findings, data=result.model_dump())
     remember(turn, explained=())
-
-
-@handler
-def from_summary(turn: Turn, command: commands.FromSummary) -> None:
-    turn.note(summary=command.given)
-    known = Known(tuple(Given("intercept" if name == "constant" else name, v) for name, v in command.given.items()))
-    requests = [*(Request("fitted", x=(x,)) for x in command.at), *(Request("solved_x", y=y) for y in command.targets)]
-    turn.do(FindFigures(tuple(requests), known))
-
-
-@handler
-def show_residuals(turn: Turn, command: commands.ShowResiduals) -> None:
-    turn.do(FindFigures((Request("residual", rows=tuple(row + 1 for row in command.rows)),)))
 
 
 def line_fit(study: Study) -> LinearFit:

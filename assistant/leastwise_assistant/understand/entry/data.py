@@ -14,7 +14,10 @@ from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import AddRows, AddValues, Choose, Load, Name, Reading, Tell, Value
 from leastwise_assistant.files import FileName
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.spans.tagging import MOMENT, date_order
+from leastwise_assistant.understand.exercises.stand_in import read_of_figures
+from leastwise_assistant.understand.reading.deciding import read_as
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.tagging import MOMENT, date_order, written_out
 from leastwise_assistant.understand.text.patterns import pattern
 
 _DATA_FILE = re.compile(r".*\.(?:csv|tsv|txt|dat|tab|md|xlsx|xlsm|xls|ods)", re.IGNORECASE)
@@ -51,7 +54,7 @@ def is_table(text: str) -> bool:
     return (
         len(lines) > 1
         and cells > 0
-        and cells * 2 >= len(lines) - 3 * (cells > 1)
+        and cells * 2 >= len(lines) - (3 if cells > 1 else 0)
         and not pattern("a_question").search(lines[-1].lower())
     )
 
@@ -142,8 +145,8 @@ def _read_lists(text: str, study: Study, awaited: int) -> Reading:
         listed := re.fullmatch(r"([^\d=:]{1,60})[=:]([^=:]+?)(?:(?:and )?\b([^\W\d][^\d=:]{0,59}[=:].+))?", text)
     ):
         return ()
-    role, name = "xy"[bool(awaited)], listed[1].strip()
-    column = study.chosen[min(bool(awaited), len(study.chosen) - 1)]
+    role, name = "y" if awaited else "x", listed[1].strip()
+    column = study.chosen[1 if awaited and len(study.chosen) > 1 else 0]
     pieces = _pieces(re.sub(r",(?!\d{3}\b)", " ", listed[2]).strip(" .")) or []
     is_unnamed = role in study.unnamed and not study.size
     if is_unnamed and (pattern("a_word_for_data").search(name.lower()) or _PAIRED.search(listed[2])):
@@ -152,7 +155,8 @@ def _read_lists(text: str, study: Study, awaited: int) -> Reading:
         return ()
     rest = _read_lists(listed[3], study, len(pieces)) if listed[3] and not awaited else ()
     values = _rows(study, pieces, local_mark(), 1)
-    return (*[Name(column, name)] * is_unnamed, *values, *rest) if values and bool(rest) == bool(listed[3]) else ()
+    naming = [Name(column, name)] if is_unnamed else []
+    return (*naming, *values, *rest) if values and bool(rest) == bool(listed[3]) else ()
 
 
 def read_data(text: str, study: Study, awaited: int) -> Reading:
@@ -162,3 +166,44 @@ def read_data(text: str, study: Study, awaited: int) -> Reading:
     return (read_typed_values(text, study, awaited) if several_a_line else ()) or (
         (Load(text),) if is_table(text) else ()
     )
+
+
+def _typed_plainly(clause: Clause) -> str:
+    """With "3 March" and "minus five" in the forms that the readers know."""
+    plainer = written_out(clause.typed.lower(), clause.study)
+    return plainer if "\n" not in clause.typed and plainer != clause.typed.lower() else clause.typed
+
+
+def _read_follow_up(clause: Clause) -> Reading:
+    """A lone number after an estimate asks for another."""
+    sentence, context = clause.sentence, clause.context
+    if context.homework.known_in(clause.study) and sentence.tagged in ("NUM", "and NUM") and not context.begun_rows:
+        return read_of_figures(clause, "predict")
+    is_follow_up = sentence.tagged == "and NUM" or (sentence.tagged == "NUM" and context.last_was in ("x", "y"))
+    return read_as(clause, "ask") if is_follow_up and not context.entering and not context.begun_rows else ()
+
+
+def read_values_in(clause: Clause) -> Reading:
+    """A message that holds values and no request."""
+    sentence, study, context = clause.sentence, clause.study, clause.context
+    if context.homework.quiz and sentence.numbers and not sentence.has("editing"):
+        return (Tell("quiz.one_number"),)
+    if not context.entering and sentence.tagged == "NUM → NUM":
+        return ()
+    if follow_up := _read_follow_up(clause):
+        return follow_up
+    if slip := pattern("slip_in_a_pair").fullmatch(clause.typed.lower()):
+        return read_data(f"{slip['first']}, {slip['meant']}", study, 0)
+    typed = _typed_plainly(clause)
+    if typed == clause.typed and pattern("yearless_pair").fullmatch(typed.lower()) and len(study.chosen) == 2:
+        return (Tell("which_year"),)
+    if typed == clause.typed and not study.unnamed and (found := pattern("pair_with_a_clock").fullmatch(typed)):
+        return (Tell("minutes_and_seconds", {"text": found["clock"]}),)
+    if order := pattern("add_these").match(typed.lower()):
+        listed = read_data(typed[order.end() :], study, 0)
+        return listed if listed and isinstance(listed[-1], AddRows | Choose) else ()
+    match read_data(typed, study, context.awaited):
+        case (*_, AddValues((_,))) if study.unnamed:
+            return (Tell("not_a_name"),)
+        case reading:
+            return reading

@@ -4,7 +4,9 @@ from fractions import Fraction
 from itertools import islice
 
 from leastwise.document.numbers import number
-from leastwise_assistant.commands import Ask, Choose, Confirm, Tell
+from leastwise.figures.request import Request
+from leastwise_assistant.commands import Ask, Choose, Confirm, Reading, Tell
+from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.frames.cases import read_case
 from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, used_by
@@ -47,9 +49,19 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
         if doubt := _doubt(clause, place, column, value, is_alone=len(placed) == 1):
             return Frame((doubt,), (clause.sentence.tokens[place].span,))
     questions = dict.fromkeys(asked_of(clause.study, column, value.amount) for value in placed.values())
-    reading = (*notes(placed.values()), Ask(tuple(questions)))
+    reading = (*notes(placed.values()), *_as_tabled(clause, list(questions)), Ask(tuple(questions)))
     is_at_odds = any(pattern("asks_for_itself").search(clause.sentence.around(place, column)) for place in placed)
     return Frame((Confirm(reading),) if is_at_odds else reading, claimed)
+
+
+def _as_tabled(clause: Clause, questions: list[Asked]) -> Reading:
+    """An exercise whose table is in thousands wants its answer in thousands too."""
+    study, is_of_y = clause.study, questions[0].given == "x"
+    is_scaled = study.variable(study.chosen[-1] if is_of_y else study.xs[0]).measure.scale > 1
+    if not (is_scaled and study.size and (clause.context.subject or clause.sentence.of_kind("scale"))):
+        return ()
+    requests = (Request("fitted", x=q.values) if is_of_y else Request("solved_x", y=q.values[0]) for q in questions)
+    return (FindFigures(tuple(requests)),)
 
 
 def _about_units(clause: Clause, place: int, column: int) -> dict[str, str]:

@@ -23,7 +23,7 @@ def _degree(sentence: Sentence, terms: list[Span]) -> int | None:
     return next(filter(None, degrees), None)
 
 
-def _form_of(formula: str) -> str | None:
+def form_of(formula: str) -> str | None:
     """The model whose equation this is, as textbooks write it."""
     right = re.sub(r"[\s*·×(){}_]", "", formula.partition("=")[2].lower())
     return next((name for name, form in lookup("lexicon.model_forms").items() if re.fullmatch(form, right)), None)
@@ -47,7 +47,7 @@ def named_model(clause: Clause) -> tuple[Model | None, tuple[Span, ...]]:
     rejected = [term for term in sentence.of_kind("model") if sentence.before(term, "rejecting")]
     wanted = [term for term in sentence.of_kind("model") if term not in rejected]
     wanted = [term for term in wanted if clause.is_addressed(term)] or wanted
-    forms = {span: name for span in sentence.of_kind("formula") if (name := _form_of(str(span.value)))}
+    forms = {span: name for span in sentence.of_kind("formula") if (name := form_of(str(span.value)))}
     wanted += [replace(span, value=name) for span, name in forms.items()]
     # "Linear" says least: a "log curve by linear regression" is a log curve.
     plain = [term for term in wanted if term.value == "linear"]

@@ -22,6 +22,10 @@ def _widened(sentence: Sentence, span: Span, lead: str, tail: str) -> Span:
     return stretch(span, *(edge.span() for edge in edges if edge))
 
 
+def with_its_words(sentence: Sentence, rounding: Span) -> Span:
+    return _widened(sentence, rounding, "before_rounding", "after_a_modifier")
+
+
 def rounding_of(sentence: Sentence, term: Span) -> Rounding | None:
     words = sentence.wording.words[term.start : term.stop]
     if term.value == "nearest":
@@ -42,8 +46,7 @@ def rounded(clause: Clause) -> Modifier | None:
     if not (rounding := next(iter(asked.values()), None)):
         return None
     terms = [term for term in asked if asked[term] == rounding]
-    claimed = tuple(_widened(sentence, term, "before_rounding", "after_a_modifier") for term in terms)
-    return Modifier(Rounded((), rounding), claimed)
+    return Modifier(Rounded((), rounding), tuple(with_its_words(sentence, term) for term in terms))
 
 
 def stated_level(clause: Clause) -> tuple[Fraction, Span] | None:
@@ -67,7 +70,7 @@ def at_a_level(clause: Clause) -> Modifier | None:
 @modifier
 def with_a_model(clause: Clause) -> Modifier | None:
     model, claimed = named_model(clause)
-    if model is None or model == clause.study.model:
+    if model is None or model == clause.study.model_in_use:
         return None
     spans = (_widened(clause.sentence, span, "before_a_model", "after_a_model") for span in claimed)
     return Modifier(Suppose((), model), tuple(spans))

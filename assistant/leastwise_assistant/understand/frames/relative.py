@@ -10,6 +10,7 @@ from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.frames.frame import Frame, binder
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.patterns import pattern
 
@@ -84,14 +85,16 @@ def bind_relative(clause: Clause, parse: Parse) -> Frame:
     return as_a_change(clause) or _NO_START
 
 
+def with_comparatives(sentence: Sentence) -> Sentence:
+    """ "Hotter" may have been taken for the name of a variable."""
+    tokens = [replace(t, column=None) if pattern("comparative").fullmatch(t.text) else t for t in sentence.tokens]
+    return replace(sentence, tokens=tokens)
+
+
 def as_a_change(clause: Clause) -> Frame | None:
     """Where the words make a number a rise or fall: y's counts from the data, and an x's from the last question."""
     study = clause.study
-    # "Hotter" may have been taken for the name of a variable.
-    tokens = [
-        replace(t, column=None) if pattern("comparative").fullmatch(t.text) else t for t in clause.sentence.tokens
-    ]
-    sentence = replace(clause.sentence, tokens=tokens)
+    sentence = with_comparatives(clause.sentence)
     place = next((place for place in sentence.numbers if sentence.has_at("a_difference", place)), None)
     if place is None or not (candidates := clause.stated[place]) or not study.has_roles:
         return None

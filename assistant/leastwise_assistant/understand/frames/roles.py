@@ -28,7 +28,7 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
         letter, name = (one, other) if one.text in _LETTERS else (other, one)
         if letter.text in _LETTERS and name.text not in _LETTERS and letter.column != name.column:
             return Frame((Swap(),)) if name.column in study.chosen else None
-    if not named or sentence.numbers or sentence.rows:
+    if not (named or sentence.has("everything_else")) or sentence.numbers or sentence.rows:
         return None
     unwanted = {token.column for place, token in mentions.items() if sentence.has_at("left_out", place)}
     wanted = [column for column in named if column not in unwanted]
@@ -39,7 +39,7 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     elif not wanted or sentence.has("as_well"):
         wanted = [*study.xs, *wanted]
     xs = tuple(column for column in dict.fromkeys(wanted) if column != y and column not in unwanted)
-    if (xs, y) == (study.xs, study.y) and unwanted.issuperset(named):
+    if (xs, y) == (study.xs, study.y) and named and unwanted.issuperset(named):
         return Frame((Tell("already_out", {"name": study.variable(named[-1]).label}),), claimed)
     if y is None or y in unwanted or not (xs or y != study.y):
         return None

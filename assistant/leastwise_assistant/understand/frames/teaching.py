@@ -4,7 +4,8 @@ import re
 from typing import cast
 
 from leastwise.render.lettering import Lettering
-from leastwise_assistant.commands import Define, Derive, SetLettering, Topic
+from leastwise_assistant.commands import Define, Derive, SetLettering
+from leastwise_assistant.understand.frames.figures.working import figures_named, meaning, working_of
 from leastwise_assistant.understand.frames.frame import Frame, binder
 from leastwise_assistant.understand.frames.models import named_model
 from leastwise_assistant.understand.ranking.parses import Parse
@@ -35,6 +36,8 @@ def _glossary_terms(sentence: Sentence) -> list[tuple[str, Span]]:
 def bind_define(clause: Clause, parse: Parse) -> Frame | None:
     """The longest term, and any other that the lexicon knows as a term of the field."""
     sentence = clause.sentence
+    if any(mention.span.kind == "figure" for mention in figures_named(sentence)):
+        return meaning(clause)
     if not (terms := _glossary_terms(sentence)):
         return None
     is_a_list = sentence.has("difference") or sentence.has("and")
@@ -44,16 +47,14 @@ def bind_define(clause: Clause, parse: Parse) -> Frame | None:
 
 
 @binder("derive")
-def bind_derive(clause: Clause, parse: Parse) -> Frame:
-    sentence, study = clause.sentence, clause.study
-    topics = (key for key, source in lookup("lexicon.topics").items() if compiled(source).search(sentence.text))
-    topic = cast(Topic, next(topics, "fit"))
-    model, claimed = named_model(clause) if topic == "fit" else (None, ())
-    places = dict(zip(study.xs, clause.stated, strict=False)) if topic == "prediction" else {}
-    case = {place: value.amount for x, place in places.items() if (value := clause.value(place, x))}
+def bind_derive(clause: Clause, parse: Parse) -> Frame | None:
+    if figures_named(clause.sentence) and not clause.sentence.has("about_the_working"):
+        return None
+    if working := working_of(clause, in_full=True):
+        return working
+    model, claimed = named_model(clause)
     lettering = bind_lettering(clause, parse) or Frame(())
-    reading = (*lettering.reading, Derive(topic, model, tuple(case.values())))
-    return Frame(reading, (*claimed, *lettering.claimed, *sentence.spans_at(case)))
+    return Frame((*lettering.reading, Derive(model)), (*claimed, *lettering.claimed))
 
 
 @binder("lettering")

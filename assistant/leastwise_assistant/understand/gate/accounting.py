@@ -7,6 +7,7 @@ from leastwise.data.text import one_line
 from leastwise.model.choice import FAMILIES
 from leastwise_assistant.commands import Command, Edit, Reading, Tell, Unanswered, deeds
 from leastwise_assistant.understand.frames.frame import Frame
+from leastwise_assistant.understand.frames.models import form_of
 from leastwise_assistant.understand.gate.restrictions import restrictions
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.quantities import Quantity
@@ -36,24 +37,17 @@ def is_shown_by(span: Span, command: Command) -> bool:
 
 def _is_given(clause: Clause, span: Span) -> bool:
     """Whether it only describes the study as it stands."""
-    study, model = clause.study, clause.study.model
+    study = clause.study
     match span.kind:
         case "column":
             return span.value in study.chosen
         case "model":
-            return span.value == model.name != "polynomial"
+            return span.value == study.model_in_use.name != "polynomial"
+        case "formula":
+            return form_of(str(span.value)) == study.model_in_use.name
         case "fitting":
-            return span.value in ("constant" if model.intercept else "origin", "logs")
+            return span.value in ("constant" if study.model.intercept else "origin", "logs")
     return not {span.kind, f"{span.kind}.{span.value}"}.isdisjoint(lookup("lexicon.idle"))
-
-
-def _is_mere_count(clause: Clause, place: int) -> bool:
-    """The ten of "these ten students" and the two of "both of the two" are no values."""
-    sentence, quantity = clause.sentence, clause.sentence.numbers[place]
-    if quantity.amount == clause.study.size and sentence.has_at("size_of_the_data", place):
-        return True
-    is_spelt = sentence.tokens[place].text.isalpha()
-    return is_spelt and not quantity.unit and quantity.amount <= 5 and sentence.has_at("a_mere_count", place)
 
 
 def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
@@ -68,7 +62,7 @@ def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
         return is_background or (span.kind == "row" and span.length == 1)  # "last" alone is seldom a row
     is_tied = any(candidate.evidence.is_firm for candidate in clause.stated[place].values())
     describes_the_case = not is_edit and sentence.has_at("of_the_case", place)
-    return _is_mere_count(clause, place) or (is_background and not is_tied and not describes_the_case)
+    return clause.is_mere_count(place) or (is_background and not is_tied and not describes_the_case)
 
 
 def _same_value(span: Span, other: Span) -> bool:

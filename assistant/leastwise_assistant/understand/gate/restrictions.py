@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from leastwise.data.units import find_unit
-from leastwise_assistant.commands import Question, UseColumns, UseModel, deeds
+from leastwise_assistant.commands import Ask, Question, Reading, UseColumns, UseModel, deeds
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Sentence, Token
@@ -33,9 +33,10 @@ def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
         return "TERM"
     if token.span.lies_in(claimed):
         return "USED"
-    if token.text in word_list("plain"):
+    if token.text in word_list("grammar", "plain"):
         return token.text
-    if stem(token.text) in clause.context.subject:
+    names = " ".join(series.name for series in clause.study.columns).lower()
+    if stem(token.text) in clause.context.subject or (len(token.text) > 3 and stem(token.text) in names):
         return "KNOWN"
     if token.text in word_list("groups") or token.text.removesuffix("s") in word_list("groups"):
         return "GROUP"
@@ -53,13 +54,22 @@ def _requests(clause: Clause, claimed: Sequence[Span]) -> Iterator[Sentence]:
             yield sentence
 
 
+def _facts(clause: Clause, commands: Reading) -> set[str]:
+    """What a rule's `when` can ask for."""
+    study = clause.study
+    facts = {"always", *(type(command).__name__ for command in commands)}
+    for asked in (asked for command in commands if isinstance(command, Ask) for asked in command.questions):
+        if set(clause.sentence.columns).isdisjoint([study.y] if asked.given == "x" else study.xs):
+            facts.add("unnamed")
+    return facts | {"measured"} if any(study.variable(x).unit_text for x in study.xs) else facts
+
+
 def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
     """Each phrase that bears on the answer, with the name of the sentence that says why it was not used."""
     commands = deeds(frame.reading)
     if not any(isinstance(command, Question | UseColumns | UseModel) for command in commands):
         return
-    facts = {"always", *(type(command).__name__ for command in commands)}
-    facts |= {"unnamed"} if not set(clause.study.chosen) <= set(clause.sentence.columns) else set()
+    facts = _facts(clause, commands)
     for sentence in _requests(clause, frame.claimed):
         shape = " ".join(_shape(clause, token, frame.claimed) for token in sentence.tokens)
         if not any(tag in shape for tag in ("WORD", "GROUP", "UNIT", "than", "last", "Y")):
@@ -67,5 +77,6 @@ def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
         for rule in lookup("lexicon.restrictions").values():
             for match in compiled(rule["pattern"]).finditer(shape) if rule.get("when", "always") in facts else ():
                 found = Found(sentence.tokens, match)
-                if not clause.is_background(span := found.span("quote" if found["quote"] else 0), frame.claimed):
+                span = found.span(next((name for name, text in match.groupdict().items() if text), 0))
+                if not clause.is_background(span, frame.claimed):
                     yield span, rule["reason"]

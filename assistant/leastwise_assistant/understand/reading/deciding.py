@@ -123,7 +123,12 @@ def _is_asked(clause: Clause, frame: Frame, is_chat: bool) -> bool:
         return True
     if clause.sentence.has("refusal"):
         return False
-    return any(map(clause.is_addressed, frame.claimed)) if clause.addressed else not is_chat
+    if not clause.addressed:
+        used = sum(token.span.lies_in(frame.claimed) for token in clause.sentence.tokens)
+        return not is_chat or 2 * used > len(clause.sentence.tokens)
+    asking = [own.extent for own in clause.sentences if clause.is_addressed(own.extent)]
+    is_beside = any(claim.meets(extent) for claim in frame.claimed for extent in asking) and len(frame.claimed) > 1
+    return any(map(clause.is_addressed, frame.claimed)) or is_beside or clause.only_refers_back
 
 
 def _by_name(clause: Clause, sure_of: str | None) -> Iterator[tuple[Outcome, bool]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from leastwise_assistant.commands import Change, Confirm, Edit, Part, Reading, Remove, Setting, Tell, Then, deeds
+from leastwise_assistant.commands import Change, Confirm, Part, Quietly, Reading, Remove, Tell, Then, UseModel, deeds
 from leastwise_assistant.understand.frames.frame import Frame, Modifier
 from leastwise_assistant.understand.gate.accounting import Unused, is_shown_by
 from leastwise_assistant.understand.reading.deciding import Outcome, modified, modifiers_of, read_clause
@@ -36,11 +36,16 @@ class _Message:
         self.shared = {
             place: found for place, piece in enumerate(self.pieces) if (found := self._only_modifiers(piece))
         }
-        self.heads = [
-            place
-            for place, piece in enumerate(self.pieces)
-            if (self.clause.is_addressed(piece.extent) or piece.has("refusal")) and place not in self.shared
-        ]
+        self.heads = [place for place in range(len(self.pieces)) if self._could_ask(place)]
+
+    def _could_ask(self, place: int) -> bool:
+        piece = self.pieces[place]
+        if place in self.shared or piece.has("goes_on"):
+            return False
+        is_added = self.clause.sentence.before(piece.extent, "and_then") and not piece.has("remark")
+        is_an_edit = piece.rows and piece.numbers and piece.has("edit_words")
+        is_plain = self.clause.is_addressed(piece.extent) or piece.has("refusal")
+        return bool(is_plain or is_an_edit or (is_added and not piece.numbers))
 
     def _only_modifiers(self, piece: Sentence) -> list[Modifier]:
         """ "Using the first six rows, …" holds for every question beside it."""
@@ -95,17 +100,14 @@ class _Message:
         piece, done = self.pieces[head], deeds(frame.reading)
         if piece.has("refusal"):
             return bool(done)
-        if piece.has("points_back") or piece.has("goes_on"):
+        if piece.has("points_back"):
             return False
         alone = self.read(head, head + 1)
         is_other = any(command not in done for command in deeds(alone.frame.reading))
         if piece.has("request_form"):
             # An order that is not understood is owned up to, unless it may be this same request.
-            is_unclear = (
-                piece.has("an_order")
-                and bool(alone.nearest)
-                and not set(map(type, alone.nearest)) & set(map(type, done))
-            )
+            is_unclear = bool(alone.nearest) and not set(map(type, alone.nearest)) & set(map(type, done))
+            is_unclear &= piece.has("an_order") or bool(self.clause.sentence.before(piece.extent, "and_then"))
             return is_other if alone.is_sure else is_unclear
         is_a_guess = any(isinstance(command, Confirm) for command in alone.frame.reading)
         is_shown = any(is_shown_by(term, command) for term in piece.terms for command in done)
@@ -175,24 +177,28 @@ def _quoted(clause: Clause, spans: Sequence[Span]) -> str:
     return "".join(f", {clause.sentence.quote(span)}" for span in spans)
 
 
+def _sets_a_model(reading: Reading) -> bool:
+    return bool(reading) and all(isinstance(command, UseModel) for command in reading)
+
+
 def _in_turn(message: _Message, outcomes: Sequence[Outcome]) -> list[Reading]:
-    """What follows a change is understood afresh, once that change is made."""
+    """Each later part is understood in its turn, as if it had been typed then; but edits go together."""
     groups: list[list[Reading]] = []
-    has_changed = was_edit = False
+    is_editing = False
     for outcome in outcomes:
+        if groups and outcome.clause.sentence.has("uses_it"):
+            groups[-1] = [(Quietly(reading),) if _sets_a_model(reading) else reading for reading in groups[-1]]
         shared, is_edit = message.shared_with(outcome), edits(outcome.frame.reading)
-        if is_edit and was_edit:
+        if is_edit and is_editing:
             groups[-1].append(outcome.reading)
-            continue
-        if has_changed:
+        elif groups:
             spans = [span for modifier in shared for span in modifier.claimed]
             groups.append([(Then(outcome.clause.typed + _quoted(outcome.clause, spans)),)])
         else:
             for modifier in shared:
                 outcome = modified(outcome, [modifier]) or outcome
             groups.append([outcome.reading])
-        was_edit = is_edit and not has_changed
-        has_changed |= any(isinstance(command, Edit | Setting) for command in deeds(outcome.frame.reading))
+        is_editing = is_edit and len(groups) == 1
     return [_as_one_edit(group) if len(group) > 1 else group[0] for group in groups]
 
 

@@ -8,9 +8,11 @@ from leastwise_assistant.commands import Context, Reading
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.spans.values import Candidate, Placed, dimension, weigh
 from leastwise_assistant.understand.text.patterns import pattern
 
+LONGEST_REQUEST = 600  # characters
 _MOST_IMPLIED = 4
 _TERSE_WORDS = 2  # besides numbers, rows, names and terms
 
@@ -84,6 +86,12 @@ class Clause:
         return any(map(span.meets, self.addressed))
 
     @cached_property
+    def only_refers_back(self) -> bool:
+        """Whether the words that ask name nothing themselves: "… the residual plot. Can you bring it up?"."""
+        asking = [piece for piece in self.pieces if self.is_addressed(piece.extent)]
+        return bool(asking) and all(piece.has("goes_on") for piece in asking)
+
+    @cached_property
     def is_question(self) -> bool:
         """Whether it asks something of the data, and for no edit."""
         return self.sentence.has("asks_of_the_data") and not self.sentence.has("orders_an_edit")
@@ -95,7 +103,7 @@ class Clause:
             next(p for p in parts if p.extent.stop > span.start or p is parts[-1])
             for parts in (self.pieces, self.sentences)
         )
-        if not wanted or any(map(piece.extent.meets, wanted)) or sentence.has("supposing"):
+        if not wanted or any(map(piece.extent.meets, wanted)) or sentence.has("supposing") or self.only_refers_back:
             return False
         return not piece.has("runs_on") or not any(map(sentence.extent.meets, wanted))
 
@@ -107,12 +115,27 @@ class Clause:
     def likeliest_column(self, place: int) -> int | None:
         return next(iter(self.possible[place]), None)
 
+    def is_mere_count(self, place: int) -> bool:
+        """The ten of "these ten students" and the two of "two questions" are no values."""
+        sentence, quantity = self.sentence, self.sentence.numbers[place]
+        if quantity.amount == self.study.size and sentence.has_at("size_of_the_data", place):
+            return True
+        is_spelt = sentence.tokens[place].text.isalpha()
+        return is_spelt and not quantity.unit and 0 < quantity.amount <= 5 and sentence.has_at("a_mere_count", place)
+
+    def with_only(self, sentence: Sentence) -> "Clause":
+        return replace(self, sentence=sentence)
+
     def narrowed(self, sentence: Sentence) -> "Clause":
         """Some of its words, as a clause of their own."""
         return replace(self, typed=sentence.quote(sentence.extent), sentence=sentence)
 
     def side(self, column: int | None) -> str:
         return "y" if column == self.study.y else "x" if column in self.study.xs else "spare"
+
+
+def clause_of(text: str, study: Study, context: Context) -> Clause:
+    return Clause(text, tag(text[:LONGEST_REQUEST], study), study, context)
 
 
 def notes(placed: Iterable[Placed]) -> Reading:

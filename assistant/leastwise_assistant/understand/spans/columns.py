@@ -35,6 +35,11 @@ class Names:
                 return [Token(" ".join(phrase), column=self.phrases[phrase])], place + len(phrase)
         return None
 
+    def apart_from_power(self, word: str) -> list[str]:
+        """ "wt²" is a name and its power."""
+        is_raised = word[-1] in "²³" and len(word) > 2 and self.knows(word[:-1]) and not self.knows(word)
+        return [word[:-1], word[-1]] if is_raised else [word]
+
     def include(self, words: Sequence[str], term: Span) -> bool:
         """Whether a term is part of a name, as in a study of "power" or of "mean depth"."""
         is_initial = term.length == 1 and self.symbol(list(words), term.start)

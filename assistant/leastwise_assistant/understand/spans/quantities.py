@@ -114,6 +114,7 @@ def _unit(words: list[str], place: int) -> tuple[Unit | None, int]:
             and phrase not in ("in", ".")
             and (unit := find_unit(phrase))
             and phrase[-1] != "."
+            and _at(words, place_of_word + length) != "="  # in "n = 10 s = 3", the s is no unit
         ):
             return unit, place_of_word + length
     return None, place

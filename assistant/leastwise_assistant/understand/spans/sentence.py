@@ -161,10 +161,12 @@ class Sentence:
 
     def pieces(self, joint: str) -> list["Sentence"]:
         """The stretches between the matches of a pattern. Each keeps the joint that follows it."""
-        joints = [found for found in self.find(joint) if not self._splits_a_term(found.span())]
+        wholes = [*self.terms, *(found.span() for found in self.find("never_apart"))]
+        joints = [found for found in self.find(joint) if not any(_splits(found.span(), whole) for whole in wholes)]
         stops = dict.fromkeys([*(found.places().stop for found in joints), len(self.tokens)])
         pieces = (self.only(range(start, stop)) for start, stop in zip([0, *stops], stops, strict=False))
         return [piece for piece in pieces if any(token.tag[0].isalnum() for token in piece.tokens)]
 
-    def _splits_a_term(self, joint: Span) -> bool:
-        return any(term.start < joint.start and joint.stop <= term.stop for term in self.terms)
+
+def _splits(joint: Span, whole: Span) -> bool:
+    return whole.start < joint.start and joint.stop <= whole.stop

@@ -113,6 +113,15 @@ def told(text: str) -> tuple[Sentence, list[Number]]:
     return whole, list(numbers_in(whole))
 
 
+def story_in(text: str, study: Study) -> Story | None:
+    """The pairs alone, where the questions are read apart."""
+    whole, numbers = told(text)
+    if len(whole.numbers) < 4 or len(numbers) > _MOST_NUMBERS or not (found := tables(numbers)):
+        return None
+    story = _story(whole, numbers, max(found, key=lambda table: worth("table", table_features(table, numbers))), study)
+    return story and replace(story, questions=())
+
+
 def read_story(text: str, study: Study) -> Reading:
     whole, numbers = told(text)
     if len(whole.numbers) < 4 or len(numbers) > _MOST_NUMBERS or not (found := tables(numbers)):

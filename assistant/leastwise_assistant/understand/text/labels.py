@@ -29,6 +29,9 @@ def first_label(text: str) -> Labelled:
     found = re.match("|".join(lookup("lexicon.opening_labels")), text, flags=re.IGNORECASE)
     if not found or not re.search(r"[^\W\d]{2}|^\w ?\?", rest := text[found.end() :]):
         return Labelled("", text)
+    stem, parts = labelled_parts(text)
+    if parts and not stem:
+        return Labelled("", text)
     inner = first_label(rest)
     return Labelled(f"{found[0].strip()} {inner.label}".strip(), inner.text)
 

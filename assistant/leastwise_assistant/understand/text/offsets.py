@@ -30,7 +30,10 @@ class Wording:
 
     def quote(self, start: int, stop: int) -> str:
         """The typed text of these words."""
-        return self.typed[self.offsets[start][0] : self.offsets[stop - 1][1]].strip()
+        return self.typed[slice(*self.characters(start, stop))].strip()
+
+    def characters(self, start: int, stop: int) -> tuple[int, int]:
+        return self.offsets[start][0], self.offsets[stop - 1][1]
 
     def words_within(self, first: int, end: int) -> range:
         """The words that stand between two characters."""

@@ -34,5 +34,5 @@ def _expanded(source: str) -> str:
 
 
 @cache
-def word_list(name: str) -> frozenset[str]:
-    return frozenset(word for line in lookup(f"lexicon.words.{name}") for word in line.split())
+def word_list(*names: str) -> frozenset[str]:
+    return frozenset(word for name in names for line in lookup(f"lexicon.words.{name}") for word in line.split())

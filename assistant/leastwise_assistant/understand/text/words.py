@@ -12,6 +12,9 @@ _SYMBOL = r"km/h|m/s|°[cf]?|[a-z]+\d\b"
 WORD = re.compile(rf"""{_NUMBER}|{_SYMBOL}|[^\W\d_]+²?|[^\s'"]""", re.IGNORECASE)
 KEYBOARD_FORMS = str.maketrans("’‘“”−–₀₁₂ₐₑₓᵧᵢ", "''\"\"--012aexyi")
 _SHORTEST_TERM_TO_RESPELL = 7  # letters; shorter ones lie too near to everyday words
+_ROWS_OF_KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+# Letters that are typed for one another: neighbours on the keyboard, and those that sound alike.
+_CONFUSED = [*(row[at : at + 2] for row in _ROWS_OF_KEYS for at in range(len(row) - 1)), "aeiouy", "sz", "cs", "ck"]
 _SUFFIXES = re.compile(r"(?:ations?|ings?|ers?|est|ed|es|ly|s|e|y|ies|ied)$")
 
 
@@ -45,7 +48,8 @@ def is_slip(typed: str, word: str, leniency: int = 0) -> bool:
     if len(typed) > len(word):
         return typed[at + 1 :] == word[at:] and (length > 5 or typed[at] == typed[at - 1])
     swapped = typed[at : at + 2] == word[at : at + 2][::-1] and typed[at + 2 :] == word[at + 2 :]
-    return swapped or (length > 6 and typed[at + 1 :] == word[at + 1 :])
+    is_near = any({typed[at : at + 1], word[at : at + 1]} <= set(keys) for keys in _CONFUSED)
+    return swapped or (length > 6 and is_near and typed[at + 1 :] == word[at + 1 :])
 
 
 @cache
@@ -61,7 +65,7 @@ def words_in(*entries: object) -> frozenset[str]:
         if isinstance(entry, dict):
             found |= words_in(*entry.values())
         else:
-            found.update(re.findall(r"[a-z]+", str(entry)))
+            found.update(re.findall(r"(?<![\\a-z])[a-z]++(?!\\+w)", str(entry)))  # and no stem, as in "increas\w+"
     return frozenset(found)
 
 
@@ -84,7 +88,7 @@ def vocabulary() -> frozenset[str]:
 def _real_words() -> frozenset[str]:
     """Words that are never taken for slips."""
     tables = (lookup(f"lexicon.{name}") for name in ("patterns", "related", "words"))
-    return vocabulary() | _term_words() | words_in(*tables, *lookup("lexicon.forms"))
+    return vocabulary() | _term_words() | words_in(*tables, *lookup("lexicon.forms"), *lookup("lexicon.ordinals"))
 
 
 @lru_cache(maxsize=4096)

@@ -4,25 +4,28 @@ from dataclasses import dataclass
 from typing import Literal
 
 from leastwise.figures.request import Known, Request
-from leastwise_assistant.commands import Command
+from leastwise_assistant.commands.base import Command, Question
 from leastwise_assistant.files import FileName
 
 
 @dataclass(frozen=True)
-class FindFigures(Command):
+class FindFigures(Question):
     """Answers each request. `known` replaces the figures that stand in for data; an empty one goes back to the data."""
 
     requests: tuple[Request, ...] = ()
     known: Known | None = None
-    label: str = ""  # the part of an exercise that this answers, such as "(b)"
+
+    can_round = True
 
 
 @dataclass(frozen=True)
-class ShowWorking(Command):
+class ShowWorking(Question):
     """How these figures are found; with no requests, the last ones given."""
 
     requests: tuple[Request, ...] = ()
     in_full: bool = False  # back to the data, or to the known figures
+
+    can_round = True
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class DefineFigure(Command):
 
 
 @dataclass(frozen=True)
-class PlotResiduals(Command):
+class PlotResiduals(Question):
     kind: Literal["histogram", "normal"]
 
 

@@ -1,0 +1,135 @@
+"""Figures that an exercise states in its sentences: "n = 14", "a slope of 0.38 with a standard error of 0.15"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
+
+from leastwise.data.units import find_unit
+from leastwise.figures.request import Given
+from leastwise.figures.sheet import FIGURES
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS, Mention, mentions_in
+from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.span import Span, stretch
+from leastwise_assistant.understand.text.lines import CONSTANT, Written, places_of
+from leastwise_prompts import lookup
+
+_EARLIEST_YEAR = 1800
+
+
+@dataclass(frozen=True)
+class Stated:
+    given: Given
+    span: Span
+    unit: str = ""  # as it was typed
+
+
+def of_equation(written: Written) -> list[Given]:
+    constant = written.terms.get(CONSTANT)
+    givens = [Given("intercept", *constant) if constant else Given("intercept", Fraction(0))]
+    named = {name: coefficient for name, coefficient in written.terms.items() if name != CONSTANT}
+    if written.line or (len(named) == 1 and all(map(str.isalpha, named))):
+        return [*givens, *(Given("slope", *coefficient) for coefficient in named.values())]
+    in_order = sorted(named.items(), key=lambda term: term[0].partition("^")[2])
+    return [*givens, *(Given("coefficient", *coefficient, of=name) for name, coefficient in in_order)]
+
+
+def _mentions(sentence: Sentence) -> list[Mention]:
+    """Before a number, even an everyday word such as "mean" is a figure."""
+    named = mentions_in(sentence)
+    hints = [Mention(str(t.value), t) for t in sentence.of_kind("hint") if t.value in lookup("lexicon.stated_hints")]
+    every = [*named, *(hint for hint in hints if not hint.span.lies_in(other.span for other in named))]
+    return sorted((m for m in every if m.figure != "equation"), key=lambda mention: mention.span.start)
+
+
+def _number(sentence: Sentence, place: int, figure: str) -> tuple[Fraction, int | None]:
+    quantity, places = sentence.numbers[place], places_of(sentence.tokens[place].text)
+    is_a_share = FIGURES[figure].domain in ("share", "correlation") or figure in ("adjusted_r_squared", "p")
+    if is_a_share and quantity.unit == find_unit("%"):
+        return quantity.amount / 100, (places or 0) + 2
+    return quantity.amount, places
+
+
+def _unit(sentence: Sentence, place: int) -> str:
+    return sentence.tokens[place].text.rpartition(" ")[2] if sentence.numbers[place].unit else ""
+
+
+def _figure(mention: Mention, before: Sequence[Mention], after: Sequence[Mention]) -> str:
+    """A bare "standard error" is that of the coefficient beside it."""
+    figure = mention.figure
+    owners = [m.figure for m in (*after[:1], *before[::-1][:1]) if m.figure in COEFFICIENTS]
+    if figure == "se" or (figure == "s" and mention.called == "se" and owners and not after):
+        return f"{owners[0]}_se" if owners else "s"
+    return {"p": "two_sided_p", "coefficient": "slope"}.get(figure, figure)
+
+
+def _in_sentence(sentence: Sentence) -> Iterator[Stated]:
+    """What follows "test whether" or "H0:" is supposed, and not known."""
+    doubts = [found.span().start for found in sentence.find("in_doubt")]
+    end = min([*doubts, *(term.start for term in sentence.of_kind("hypothesis")), sentence.extent.stop])
+    mentions = [mention for mention in _mentions(sentence) if mention.span.start < end]
+    for at, mention in enumerate(mentions):
+        link = sentence.after(mention.span, "given_as")
+        if (
+            not link
+            or link.span().stop > end
+            or not (places := [p for p in link.numbers() if not sentence.has_at("at_a_level", p)])
+        ):
+            continue
+        within = [other for other in mentions[at + 1 :] if other.span.meets(link.span())]
+        if any(other.figure not in COEFFICIENTS or mention.figure in COEFFICIENTS for other in within):
+            continue  # in "a correlation of r = 0.5", the number is r's
+        is_an_owner = at and mention.figure in COEFFICIENTS and sentence.before(mention.span, "of_the")
+        figure = _figure(mention, mentions[:at], within)
+        if FIGURES[figure].form == "value" and not (is_an_owner and mentions[at - 1].figure in ("se", "t", "p")):
+            for place in places if FIGURES[figure].about == "column" else places[:1]:
+                span = stretch(mention.span, sentence.tokens[place].span)
+                yield Stated(Given(figure, *_number(sentence, place, figure)), span, _unit(sentence, place))
+
+
+def _with_columns(stated: Sequence[Stated], sentence: Sentence, study: Study) -> Iterator[Stated]:
+    """A mean or a standard deviation is of the variable named in or just before it; failing that, x comes first."""
+    taken: set[tuple[str, str]] = set()
+    role = ""
+    for previous, item in zip([None, *stated], stated, strict=False):
+        figure = item.given.figure
+        if FIGURES[figure].about != "column":
+            yield item
+            continue
+        since = previous.span.stop if previous else 0
+        named = [span for span in sentence.of_kind("column") if since <= span.start < item.span.stop]
+        inside = [span for span in named if span.start >= item.span.start][:1]
+        roles = ["y" if span.value == study.y else "x" for span in inside or named[-1:]]
+        role = next((role for role in (*roles, role, "x", "y") if role and (figure, role) not in taken), "x")
+        taken.add((figure, role))
+        yield replace(item, given=replace(item.given, of=role))
+
+
+def stated_in(sentence: Sentence, study: Study) -> list[Stated]:
+    stated = [item for own in sentence.pieces("full_stop") for item in _in_sentence(own)]
+    for found in sentence.find("share_explained"):
+        if not any(item.span.meets(found.span()) for item in stated):
+            stated.append(Stated(Given("r_squared", *_number(sentence, found.numbers()[0], "r_squared")), found.span()))
+    return list(_with_columns(sorted(stated, key=lambda item: item.span.start), sentence, study))
+
+
+def direction_in(sentence: Sentence) -> list[Given]:
+    """ "The slope is negative", outside any question."""
+    statements = (own for own in sentence.pieces("full_stop") if not own.has("request_form"))
+    found = next((found for own in statements for found in own.find("stated_direction")), None)
+    return [Given("direction", Fraction(-1 if "negative" in found.match[0] else 1))] if found else []
+
+
+def count_in(sentence: Sentence, stated: Sequence[Stated]) -> list[Stated]:
+    """The 26 of "for 26 tide pools", outside any question."""
+    statements = [own for own in sentence.pieces("full_stop") if not (own.has("an_order") or "?" in own.tagged)]
+    for name, own in product(("a_sample_of", "so_many_cases"), statements):
+        for found in own.find(name):
+            (place,) = found.numbers()
+            quantity, span = own.numbers[place], own.tokens[place].span
+            is_countable = not quantity.unit or (quantity.unit.dimension == "time" and found["lead"])
+            is_free = not quantity.moment and not span.lies_in(item.span for item in stated)
+            if is_countable and is_free and quantity.amount.denominator == 1 and 2 < quantity.amount < _EARLIEST_YEAR:
+                return [Stated(Given("n", quantity.amount), span)]
+    return []

@@ -1,0 +1,90 @@
+"""An exercise with no data: a printout, an equation, or figures in its sentences."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from leastwise.data.units import find_unit
+from leastwise.figures.printouts import Printout
+from leastwise.figures.request import Known
+from leastwise_assistant.commands import Context, Reading
+from leastwise_assistant.commands.exercises import WorkFrom
+from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.exercises.givens import Stated, count_in, direction_in, of_equation, stated_in
+from leastwise_assistant.understand.exercises.naming import names_in
+from leastwise_assistant.understand.exercises.questions import GAP, Questions, questions_in, without
+from leastwise_assistant.understand.exercises.stand_in import stand_in
+from leastwise_assistant.understand.spans.tagging import tag
+from leastwise_assistant.understand.text.labels import labelled_parts
+from leastwise_assistant.understand.text.lines import Written, equations_in
+
+_ENOUGH_TO_STAND_ALONE = 3  # figures; fewer add to those already known
+
+
+def _stem_of(text: str) -> str:
+    """All that comes before any labelled part, so that its offsets are the text's own."""
+    stem = labelled_parts(text)[0]
+    return text[: text.index(stem) + len(stem)].replace(GAP, ";")
+
+
+def _figures(known: Known) -> set[str]:
+    return {given.figure for given in known.figures}
+
+
+def _with_names(known: Known, story: str, equation: Written | None) -> Known:
+    names = names_in(story)
+    terms = [name for name in equation.terms if name.replace(" ", "").isalpha()] if equation else []
+    x_name = terms[0] if len(terms) == 1 and terms != ["x"] else known.x_name or names.get("x", "")
+    y_name = (equation.y_name if equation else "") or known.y_name or names.get("y", "")
+    return replace(known, x_name=x_name, y_name=y_name if y_name.lower() != x_name.lower() else "")
+
+
+def _with_unit(name: str, role: str, stated: Sequence[Stated]) -> str:
+    """That of its mean, as in "foot length has mean 24.6 cm"."""
+    units = [item.unit for item in stated if (item.given.figure, item.given.of) == ("mean", role)]
+    return f"{name} ({units[0]})" if name and "(" not in name and units and find_unit(units[0]) else name
+
+
+def _with_stated(known: Known, text: str) -> tuple[Known, str]:
+    """With the figures that the words state; and the text without them."""
+    study = stand_in(known)
+    sentence = tag(_stem_of(text), study)
+    stated = stated_in(sentence, study)
+    figures = _figures(known) | {item.given.figure for item in stated}
+    if figures and not figures & {"n", "df", "df_total"}:
+        stated += count_in(sentence, stated)
+    direction = direction_in(sentence) if figures and not figures & {"slope", "r", "coefficient", "s_xy"} else []
+    names = _with_unit(known.x_name, "x", stated), _with_unit(known.y_name, "y", stated)
+    more = Known((*(item.given for item in stated), *direction), *names)
+    return known.updated(more), without(
+        text, [sentence.wording.characters(item.span.start, item.span.stop) for item in stated]
+    )
+
+
+def _outweighs_the_data(known: Known, questions: Questions, has_equation: bool) -> bool:
+    """Beside data, one figure is a remark, and a line that is asked nothing of its own is somebody's guess."""
+    if has_equation:
+        return any(re.search(r"\d", part.text) for part in questions.parts)
+    return len(_figures(known) - {"n", "direction"}) > 1 or (len(known.figures) > 1 and bool(questions.parts))
+
+
+def with_figures(text: str, printout: Printout | None, study: Study, context: Context) -> Reading:
+    known, rest = (printout.known, without(text, printout.spans)) if printout else (Known(), text)
+    if equation := next(equations_in(_stem_of(rest)), None):
+        rest = without(rest, [(equation.start, equation.end)])
+    known = _with_names(known, rest.replace(GAP, "\n"), equation)
+    if equation and not _figures(known) & {"slope", "coefficient"}:
+        known = known.updated(Known(tuple(of_equation(equation)), y_scale=equation.scale))
+    known, rest = _with_stated(known, rest)
+    if not known:
+        return ()
+    questions, earlier = questions_in(rest), context.homework.known_in(study)
+    if not (earlier or printout):
+        is_plain = equation or questions.parts or "=" in text or len(known.figures) > 1
+        if not (_outweighs_the_data(known, questions, bool(equation)) if study.size else is_plain):
+            return ()
+    if not (printout or equation or len(known.figures) >= _ENOUGH_TO_STAND_ALONE):
+        known = earlier.updated(replace(known, x_name="", y_name="") if earlier else known)
+    scene = (questions.scene,) if questions.story else ()
+    return (WorkFrom(known), *scene, *questions.reading) if questions.parts else (FindFigures(known=known), *scene)

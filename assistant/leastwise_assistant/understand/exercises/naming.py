@@ -1,0 +1,120 @@
+"""What an exercise calls its variables, and which of them it predicts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from leastwise.data.table import Series
+from leastwise.data.units import find_unit
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.spans.tagging import tag
+from leastwise_assistant.understand.text.patterns import compiled, word_list
+from leastwise_assistant.understand.text.words import WORD
+from leastwise_prompts import lookup
+
+_MARKED = re.compile(
+    r"(?P<name>.*?),? ?(?:\((?P<bracketed>[xy])(?:[,;] ?(?P<unit>[^()]+))?\)|(?<=, )(?P<bare>[xy])\b)(?P<rest>.*)", re.I
+)
+_LEADING = re.compile(r"(?P<role>[xy])(?: ?[=:] ?| \()(?P<name>[^()]{3,}(?:\([^()]*\))?)\)?", re.IGNORECASE)
+_LETTER = re.compile(r"([xy])(?:[iᵢ]|_i|[- ]values?)?", re.IGNORECASE)
+
+
+def heading_and_role(heading: str) -> tuple[str, str]:
+    """ "Hours (x)" gives a role, not a unit. The role is empty if the heading has none."""
+    if found := _LETTER.fullmatch(heading):
+        return "", found[1].lower()
+    if (found := _LEADING.fullmatch(heading)) and not find_unit(found["name"]):
+        return found["name"], found["role"].lower()
+    if (found := _MARKED.fullmatch(heading)) and found["name"]:
+        unit = f" ({found['unit']})" if found["unit"] else ""
+        return f"{found['name']}{unit}{found['rest']}".strip(), (found["bracketed"] or found["bare"]).lower()
+    return heading, heading[0].lower() if re.fullmatch(r"[xyXY] \(.*\)", heading) else ""
+
+
+class _Story:
+    """Its words as the patterns under [namings] see them: N for one that could be part of a name, U for a unit."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words = list(WORD.finditer(re.sub(r"['’]s\b", " ,", text).replace("\n", ".")))
+        self.shape = " ".join(map(self._tag, (word[0] for word in self.words)))
+
+    @staticmethod
+    def _tag(word: str) -> str:
+        word = word.lower()
+        if word in ("x", "y") or word in word_list("grammar") or word in word_list("never_named"):
+            return word
+        if find_unit(word):
+            return "U"
+        return "N" if word.isalpha() and len(word) > 1 else "NUM" if word[-1].isdigit() else word
+
+    def _quote(self, match: re.Match[str], group: str) -> str:
+        if not match.groupdict().get(group):
+            return ""
+        first = self.shape.count(" ", 0, match.start(group))
+        return self.text[self.words[first].start() : self.words[first + match[group].count(" ")].end()]
+
+    def names(self, rule: str) -> Iterator[tuple[str, str]]:
+        """Each name that the rule finds, with its role if it says."""
+        for match in compiled(lookup(f"lexicon.namings.{rule}")).finditer(self.shape):
+            for group in ("name", "x", "y"):
+                name, unit = self._quote(match, group), self._quote(match, f"{group}_unit")
+                unit = unit or self._quote(match, f"{group}_later_unit")
+                role = (match.groupdict().get("role") or "") if group == "name" else group
+                if name:
+                    yield (f"{name} ({unit})" if unit else name), role
+
+
+def names_in(story: str) -> dict[str, str]:
+    """By role, the first name that the story gives to it."""
+    told, names = _Story(story), dict[str, str]()
+    for rule in lookup("lexicon.namings"):
+        for name, role in told.names(rule):
+            if role and name not in names.values():
+                names.setdefault(role, name)
+    return names
+
+
+def subject_of(lead: str) -> str:
+    """The name of a list that stands in a sentence: "the fares, in pounds, were …"."""
+    return next((name for name, _ in _Story(lead).names("subject")), "")
+
+
+def is_an_index(series: Series) -> bool:
+    values = series.values()
+    counts_on = None not in values and all(b == (a or 0) + 1 for a, b in pairwise(values))
+    return counts_on or series.variable.kind != "number"
+
+
+def _stated_roles(text: str, columns: Sequence[Series]) -> Iterator[tuple[int, str]]:
+    """Each column that the words give a role to, the firmest wording first."""
+    sentence = tag(text, Study(tuple(columns), xs=(), y=None, unnamed=()))
+    for name in ("roles_by_letter", "roles_by_title", "y_depends", "y_then_x", "x_then_y", "x_predicts_y", "y_alone"):
+        for found in sentence.find(name):
+            for group in ("x", "y", "named"):
+                role = group if group != "named" else "y" if found["as_y"] else "x"
+                for place in found.places(group):
+                    if (column := sentence.tokens[place].column) is not None:
+                        yield column, role
+
+
+def choose_roles(text: str, columns: Sequence[Series], marked: Sequence[str]) -> tuple[tuple[int, ...], int] | None:
+    """From the headings' marks, then the wording, then the order. None if there are columns to spare."""
+    roles = {place: role for place, role in enumerate(marked) if role}
+    for column, role in _stated_roles(text, columns) if set(roles.values()) != {"x", "y"} else ():
+        if column not in roles and not (role == "y" and "y" in roles.values()):
+            roles[column] = role
+    free = [place for place in range(len(columns)) if place not in roles]
+    wanted = [role for role in "xy" if role not in roles.values()]
+    if len(free) > len(wanted) and free[0] == 0 and is_an_index(columns[0]):
+        free = free[1:]
+    if not free and wanted == ["y"] and len(roles) == 2:
+        return (0,), 1
+    if wanted == ["x"] and free:
+        roles |= dict.fromkeys(free, "x")
+    elif len(free) == len(wanted):
+        roles |= dict(zip(free, wanted, strict=True))
+    elif wanted:
+        return None
+    (y,) = [place for place, role in roles.items() if role == "y"][:1]
+    return tuple(place for place, role in sorted(roles.items()) if role == "x"), y

@@ -1,0 +1,116 @@
+"""An exercise's story and its parts, once the data has been taken out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from leastwise_assistant.commands import Context, Part, Reading, Then
+from leastwise_assistant.commands.exercises import SetScene
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.frames.figures.mentions import mentions_in
+from leastwise_assistant.understand.reading.deciding import modifiers_of
+from leastwise_assistant.understand.spans.clause import LONGEST_REQUEST, Clause
+from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.tagging import tag
+from leastwise_assistant.understand.text.labels import Labelled, first_label, labelled_parts
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.words import plain, split, stem
+
+GAP = "\ue000"  # stands where the data was
+_SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)[ \t]+(?=[^\d\s]|\d+%)")
+_BLANK = Study()
+
+
+@dataclass(frozen=True)
+class Questions:
+    story: str
+    parts: Sequence[Labelled]
+    rules: Sequence[str] = ()  # "Round all answers to two places", which holds for every part
+
+    @property
+    def reading(self) -> Reading:
+        """Each part is understood in its turn, once the study has the data."""
+        return tuple(Part((Then(self._in_full(part.text)),), part.label) for part in self.parts)
+
+    @property
+    def scene(self) -> SetScene:
+        return SetScene(frozenset(stem(word) for word in split(plain(self.story)) if word.isalpha()))
+
+    def _in_full(self, text: str) -> str:
+        text = " ".join(text.replace(GAP, " ").split()).strip(" ,;:")
+        return " ".join([text if text.endswith((".", "?", ")")) or not self.rules else f"{text}.", *self.rules])
+
+
+def without(text: str, spans: Sequence[tuple[int, int]]) -> str:
+    kept, done = [], 0
+    for start, end in sorted(spans):
+        kept += [text[done:start], GAP] if start >= done else []
+        done = max(done, end)
+    return "".join([*kept, text[done:]])
+
+
+def _is_a_rule(text: str, sentence: Sentence) -> bool:
+    modifiers = modifiers_of(Clause(text, sentence, _BLANK, Context()))
+    rest = sentence.without([span for modifier in modifiers for span in modifier.claimed])
+    return bool(modifiers) and not sentence.of_kind("model") and bool(pattern("only_a_rule").fullmatch(rest.tagged))
+
+
+def _asks(sentence: Sentence, follows_data: bool) -> bool:
+    """Before the data, an order such as "consider these points" is only part of the story."""
+    names_a_task = bool(mentions_in(sentence) or sentence.of_kind("model", "chart")) or sentence.has("a_task")
+    if sentence.has("sets_the_scene"):
+        return False
+    if sentence.has("request_form"):
+        return follows_data or names_a_task or sentence.tagged.endswith("?")
+    return follows_data and names_a_task and not sentence.has("a_finite_verb")
+
+
+def _sentences(text: str) -> Iterator[tuple[int, str, bool]]:
+    """Each with the number of its line, and whether it ends after all the data."""
+    last_gap, offset = text.rfind(GAP), 0
+    for number, line in enumerate(text.split("\n")):
+        for piece in _SENTENCE_END.split(line):
+            offset = text.index(piece, offset)
+            if re.search(r"\w", piece):
+                words = " ".join(piece.replace(GAP, " ").split()).strip("|,;: ").removeprefix("- ").lstrip("•* ")
+                yield number, words, offset + len(piece.rstrip(f"{GAP} .,;)")) > last_gap >= 0
+            offset += len(piece)
+
+
+def _unlabelled(text: str, is_a_stem: bool = False) -> Questions:
+    """The sentences of a line stay together. One that gives a value belongs to the question after it."""
+    story, rules, waiting = list[str](), list[str](), list[str]()
+    lines: list[tuple[int, str]] = []
+    for line, own, follows_data in _sentences(text):
+        sentence = tag(own[:LONGEST_REQUEST], _BLANK)
+        goes_on = bool(lines) and lines[-1][0] == line and len(lines[-1][1]) + len(own) < LONGEST_REQUEST / 2
+        is_a_rule = _is_a_rule(own, sentence)
+        if (asks := not is_a_rule and _asks(sentence, follows_data and not is_a_stem)) or (is_a_rule and goes_on):
+            words = " ".join([*waiting, own])
+            lines.append((line, f"{lines.pop()[1]} {words}" if goes_on else words))
+            waiting = [] if asks else waiting
+        elif is_a_rule:
+            rules.append(own)
+        elif (follows_data or lines) and sentence.numbers and not is_a_stem:
+            waiting.append(own)
+        else:
+            story.append(own)
+    if lines and waiting:  # "… Give t and p. Use μ = 3."
+        lines.append((0, " ".join([lines.pop()[1], *waiting])))
+        waiting = []
+    return Questions("\n".join([*story, *waiting]), [first_label(words) for _, words in lines], rules)
+
+
+def questions_in(text: str) -> Questions:
+    stem, parts = labelled_parts(text)
+    if not parts:
+        return _unlabelled(text)
+    opening = _unlabelled(stem, is_a_stem=True)
+    # "Find (a) the slope and (b) r": an unfinished sentence opens each part.
+    lead = opening.parts[-1].text if opening.parts and not stem.endswith((".", "?", "!", GAP, ")")) else ""
+    tails = _unlabelled(parts[-1].text.partition("\n")[2])
+    if tails.rules and not tails.parts:
+        parts[-1] = parts[-1]._replace(text=parts[-1].text.partition("\n")[0])
+    own = [Labelled(part.label, f"{lead} {part.text}".strip()) for part in parts]
+    rules = [*opening.rules, *(() if tails.parts else tails.rules)]
+    return replace(opening, parts=[*(opening.parts[:-1] if lead else opening.parts), *own], rules=rules)

@@ -1,0 +1,77 @@
+"""Asking for figures, tests and the plots of residuals."""
+
+from collections.abc import Sequence
+
+from leastwise.figures.request import Known, Request
+from leastwise_assistant.commands import Command, Quietly, Show, UseModel, View
+from leastwise_assistant.commands.figures import (
+    FindFigures,
+    PlotResiduals,
+    ShowWorking,
+)
+from leastwise_assistant.understand.frames.figures.requests import OF_THE_EQUATION, Asking
+from leastwise_assistant.understand.frames.frame import Frame, frame
+from leastwise_assistant.understand.frames.models import named_model
+from leastwise_assistant.understand.spans.clause import Clause
+
+_OTHER_USES = ("define", "derive", "lettering", "export", "formula", "plot", "rename", "limit", "guess", "quiz")
+_CHANGES = ("add", "change", "remove", "adjust", "remove_beyond", "keep_only", "confidence", "best_model")
+_TABLES = {"anova", "coefficients", "sums", "sums_of_squares"}
+
+
+@frame()
+def back_to_the_data(clause: Clause) -> Frame | None:
+    found = clause.sentence.find("back_to_the_data") if clause.context.homework.known else []
+    return Frame((FindFigures(known=Known()),), (clause.sentence.extent,)) if found else None
+
+
+@frame(yields_to=("define",))
+def named_plot(clause: Clause) -> Frame | None:
+    views: dict[object, View] = {"residuals": "residuals", "scatter": "plot"}
+    charts = [term for term in clause.sentence.of_kind("chart") if term.value in views][:1]
+    return (
+        Frame((Show(views[charts[0].value]),), tuple(charts))
+        if charts and not clause.sentence.has("to_a_file")
+        else None
+    )
+
+
+@frame(yields_to=("define", "export"))
+def plot_of_residuals(clause: Clause) -> Frame | None:
+    charts = [term for term in clause.sentence.of_kind("chart") if term.value in ("histogram", "normal")]
+    residuals = [term for term in clause.sentence.of_kind("figure") if term.value == "residual"]
+    if not charts or (clause.sentence.columns and not residuals):
+        return None
+    plots = (PlotResiduals("histogram" if chart.value == "histogram" else "normal") for chart in charts)
+    return Frame(tuple(plots), (*charts, *residuals))
+
+
+def _is_another_request(asking: Asking, requests: Sequence[Request]) -> bool:
+    """Some that name a figure are not for that figure alone."""
+    sentence, figures = asking.sentence, [request.figure for request in requests]
+    is_in_letters = any(term.value == "x_on_y" for term in sentence.of_kind("figure"))
+    if figures == ["x_on_y"] and sentence.has("one_on_another") and not is_in_letters:
+        return True  # by their names, it asks for the roles to be exchanged
+    if requests == [Request("equation")] and len(asking.asked) == 1 and sentence.has("fitting_verb"):
+        return not asking.clause.context.subject  # outside an exercise, "fit a line" asks to be told all about it
+    wants_them_all = sentence.has("the_whole_table") and _TABLES.isdisjoint(figures)
+    return wants_them_all or sentence.has("about_letters")
+
+
+@frame(yields_to=(*_OTHER_USES, *_CHANGES, "comparison", "without"))
+def figures(clause: Clause) -> Frame | None:
+    if not clause.study.has_roles:
+        return None
+    asking = Asking(clause)
+    if not (requests := asking.requests()) or _is_another_request(asking, requests):
+        return None
+    reading: list[Command] = [*asking.slots.told, FindFigures(tuple(requests))]
+    claimed, (model, naming) = asking.claimed, named_model(clause)
+    if model == clause.study.model_in_use:
+        claimed += naming
+    elif model and requests[0].figure in OF_THE_EQUATION:
+        # What follows "find an exponential model" is asked of that model.
+        reading, claimed = [Quietly((UseModel(model),)), *reading], claimed + naming
+    if shown := [term for term in clause.sentence.of_kind("hint") if term.value == "working"]:
+        reading, claimed = [*reading, ShowWorking()], (*claimed, *shown)
+    return Frame(tuple(reading), claimed)

@@ -1,0 +1,100 @@
+"""The change in y that goes with a change in x: "for 3 more hours", "from 2016 to 2022", "per decade"."""
+
+from fractions import Fraction
+
+from leastwise.data.units import conversion, find_unit
+from leastwise.figures.request import Request
+from leastwise_assistant.understand.frames.figures.slots import Slots, in_steps_of_x
+from leastwise_assistant.understand.frames.relative import with_comparatives
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Found
+from leastwise_assistant.understand.spans.span import Span
+
+_EARLIEST_YEAR = 1500
+_OF_A_CHANGE = ("slope", "change", "change_interval", "percent_change", "x_change", "odds_ratio")
+
+
+def predictor_name(clause: Clause, column: int) -> str:
+    """A lone predictor's coefficient needs no name."""
+    return clause.study.variable(column).name if len(clause.study.xs) > 1 else ""
+
+
+def _moved_column(clause: Clause, place: int) -> int | None:
+    """x, unless the number's unit or neighbours say y. Nearness tells nothing about a difference."""
+    study, stated = clause.study, {column: found.evidence.stated for column, found in clause.stated[place].items()}
+    named = [column for column in clause.sentence.columns if column in study.xs]
+    firmest = max((column for column in stated if column in study.chosen), key=stated.__getitem__, default=None)
+    if firmest is not None and clause.stated[place][firmest].evidence.is_firm:
+        return firmest
+    return study.xs[0] if len(study.xs) == 1 else named[0] if len(named) == 1 else None
+
+
+def _size(slots: Slots, place: int, column: int) -> Fraction | None:
+    clause = slots.clause
+    quantity, variable = clause.sentence.numbers[place], clause.study.variable(column)
+    if quantity.moment or (quantity.unit == find_unit("%") and not variable.is_percentage):
+        return None
+    if clause.study.amounts(column).is_calendar and not quantity.unit and quantity.amount > _EARLIEST_YEAR:
+        return None  # "by 2030"
+    if variable.kind == "number":
+        return slots.take(place, column)
+    factor = conversion(quantity.unit, variable.unit) if quantity.unit and variable.unit else None
+    slots.claimed += [clause.sentence.tokens[place].span] if factor else []
+    return factor and quantity.amount * factor
+
+
+def _asking_words(clause: Clause) -> list[Span]:
+    return [found.span() for found in clause.sentence.find("asks_a_change")]
+
+
+def _by_a_step(slots: Slots, found: Found) -> Request | None:
+    clause, (place,) = slots.clause, found.numbers()
+    rest = clause.sentence.without([found.span()])
+    is_a_rate = rest.has("asks_a_rate") and clause.sentence.before(clause.sentence.tokens[place].span, "for_each")
+    is_asked = is_a_rate or rest.has("asks_a_change") or any(t.value in _OF_A_CHANGE for t in rest.of_kind("figure"))
+    if not is_asked or (column := _moved_column(clause, place)) is None:
+        return None
+    if column == clause.study.y and not rest.has("asks_how_much_more"):
+        return None  # "when has it dropped by 30?" asks for an x, and not for a change in x
+    if (size := _size(slots, place, column)) is None:
+        return None
+    slots.claimed += [found.span(), *_asking_words(clause)]
+    change = -size if clause.sentence.has_at("a_step_down", place) else size
+    if column == clause.study.y:
+        return Request("x_change", change=change)
+    return Request("change", change=change, coefficient=predictor_name(clause, column))
+
+
+def _between_two(slots: Slots, found: Found) -> Request | None:
+    clause, x = slots.clause, slots.clause.study.xs[0]
+    if len(clause.study.xs) > 1 or not clause.sentence.has("asks_a_change") or any(map(slots.is_of_y, found.numbers())):
+        return None
+    slots.claimed += _asking_words(clause)
+    start, end = (slots.take(place, x) for place in found.numbers())
+    return None if start is None or end is None else Request("change", x=(start,), to_x=(end,))
+
+
+def _for_one_unit(slots: Slots, found: Found) -> Request | None:
+    clause, sentence = slots.clause, slots.clause.sentence
+    token = sentence.tokens[found.places("unit")[0]]
+    is_a_rate = found["extra"].strip() not in ("", "single") or sentence.has("a_rate_verb")
+    if not sentence.has("asks_a_rate") or (found["weak"] and not is_a_rate):
+        return None
+    if found.match[0].startswith(("each", "every")) and not is_a_rate:
+        return None
+    column = token.column if token.column is not None else clause.study.xs[0]
+    size = in_steps_of_x(clause, column, token.text)
+    if column not in clause.study.xs or not (token.column is not None or size or token.text == "unit"):
+        return None
+    slots.claimed.append(found.span())
+    name = predictor_name(clause, column)
+    return Request("slope", coefficient=name) if size in (None, 1) else Request("change", coefficient=name, change=size)
+
+
+def read_change(slots: Slots) -> Request | None:
+    sentence = with_comparatives(slots.clause.sentence)
+    for name, read in (("a_step", _by_a_step), ("two_ends", _between_two), ("per_unit", _for_one_unit)):
+        for found in sentence.find(name):
+            if set(found.numbers()) <= set(slots.free) and (request := read(slots, found)):
+                return request
+    return None

@@ -1,0 +1,87 @@
+"""A test's value under H₀, and its tail."""
+
+from fractions import Fraction
+from typing import cast
+
+from leastwise.figures.request import Tail
+from leastwise_assistant.understand.frames.figures.slots import Slots
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Found, Sentence
+from leastwise_assistant.understand.spans.span import Span
+
+_SIGNED = ("slope", "coefficient", "r", "t", "s_xy", "direction")
+_OPPOSITE: dict[Tail, Tail] = {"less": "greater", "greater": "less", "two": "two"}
+# "At least 2" is what H₀ says, so the alternative lies the other way.
+_TAILS: dict[str, Tail] = {"two": "two", "greater": "greater", "less": "less", "floor": "less", "ceiling": "greater"}
+
+
+def asks_for_a_test(sentence: Sentence) -> list[Span]:
+    """The words that do. The "significant" of "3 significant figures" is not among them."""
+    found = [
+        found
+        for found in sentence.find("asks_for_a_test")
+        if not any(map(found.span().meets, sentence.of_kind("rounding")))
+    ]
+    words = ([sentence.tokens[place] for place in own.places() if sentence.tokens[place].is_word] for own in found)
+    return [tokens[-1].span for tokens in words]
+
+
+def _tail_of(found: Found) -> Tail:
+    return next(tail for name, tail in _TAILS.items() if found[name])
+
+
+def _null(slots: Slots) -> tuple[Fraction, bool]:
+    """The value, and whether it was told as a loss, as in "cars lose $1,200 a year"."""
+    clause, sentence = slots.clause, slots.clause.sentence
+    places = [place for place in slots.free if not sentence.before(sentence.tokens[place].span, "for_each")]
+    slots.claimed += [
+        sentence.tokens[p].span for p in slots.free if p not in places and sentence.numbers[p].amount == 1
+    ]
+    if not places:
+        return Fraction(0), False
+    markers = [term for term in sentence.of_kind("hypothesis") if term.value == "null"]
+    stated = [place for place in places if markers and sentence.tokens[place].start > markers[0].start]
+    place = stated[0] if stated else places[-1]
+    quantity = sentence.numbers[place]
+    same = [other for other in places if abs(sentence.numbers[other].amount) == abs(quantity.amount)]
+    slots.claimed += sentence.spans_at(same)
+    converted = clause.value(place, clause.study.chosen[-1]) if quantity.unit or quantity.scale > 1 else None
+    amount = converted.amount if converted and converted.value.kind == "number" else quantity.amount
+    is_signed = stated or any(sentence.numbers[other].amount < 0 for other in same)
+    is_a_loss = not is_signed and any(sentence.has_at("a_loss_of", other) for other in same)
+    return (-amount if is_a_loss else amount), bool(is_a_loss and amount)
+
+
+def _way_it_leans(clause: Clause, null: Fraction) -> Tail:
+    """For "one-tailed" with no word on which: the side on which the estimate lies."""
+    if analysis := clause.study.analysis_if_any():
+        return "less" if (analysis.coefficients[-1].estimate or 0) < null else "greater"
+    known = clause.context.homework.known_in(clause.study).figures
+    signed = (given.value for given in known if given.figure in _SIGNED and given.of != "intercept")
+    return "less" if next(signed, null) < null else "greater"
+
+
+def _stated_tail(sentence: Sentence, is_a_loss: bool) -> Tail | None:
+    """From the alternative's own words; failing those, from any comparison."""
+    markers = [term for term in sentence.of_kind("hypothesis") if term.value == "alternative"]
+    markers += [found.span() for found in sentence.find("the_alternative")]
+    relations = [found for found in sentence.find("a_relation") if not found.span().lies_in(sentence.terms)]
+    alternatives = [found for found in relations if markers and found.span().start > markers[0].start]
+    if not (found := next(iter(alternatives or relations[::-1]), None)):
+        return None
+    return _OPPOSITE[_tail_of(found)] if is_a_loss else _tail_of(found)
+
+
+def read_hypotheses(slots: Slots) -> tuple[Fraction, Tail]:
+    sentence = slots.clause.sentence
+    null, is_a_loss = _null(slots)
+    named = {term.value for term in sentence.of_kind("tail")}
+    if sides := named - {"one"}:
+        return null, cast(Tail, min(map(str, sides)))
+    if tail := _stated_tail(sentence, is_a_loss):
+        return null, tail
+    words = [] if null else [*sentence.find("a_sign"), *sentence.find("whether_it_moves")]
+    words += sentence.find("a_direction") if named and not null else []
+    if words:
+        return null, _tail_of(words[0])
+    return null, _way_it_leans(slots.clause, null) if named else "two"

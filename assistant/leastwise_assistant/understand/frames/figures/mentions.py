@@ -1,0 +1,121 @@
+"""Which figures a clause names or describes, and which of those it asks for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from leastwise.figures.sheet import FIGURES
+from leastwise_assistant.understand.spans.sentence import Found, Sentence
+from leastwise_assistant.understand.spans.span import Span, stretch
+from leastwise_assistant.understand.text.patterns import compiled, word_list
+from leastwise_assistant.understand.text.words import plain, split
+from leastwise_prompts import lookup
+
+COEFFICIENTS = ("slope", "intercept")
+
+
+@dataclass(frozen=True)
+class Mention:
+    figure: str
+    span: Span
+    called: str = ""
+    is_described: bool = False
+
+
+def takes(figure: str) -> set[str]:
+    return set(FIGURES[figure].takes)
+
+
+@cache
+def _names(figure: str) -> dict[str, str]:
+    """Its names as the lexicon spells them, by their plain words."""
+    entry = lookup(f"figures.{figure}")
+    return {" ".join(split(plain(name))): name for name in [*entry.get("written", ())[::-1], *entry.get("called", ())]}
+
+
+def _is_meant(hint: Span, sentence: Sentence) -> bool:
+    """An everyday word names a figure only in a figure's place: "the mean score", "what is n?"."""
+    if FIGURES[str(hint.value)].about == "column":
+        joined = sentence.after(hint, "and_the")
+        is_listed = joined and any(term.start == joined.span().stop for term in sentence.of_kind("figure", "hint"))
+        if is_listed or sentence.after(hint, "of_a_column"):
+            return True
+    is_last = hint.stop == sentence.extent.stop or sentence.after(hint, "ends_a_piece")
+    is_first = hint.start == sentence.extent.start or sentence.before(hint, "asked_outright")
+    is_a_symbol = sentence.quote(hint).isupper() and hint.length == 1 and len(sentence.quote(hint)) > 1
+    is_a_word = sentence.wording.words[hint.start] in word_list("only_in_capitals")
+    return is_a_symbol or (bool(is_first and is_last) and not is_a_word)
+
+
+def _named(sentence: Sentence) -> Iterator[Mention]:
+    for term in sentence.of_kind("figure", "hint"):
+        if term.value in FIGURES and (term.kind == "figure" or _is_meant(term, sentence)):
+            words = " ".join(sentence.wording.words[term.start : term.stop])
+            yield Mention(str(term.value), term, _names(str(term.value)).get(words, ""))
+
+
+def _described(sentence: Sentence) -> Iterator[Mention]:
+    for figure, source in lookup("lexicon.descriptions").items():
+        for match in compiled(source).finditer(sentence.tagged):
+            found = Found(sentence.tokens, match)
+            if figure == "x_intercept" and any(sentence.tokens[place].text == "y" for place in found.places()):
+                yield Mention("intercept", found.span(), is_described=True)
+            elif figure == "equation":  # its words may hold a model, which is for others to claim
+                yield Mention(figure, sentence.tokens[found.places()[0]].span, is_described=True)
+            else:
+                yield Mention(figure, found.span(), is_described=True)
+
+
+def mentions_in(sentence: Sentence) -> list[Mention]:
+    """In the order of the text. A description takes in the names within it, as "share of the variance" does."""
+    named, kept = list(_named(sentence)), list[Mention]()
+    for mention in _described(sentence):
+        is_in_a_name = any(other.span.covers(mention.span) for other in named)
+        if not is_in_a_name and not any(mention.span.meets(other.span) for other in kept):
+            kept.append(mention)
+    for mention in named:
+        if inside := next((other for other in kept if other.is_described and other.span.meets(mention.span)), None):
+            kept[kept.index(inside)] = replace(inside, span=stretch(inside.span, mention.span))
+        else:
+            kept.append(mention)
+    for mention in (mention for mention in named if mention.figure.endswith("_x")):  # "the means of x and of y"
+        other, found = f"{mention.figure[:-1]}y", sentence.after(mention.span, "and_of_y")
+        if found and other in FIGURES and not any(found.span().meets(each.span) for each in kept):
+            kept.append(Mention(other, sentence.tokens[found.places()[-1]].span, is_described=True))
+    return sorted(kept, key=lambda mention: mention.span.start)
+
+
+def _is_setting(mention: Mention, sentence: Sentence, others: Sequence[Mention]) -> bool:
+    """Whether it only says what another figure is of, or what it is to be found from."""
+    if mention.is_described:
+        return False
+    if mention.figure == "equation":
+        is_object = sentence.before(mention.span, "as_what_to_find") and not sentence.after(
+            mention.span, "as_a_subject"
+        )
+        is_listed = sentence.before(mention.span, "and_the") or mention.span.start <= sentence.extent.start + 1
+        return not (is_object or (is_listed and not sentence.after(mention.span, "as_a_subject")))
+    if sentence.before(mention.span, "as_a_means"):
+        return bool(others)
+    following = next((other for other in others if other.span.start == mention.span.stop), None)
+    if following and mention.figure in (*COEFFICIENTS, *lookup("lexicon.about").get(following.figure, ())):
+        return "coefficient" in takes(following.figure)  # "the slope's p-value"
+    is_later = any(other.span.start < mention.span.start and other.figure != "equation" for other in others)
+    return is_later and bool(sentence.before(mention.span, "as_a_setting"))
+
+
+def sorted_out(sentence: Sentence, mentions: Sequence[Mention]) -> tuple[list[Mention], list[Mention]]:
+    """Those that are asked for, and those that are their setting. In a list, each goes with the one before it."""
+    asked: list[Mention] = []
+    setting: list[Mention] = []
+    for previous, mention in zip([None, *mentions], mentions, strict=False):
+        joint = previous and sentence.after(previous.span, "and_the")
+        is_paired = joint and joint.span().stop == mention.span.start and mention.figure in COEFFICIENTS
+        if previous and is_paired and previous.figure in ("slope_se", "intercept_se"):
+            asked.append(Mention(f"{mention.figure}_se", mention.span))
+        elif is_paired and previous in setting and previous.figure in COEFFICIENTS:
+            setting.append(mention)
+        else:
+            is_setting = _is_setting(mention, sentence, [other for other in mentions if other is not mention])
+            (setting if is_setting else asked).append(mention)
+    return asked, setting

@@ -1,0 +1,284 @@
+"""From the figures that a clause mentions to requests, with their slots filled."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from leastwise.document.numbers import Rounding
+from leastwise.figures.request import Case, Request, Tail
+from leastwise.figures.sheet import FIGURES
+from leastwise_assistant.understand.frames.figures.changes import predictor_name, read_change
+from leastwise_assistant.understand.frames.figures.hypotheses import asks_for_a_test, read_hypotheses
+from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS, Mention, mentions_in, sorted_out, takes
+from leastwise_assistant.understand.frames.figures.slots import Slots, last_case
+from leastwise_assistant.understand.frames.modifiers import rounding_of, stated_level, with_its_words
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.text.lines import read_line
+from leastwise_prompts import lookup
+
+OF_THE_EQUATION = {"equation", "coefficient", *COEFFICIENTS}
+_TESTED = (*COEFFICIENTS, "coefficient", "r", "spearman")
+_STATISTICS = ("t", "p", "r_t", "r_p", "f_p", "spearman_p")
+# Any figure can be asked "for" or "in" one of these without changing what it is.
+_MERE_SETTINGS = ("equation", "anova", "interval", "coefficients", "t", "test")
+
+
+def _is_test(figure: str) -> bool:
+    return FIGURES[figure].form == "test"
+
+
+class Asking:
+    """One clause's requests. `slots.claimed` grows as they are read."""
+
+    def __init__(self, clause: Clause) -> None:
+        self.clause, self.sentence, self.slots = clause, clause.sentence, Slots(clause)
+        mentions = mentions_in(self.sentence)
+        can_recode = any(mention.figure in (*lookup("lexicon.recoded"), "coefficient") for mention in mentions)
+        self.recoding = self.slots.recoding() if can_recode else None
+        mentions = [mention for mention in mentions if not mention.span.lies_in(self.slots.claimed)]
+        self.asked, self.setting = sorted_out(self.sentence, mentions)
+        self.level: Fraction | None = None
+        if level := stated_level(clause):
+            self.level = level[0]
+            self.slots.claimed.append(level[1])
+        self._take_in_a_test()
+        self.change = None if self._tests else read_change(self.slots)
+        self._take_in_a_change()
+
+    @property
+    def _tests(self) -> bool:
+        return any(_is_test(mention.figure) or mention.figure in _STATISTICS for mention in self.asked)
+
+    def _take_in_a_test(self) -> None:
+        """In "test whether the slope is 2", the slope is what is tested, and is not asked for."""
+        words = asks_for_a_test(self.sentence)
+        has_statistic = any(mention.figure in _STATISTICS for mention in self.asked)
+        words += [] if has_statistic and not self.level else self.sentence.of_kind("hypothesis")
+        named = [mention for mention in self.setting if _is_test(mention.figure)] if words else []
+        self._move(named, self.setting, self.asked)
+        if words and not any(_is_test(mention.figure) for mention in self.asked):
+            self.asked.insert(0, Mention("test", words[0], is_described=True))
+        if self._tests:
+            self.slots.claimed += [*words, *self.sentence.of_kind("hypothesis", "tail")]
+            is_tested = words or self.sentence.of_kind("hypothesis")
+            tested = [m for m in self.asked if m.figure in _TESTED and is_tested and not self._is_ordered(m)]
+            self._move(tested, self.asked, self.setting)
+            self.asked = [mention for mention in self.asked if mention.figure not in ("reliability", "strength")]
+
+    def _is_ordered(self, mention: Mention) -> bool:
+        found = self.sentence.before(mention.span, "as_an_object")
+        return bool(found and found.match[0].split()[0] not in ("test", "is", "are"))
+
+    def _take_in_a_change(self) -> None:
+        """ "The slope per decade" and "an interval for the change" are each one request."""
+        if not self.change:
+            return
+        same = [mention for mention in self.asked if mention.figure in ("slope", "change", "x_change", "fitted")]
+        own = Mention(self.change.figure, self.slots.claimed[-1], is_described=True)
+        self._move(same, self.asked, self.setting)
+        self.slots.claimed += [mention.span for mention in same]
+        is_of_it = any({"change", "coefficient"} & takes(m.figure) and m.figure != "coefficient" for m in self.asked)
+        (self.setting if is_of_it else self.asked).append(own)
+
+    @staticmethod
+    def _move(mentions: Sequence[Mention], source: list[Mention], target: list[Mention]) -> None:
+        for mention in mentions:
+            source.remove(mention)
+            target.append(mention)
+
+    @cached_property
+    def _hypotheses(self) -> tuple[Fraction, Tail]:
+        return read_hypotheses(self.slots)
+
+    @cached_property
+    def is_turned_round(self) -> bool:
+        """Whether it speaks of the line that predicts x from y."""
+        study = self.clause.study
+        for found in self.sentence.find("on_another"):
+            named = [column for place in found.places() if (column := self.sentence.tokens[place].column) is not None]
+            if len(study.xs) == 1 and named == list(study.chosen):
+                return True
+        return any(mention.figure == "x_on_y" for mention in self.setting)
+
+    def _meant(self, mention: Mention) -> str:
+        """The figure, once what it is asked of is known."""
+        figure, about = mention.figure, lookup("lexicon.about")
+        if figure == "s" and mention.called.lower() == "se":
+            figure = "se"
+        if figure == "coefficient" and self._coefficients(mention) == [""]:
+            figure = "equation"  # "the coefficients" are all of them
+        others = [*self.setting, *(other for other in self.asked if other.figure in ("r", "spearman", "f", "f_test"))]
+        names_a_coefficient = any(other.figure in COEFFICIENTS for other in (*self.setting, *self.asked))
+        for other in others:
+            if other.figure in about.get(figure, ()) and not (names_a_coefficient and other.figure == "r"):
+                return str(about[figure][other.figure])
+        if figure == "test" and self.sentence.has("of_the_whole_model") and len(self.clause.study.xs) > 1:
+            return "f_test"
+        if figure == "se" and not (self._coefficients(mention) != [""] or self._tests):
+            return "s"
+        if figure in ("interval", "margin") and self._is_about_a_case(mention):
+            kind = (
+                "prediction" if self.sentence.has("a_single_case") and not self.sentence.has("a_mean_case") else "mean"
+            )
+            is_of_y = self.slots.free and all(map(self.slots.is_of_y, self.slots.free))
+            return "solved_x_interval" if is_of_y else f"{kind}_{figure}"
+        if self.is_turned_round:
+            figure = lookup("lexicon.turned_round").get(figure, figure)
+        return figure
+
+    def _is_about_a_case(self, mention: Mention) -> bool:
+        if any(other.figure in (*COEFFICIENTS, "coefficient") for other in (*self.asked, *self.setting)):
+            return False
+        refers_back = self.clause.context.last_was == "x" and not set(self.sentence.columns) & set(self.clause.study.xs)
+        return bool(self.slots.free) or refers_back
+
+    def _coefficients(self, mention: Mention) -> list[str]:
+        """Those that a standard error, interval or test is of. With none named, the slope."""
+        study = self.clause.study
+        named = [other.figure for other in self.setting if other.figure in COEFFICIENTS]
+        named = named or [other.figure for other in self.asked if other.figure in COEFFICIENTS and other is not mention]
+        columns = [column for column in self.sentence.columns if column in study.xs] if len(study.xs) > 1 else []
+        if columns:
+            return [predictor_name(self.clause, column) for column in columns]
+        if not named and self.sentence.quote(mention.span).lower().endswith("errors"):
+            return ["intercept", "slope"]
+        is_of_x = not named and self.sentence.after(mention.span, "for_a_predictor")
+        return list(dict.fromkeys(named)) or ["slope" if is_of_x and study.xs[0] in self.sentence.columns else ""]
+
+    def _columns(self, mention: Mention, figure: str) -> tuple[str, ...]:
+        """Those named after it, as far as the next figure that has its own; failing that, any."""
+        study, spans = self.clause.study, self.sentence.of_kind("column")
+        later = [span for span in spans if span.start >= mention.span.stop]
+        ends = (other.span.start for other in self.asked if later and other.span.start > later[0].start)
+        end = min(ends, default=self.sentence.extent.stop)
+        own = [span for span in later if span.start < end] or spans
+        places = list(dict.fromkeys(int(str(span.value)) for span in own))
+        if FIGURES[figure].about != "column":
+            places = [*places, study.chosen[-1]] if len(places) == 1 and places != [study.y] else places
+            if len(places) != 2 or (set(places) == set(study.chosen)):
+                return ()
+        self.slots.claimed += own
+        roles = {study.y: "y", study.xs[0]: "x"} if len(study.xs) == 1 else {}
+        return tuple(roles.get(place) or study.variable(place).name for place in places)
+
+    @cached_property
+    def _of_rows(self) -> Request:
+        """The rows or the point, which all the figures of rows in one clause share."""
+        if rows := self.slots.rows():
+            return Request("", rows=rows)
+        needs_y = any("y" in takes(mention.figure) for mention in self.asked)
+        x, y = self.slots.point() if needs_y and len(self.slots.free) == 2 else ((), None)
+        return Request("", x=x, y=y)
+
+    @cached_property
+    def _cases(self) -> list[Case]:
+        return self.slots.cases() or [last_case(self.clause)]
+
+    def _placed(self, request: Request, mention: Mention) -> list[Request]:
+        """With the rows, the point, or each value of x that it is asked at."""
+        slots = takes(request.figure)
+        if "residual" in slots:
+            stated = (self.slots.stated_after(other.span) for other in (*self.asked, *self.setting))
+            request = replace(request, residual=next((value for value in stated if value is not None), None))
+        if "rows" in slots and (self._of_rows.rows or self._of_rows.x):
+            at = self._of_rows
+            return [replace(request, rows=at.rows, x=at.x, y=at.y if "y" in slots else None)]
+        if FIGURES[request.figure].about == "column" and "x" in slots:
+            column = self.clause.study.chosen[-1 if request.columns == ("y",) else 0]
+            return [replace(request, x=(v,)) for place in self.slots.free if (v := self.slots.take(place, column))]
+        if "x" in slots:
+            return [replace(request, x=case) for case in self._cases]
+        if "y" in slots:
+            return [replace(request, y=self.slots.target())]
+        if request.figure == "x_on_y" and self.slots.free:
+            return [replace(request, figure="x_on_y_estimate", called="", y=self.slots.target())]
+        return [request]
+
+    def _rounding(self, mention: Mention) -> Rounding | None:
+        """The next one, if it stands in the figure's own sentence or in one that names no other figure."""
+        terms = self.sentence.of_kind("rounding")
+        later = [term for term in terms if term.start > mention.span.start]
+        for term in later[:1] or terms[-1:]:
+            own = next(sentence.extent for sentence in self.clause.sentences if sentence.extent.meets(term))
+            rivals = [other for other in self.asked if own.meets(other.span) and other.figure not in _STATISTICS]
+            is_a_test = _is_test(mention.figure) and any(other.figure in _STATISTICS for other in self.asked)
+            if (own.meets(mention.span) or not rivals) and not (is_a_test and len(terms) > 1):
+                self.slots.claimed.append(with_its_words(self.sentence, term))
+                return rounding_of(self.sentence, term)
+        return None
+
+    def _someone_elses_line(self) -> Request | None:
+        for span in self.sentence.of_kind("formula"):
+            if line := read_line(str(span.value)):
+                self.slots.claimed.append(span)
+                return Request("line_sse", line=line)
+        return None
+
+    def _requests_for(self, mention: Mention) -> Iterator[Request]:
+        figure = self._meant(mention)
+        slots = takes(figure)
+        request = Request(figure, mention.called if figure == mention.figure else "")
+        if figure == "sse":
+            request = self._someone_elses_line() or request
+        if figure in lookup("lexicon.recoded") and self.recoding:
+            request = Request(lookup("lexicon.recoded")[figure], recoding=self.recoding)
+        if self.change and ("change" in slots or figure == self.change.figure):
+            request = replace(self.change, figure=figure)
+        if "level" in slots or figure in _STATISTICS:
+            request = replace(request, level=self.level)
+        if _is_test(figure) or figure in _STATISTICS:
+            request = replace(request, null=self._hypotheses[0])  # one that cannot be tested is refused, not ignored
+        if "tail" in slots and (FIGURES[figure].form != "interval" if self._tests else figure.endswith("critical")):
+            request = replace(request, tail=self._hypotheses[1])
+        if "columns" in slots:
+            request = replace(request, columns=self._columns(mention, figure))
+        is_percent = FIGURES[figure].domain == "share" and self.sentence.has("as_a_percentage") and not self.level
+        request = replace(request, rounding=self._rounding(mention), as_percent=is_percent)
+        is_of_one = "coefficient" in slots or (figure == "slope" and len(self.clause.study.xs) > 1)
+        for name in self._coefficients(mention) if is_of_one and not request.coefficient else [request.coefficient]:
+            yield from self._placed(replace(request, coefficient="" if name == "slope" else name), mention)
+
+    def _is_left_to_others(self, request: Request) -> bool:
+        """A plain prediction is an estimate, a residual of no row is a plot, and trust in general is a view."""
+        is_placed = bool(request.rows or request.x)
+        if request.figure == "fitted":
+            return not request.rows and len(self.asked) == 1
+        if request.figure == "reliability":
+            return not (self.slots.claimed and request.x) and not (request.x and self.sentence.has("the_estimate"))
+        return request.figure == "residual" and not is_placed
+
+    def _is_understood(self, mention: Mention, requests: Sequence[Request]) -> bool:
+        """Whether a figure in the setting played its part. "The median of the residuals" is no median of y."""
+        about = lookup("lexicon.about")
+        if mention.figure in _MERE_SETTINGS or _is_test(mention.figure) or mention.is_described:
+            return True
+        if self.sentence.before(mention.span, "as_a_means") or mention.figure == "x_on_y":
+            return True
+        if any(mention.figure in about.get(other.figure, ()) for other in self.asked):
+            return True
+        slots = {slot for request in requests for slot in takes(request.figure)}
+        if mention.figure in (*COEFFICIENTS, "coefficient"):
+            return bool(slots & {"coefficient", "level"}) or any(r.figure in ("df", "r") for r in requests)
+        return "x" in slots or (self._tests and mention.figure in _TESTED) or "level" in slots
+
+    def requests(self) -> list[Request]:
+        found: list[Request] = []
+        needs_x = any("x" in takes(self._meant(m)) and FIGURES[m.figure].about != "column" for m in self.asked)
+        for mention in self.asked:
+            if needs_x and (mention.span.kind == "hint" or mention.figure == "mean_y"):
+                self.slots.claimed.append(mention.span)  # "an interval for the mean score at 5 hours"
+                continue
+            before = len(self.slots.claimed)
+            own = [request for request in self._requests_for(mention) if not self._is_left_to_others(request)]
+            found += own
+            self.slots.claimed[before:] = [*self.slots.claimed[before:], mention.span] if own else []
+        self.slots.claimed += [mention.span for mention in self.setting if self._is_understood(mention, found)]
+        self.slots.claimed += [own.span() for own in self.sentence.find("checking") if len(found) == 1]
+        # "The slope (b1)" names one figure twice.
+        return list({replace(request, called=""): request for request in reversed(found)}.values())[::-1]
+
+    @property
+    def claimed(self) -> tuple[Span, ...]:
+        return tuple(self.slots.claimed)
