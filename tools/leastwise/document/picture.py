@@ -173,7 +173,7 @@ def _curve(axes: Axes, scene: Scene, curve: Curve, style: Style) -> None:
         if band:
             edges = _placed(scene.y, band.low), _placed(scene.y, band.high)
             axes.fill_between(x, *edges, color=style.colour, alpha=_alpha(role, curve), linewidth=0, zorder=1)
-    thinner = {"linewidth": 0.7} if len(x) > _DENSE else {}
+    thinner: dict[str, Any] = {"linewidth": 0.7} if len(x) > _DENSE else {}
     axes.plot(x, _placed(scene.y, curve.y), zorder=2, **_line(style) | thinner)
 
 
