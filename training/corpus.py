@@ -1,9 +1,11 @@
 """The labelled phrasings. docs/understanding.md gives their format."""
 
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from leastwise.data.reader import read_text
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
@@ -14,6 +16,12 @@ UNSEEN = sorted((Path(__file__).parent / "unseen").glob("*.txt"))
 
 def rows_in(text):
     return [[Fraction(value) for value in row.split(",")] for row in text.split(";")]
+
+
+def _value(text):
+    """A month such as 2024-03 counts as the study counts it."""
+    month = re.fullmatch(r"(\d{4})-(\d\d)", text)
+    return Fraction(int(month[1]) * 12 + int(month[2])) if month else Fraction(text)
 
 
 def rows_of(study):
@@ -44,7 +52,7 @@ class Phrasing:
         """Each estimate that is asked for, as the variable given and its value."""
         asks = self.detail.partition("?")[2].split(";") if self.label == "story" else [f"{self.label} {self.detail}"]
         sides = {"predict": "x", "solve": "y"}
-        return [(sides[way], Fraction(v)) for way, *values in map(str.split, asks) if way in sides for v in values]
+        return [(sides[way], _value(v)) for way, *values in map(str.split, asks) if way in sides for v in values]
 
     @property
     def rows(self):
@@ -76,6 +84,14 @@ def _study(kind, text):
     return Study(columns, (0,) if kind == "spare" else tuple(range(y)), y, unnamed=())
 
 
+def _table(text):
+    roles, rows = text.split(" | ")
+    read = read_text(rows.replace("; ", "\n")).columns
+    columns = tuple(column if isinstance(column, Series) else column.cells for column in read)
+    y, x = ([series.name for series in columns].index(name) for name in roles.split(" from "))
+    return Study(columns, (x,), y, unnamed=())
+
+
 def read(paths):
     study = Study()
     for line in (line for path in paths for line in path.read_text(encoding="utf-8").splitlines()):
@@ -84,6 +100,8 @@ def read(paths):
             (label, detail), *more = (part.partition(" ")[::2] for part in meaning.split(" & "))
             if label in ("study", "spare"):
                 study = _study(label, text)
+            elif label == "table":
+                study = _table(text)
             else:
                 yield Phrasing(
                     text.replace("\\n", "\n"), label, detail, Study() if label == "story" else study, tuple(more)

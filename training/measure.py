@@ -18,37 +18,35 @@ from contextlib import chdir
 from pathlib import Path
 
 from corpus import UNSEEN, read, rows_of
+from leastwise.model.choice import Model
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Confirm, Context, deeds
 from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.commands.forecasts import Forecast
+from leastwise_assistant.commands.terms import UseFormula, UseRows, UseWeights
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.saving import Store
 
 LABELS = {
-    "AddRows": "add", "Change": "change", "Remove": "remove", "Swap": "swap", "UseColumns": "columns", "Name": "rename",
-    "Retitle": "rename", "UseModel": "model", "SetConfidence": "confidence", "SetLimit": "limit", "Define": "define",
-    "SetLettering": "lettering", "Derive": "derive", "ShowWithout": "without",
-    "Export": "export", "Saved": "studies", "Guess": "guess", "Quiz": "quiz", "New": "new", "Quit": "quit",
-    "DefineFigure": "define", "ShowWorking": "derive", "QuizOn": "quiz", "SetProblem": "quiz",
+    "AddRows": "add", "Change": "change", "Remove": "remove", "Swap": "swap", "Name": "rename", "Retitle": "rename",
+    "SetConfidence": "confidence", "SetLimit": "limit", "Define": "define", "DefineFigure": "define",
+    "DefineUnknowns": "define", "SetLettering": "lettering", "Derive": "derive", "ShowWorking": "derive",
+    "ShowWithout": "without", "Export": "export", "ShowCode": "export", "Saved": "studies", "Guess": "guess",
+    "Quiz": "quiz", "QuizOn": "quiz", "SetProblem": "quiz", "New": "new", "Quit": "quit", "SetPlot": "axes",
+    "Compute": "compute", "Convert": "compute", "PlotResiduals": "residuals",
 }  # fmt: skip
+# These change what is fitted. They are judged by the fit that they leave, however they came to it.
+REFITS = {"UseColumns", "UseModel", "UseCurve", "UseFormula", "UseRows", "UseWeights", "UseBestWeights", "SetAside"}
+REFITTING = {"formula": UseFormula, "where": UseRows, "weights": UseWeights}
 # What else answers a label.
 OF_THE_FIT = {f"figure {key}" for key in ("equation", "slope", "intercept", "r", "r_squared", "strength")}
-ALSO = {"fit": OF_THE_FIT, "swap": {"columns"}, "best_model": {"model"}, "examples": {"new"}}
-ALSO |= {"trust": {"figure conditions"}, "residuals": {"figure residual"}, "statistics": {"figure coefficients"}}
+ALSO = {label: {"refit"} for label in (*REFITTING, "model", "columns", "swap", "best_model")}
+ALSO |= {"fit": OF_THE_FIT, "examples": {"new"}, "statistics": {"figure coefficients"}}
+ALSO |= {"trust": {"figure conditions", "figure test"}, "residuals": {"figure residual"}}
+ALSO |= {key: {"fit"} for key in OF_THE_FIT} | {"figure test": {"figure correlation_test"}}
 # The label of these does not spell out what should happen.
-VAGUE = {
-    "incomplete",
-    "ask",
-    "relative",
-    "turn_round",
-    "adjust",
-    "remove_beyond",
-    "keep_only",
-    "save",
-    "undo",
-    "redo",
-    "without",
-}
+VAGUE = {"incomplete", "ask", "relative", "turn_round", "adjust", "remove_beyond", "keep_only", "save", "undo", "redo"}
+VAGUE |= {"without"}
 
 
 class Recorded(Conversation):
@@ -65,27 +63,34 @@ class Recorded(Conversation):
             self.done += deeds((command,))
 
 
+def _estimate(given, value):
+    return f"{given} {float(value):.6g}"
+
+
 def _did(command):
+    name = type(command).__name__
     match command:
         case commands.Ask(questions):
-            return [f"{given} {float(values[0]):.6g}" for given, values, _ in questions]
+            return [_estimate(given, values[0]) for given, values, _ in questions]
+        case Forecast():
+            return [_estimate("x", time) for time in command.times]
         case commands.Show(view):
             return [view]
         case FindFigures(requests):
             return [f"figure {request.figure}" for request in requests]
-    return [LABELS.get(type(command).__name__, type(command).__name__)]
+    return ["refit" if name in REFITS else LABELS.get(name, name)]
 
 
 def _wanted(part):
     """Each thing that must be done, as the set of deeds that would do it."""
-    asked = [{f"{given} {float(value):.6g}"} for given, value in part.questions]
+    asked = [{_estimate(given, value)} for given, value in part.questions]
     match part.label:
         case "predict" | "solve":
             return asked
         case "story":
             return [{"add"}, *asked]
         case "figure":
-            return [{f"figure {key}"} for key in part.detail.split()]
+            return [{name, *ALSO.get(name, ())} for name in (f"figure {key}" for key in part.detail.split())]
         case "chat" | "impossible":
             return []
     return [{part.label, *ALSO.get(part.label, ())}]
@@ -95,42 +100,65 @@ def _rounded(rows):
     return [[value and f"{float(value):.9g}" for value in row] for row in rows]
 
 
+def _fit_of(study):
+    """Enough to tell one fit from another."""
+    analysis = study.analysis_if_any()
+    return analysis and (analysis.fit.n, analysis.fit.df, f"{float(analysis.fit.residual_sd or 0):.6g}")
+
+
+def _is_as_meant(store, phrasing, study):
+    parts = [part for part in phrasing.parts if part.detail]
+    if refits := [REFITTING[part.label](part.detail) for part in parts if part.label in REFITTING]:
+        models = [commands.UseModel(Model(part.detail)) for part in parts if part.label == "model"]
+        return _fit_of(study) == _fit_of(Conversation(store, study=phrasing.study).perform([*models, *refits]).study)
+    models = [part.detail for part in parts if part.label == "model"]
+    return _rounded(rows_of(study)) == _rounded(phrasing.rows) and models[-1:] in ([], [study.model.name])
+
+
 def judge(store, phrasing):
+    """The verdict, and the reply that earned it."""
     conversation = Recorded(store, phrasing.study)
     blocks = conversation.hear(phrasing.text).blocks
     if phrasing.label not in ("chat", "impossible") and isinstance(conversation.context.pending, Confirm):
         blocks += conversation.hear("yes").blocks
+    return _verdict(store, phrasing, conversation, owned_up=blocks[0].kind == "unanswered"), blocks
+
+
+def _verdict(store, phrasing, conversation, owned_up):
     done = {deed for command in conversation.done for deed in _did(command)}
     done -= {"rename", "new", "fit"} if phrasing.label == "story" else set()
     wanted = [ways for part in phrasing.parts for ways in _wanted(part)]
-    rows, owned_up = rows_of(conversation.study), blocks[0].kind == "unanswered"
-    models = [part.detail for part in phrasing.parts if part.label == "model" and part.detail]
-    is_as_meant = _rounded(rows) == _rounded(phrasing.rows) and models[-1:] in ([], [conversation.study.model.name])
+    study, is_all_done = conversation.study, all(ways & done for ways in wanted)
+    has_its_rows = rows_of(study) == rows_of(phrasing.study)
+    is_as_meant = _is_as_meant(store, phrasing, study)
     if any(part.label == "impossible" for part in phrasing.parts):
-        is_frank = owned_up or not done
-        return "right" if is_frank and rows in (phrasing.rows, rows_of(phrasing.study)) else "wrong"
-    if done - set().union(*wanted) or not (
-        is_as_meant or done.isdisjoint({"add", "change", "remove", "swap", "model"})
-    ):
-        return "missed" if owned_up and rows == rows_of(phrasing.study) and phrasing.label == "chat" else "wrong"
-    if all(ways & done for ways in wanted):
+        if not (owned_up or not done) or not (has_its_rows or is_as_meant):
+            return "wrong"
+        return "right" if is_all_done else "missed"
+    if done - set().union(*wanted):
+        return "missed" if owned_up and has_its_rows and phrasing.label == "chat" else "wrong"
+    if not (is_as_meant or "compute" in done or done.isdisjoint({"add", "change", "remove", "swap", "refit"})):
+        return "missed" if owned_up and not is_all_done else "wrong"
+    if is_all_done:
         return "needless" if owned_up and wanted else "right"
     return "missed" if owned_up or not done or conversation.context.pending or phrasing.label == "story" else "wrong"
 
 
 def measure(phrasings):
-    """Each phrasing whose outcome its label spells out, with its verdict."""
+    """Each phrasing whose outcome its label spells out, with its verdict and the reply."""
     judged = [phrasing for phrasing in phrasings if phrasing.label not in VAGUE]
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):  # a sentence may ask for an export
         store = Store(Path(scratch))
-        return [(phrasing, judge(store, phrasing)) for phrasing in judged]
+        return [(phrasing, *judge(store, phrasing)) for phrasing in judged]
 
 
 if __name__ == "__main__":
     named = [Path(name).resolve() for name in sys.argv[1:]]
     for path in named or UNSEEN:
         verdicts = measure(read([path]))
-        for phrasing, verdict in verdicts:
+        for phrasing, verdict, blocks in verdicts:
             if named and verdict != "right":
-                print(f"  {verdict}: {phrasing.label} {phrasing.detail} | {phrasing.text}")
-        print(path.stem, dict(Counter(verdict for _, verdict in verdicts)), "of", len(verdicts))
+                labels = " & ".join(f"{part.label} {part.detail}".strip() for part in phrasing.parts)
+                reply = " / ".join(" ".join(block.text().split())[:110] for block in blocks if block.kind != "plot")
+                print(f"{verdict}: {labels} | {phrasing.text}\n    {reply[:300]}")
+        print(path.stem, dict(Counter(verdict for _, verdict, _ in verdicts)), "of", len(verdicts))

@@ -30,7 +30,7 @@ def test_the_phrasings_are_understood_and_rarely_acted_on_wrongly(path):
     sample = list(read([path]))[:: 3 if path.stem == "basics" else 10]
     # These two labels also cover requests for single figures, which the measure tells apart.
     sample = [phrasing for phrasing in sample if phrasing.label not in ("statistics", "trust")]
-    tally = Counter(verdict for _, verdict in measure(sample))
+    tally = Counter(verdict for _, verdict, _ in measure(sample))
     least_right, most_wrong = {"stories": (0.85, 0.06)}.get(path.stem, (0.8, 0.04))
     assert tally["right"] + tally["needless"] >= least_right * tally.total()
     assert tally["wrong"] <= most_wrong * tally.total()
