@@ -29,7 +29,7 @@ class ShowWorking(Question):
 
 
 @dataclass(frozen=True)
-class DefineFigure(Command):
+class DefineFigure(Question):
     """What a figure is: its value where there is one, and then its definition."""
 
     figure: str
@@ -62,3 +62,8 @@ class ExportWorksheets(Command):
     seed: int | None = None
     requests: tuple[Request, ...] = ()
     replace: bool = False
+
+
+@dataclass(frozen=True)
+class NameRoles(Question):
+    """Says which variable explains, and which responds."""

@@ -25,7 +25,7 @@ from leastwise.toolbox.answers import step_records
 from leastwise.toolbox.figure_answers import Found
 from leastwise.toolbox.results import DerivationResult
 from leastwise_assistant import commands
-from leastwise_assistant.commands.figures import DefineFigure, FindFigures, PlotResiduals, ShowWorking
+from leastwise_assistant.commands.figures import DefineFigure, FindFigures, NameRoles, PlotResiduals, ShowWorking
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.homework import Asking, Homework
 from leastwise_assistant.study import Study
@@ -197,3 +197,9 @@ def plot_residuals(turn: Turn, command: PlotResiduals) -> None:
     scene = histogram_scene(fit) if command.kind == "histogram" else normal_scene(fit)
     turn.show("plot", say(f"sentences.figures.plots.{command.kind}"), scene)
     turn.note(entering=False)
+
+
+@handler
+def name_roles(turn: Turn, command: NameRoles) -> None:
+    source = present_source(turn)
+    turn.say("figures.roles", xs=[variable.label for variable in source.x_variables], response=source.y_variable.label)

@@ -10,7 +10,7 @@ from leastwise_assistant.blocks import Block
 from leastwise_assistant.commands import Choose, Command, Confirm, Tell, deeds
 from leastwise_assistant.dialogue.turn import Turn, handler
 
-_NO_QUESTION = ("instead", "not_understood")  # offers, which the rest of a message does not wait for
+_NO_QUESTION = ("instead", "not_understood", "hesitant")  # offers, which the rest of a message does not wait for
 _LONGEST_QUOTE = 80
 
 

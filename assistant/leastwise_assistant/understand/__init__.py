@@ -18,6 +18,7 @@ from leastwise_assistant.understand.reading.sequence import read_message
 from leastwise_assistant.understand.spans.clause import LONGEST_REQUEST, Clause, clause_of
 from leastwise_assistant.understand.stories import amend_story, read_story
 from leastwise_assistant.understand.text.labels import first_label, labelled_parts, without_marks
+from leastwise_assistant.understand.text.notation import without_latex
 
 _LONGEST_EXERCISE = 6000  # characters; anything longer can only be data
 
@@ -34,7 +35,7 @@ def understand(
         return _read_slash(slash, study, context, is_file)
     if "\n" not in text and (reading := read_path(text, is_file)):
         return reading
-    label, text = first_label(without_marks(text).strip(" ") or text)
+    label, text = first_label(without_marks(without_latex(text)).strip(" ") or text)
     clause = clause_of(text, study, context)
     reading = _read_answer(clause) or read_guess(clause) or read_exercise(text, study, context)
     reading = reading or read_values_in(clause) or _read_prose(clause)

@@ -3,21 +3,23 @@
 from dataclasses import replace
 
 from leastwise.data.reader import read_values
-from leastwise.data.table import Series
+from leastwise.data.table import Series, Unusable
 from leastwise_assistant.commands import Confirm, Reading, Tell
 from leastwise_assistant.commands.exercises import StartFrom
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.exercises.layouts import Layout, find_layout
+from leastwise_assistant.understand.exercises.layouts import Layout, Listed, find_layout
 from leastwise_assistant.understand.exercises.naming import (
     choose_roles,
     heading_and_role,
     is_an_index,
     names_in,
     subject_of,
+    with_its_meaning,
 )
 from leastwise_assistant.understand.exercises.questions import GAP, Questions, questions_in, without
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.stories import story_in
+from leastwise_prompts import say
 
 
 def _columns(layout: Layout, story: str, study: Study) -> tuple[list[Series], list[str]]:
@@ -29,12 +31,17 @@ def _columns(layout: Layout, story: str, study: Study) -> tuple[list[Series], li
     columns, roles = list[Series](), list[str]()
     for place, ((name, role), listed) in enumerate(zip(headed, layout.columns, strict=True)):
         role = role or ("xy"[place] if not name and len(headed) == 2 and not any(own for _, own in headed) else "")
-        name = name or told.get(role) or role or f"column {place + 1}"
+        name = with_its_meaning(name, story) or told.get(role) or role or f"column {place + 1}"
         name = f"{name} {place + 1}" if name in [series.name for series in columns] else name
         if isinstance(series := read_values(name, listed.cells), Series):
             columns.append(series)
             roles.append(role)
     return columns, roles
+
+
+def _row_names(labels: Listed) -> list[Series]:
+    read = read_values(labels.heading or say("dialogue.story.row_names"), labels.cells)
+    return [read.cells] if isinstance(read, Unusable) and read.cells else []
 
 
 def with_data(text: str, study: Study) -> Reading:
@@ -50,6 +57,8 @@ def with_data(text: str, study: Study) -> Reading:
     xs, y = choose_roles(rest.replace(GAP, "\n"), columns, marked) or ((), None)
     if y and 0 not in xs and is_an_index(columns[0]):  # it only numbers the rows
         columns, xs, y = columns[1:], tuple(x - 1 for x in xs), y - 1
+    if y is not None and layout.labels:
+        columns += _row_names(layout.labels)
     reading = (StartFrom(tuple(columns), xs, y), questions.scene, *questions.reading)
     # In one line, beside a study that has data, the values could be something to ask about.
     return (Confirm(reading, Tell("confirm_new_data")),) if study.size and "\n" not in text else reading

@@ -40,7 +40,12 @@ def _mentions(sentence: Sentence) -> list[Mention]:
     named = mentions_in(sentence)
     hints = [Mention(str(t.value), t) for t in sentence.of_kind("hint") if t.value in lookup("lexicon.stated_hints")]
     every = [*named, *(hint for hint in hints if not hint.span.lies_in(other.span for other in named))]
-    return sorted((m for m in every if m.figure != "equation"), key=lambda mention: mention.span.start)
+    every += [Mention("mean", found.span()) for found in sentence.find("both_means")]
+    for found in sentence.find("the_same_figure"):  # "the variance of x is 4, and that of y is 9"
+        earlier = [mention for mention in every if mention.span.stop <= found.span().start]
+        every += [Mention(m.figure.removesuffix("_x"), found.span()) for m in earlier[-1:]]
+    of_the_fit = (mention for mention in every if mention.figure not in ("equation", "residual", "observed"))
+    return sorted(of_the_fit, key=lambda mention: mention.span.start)
 
 
 def _number(sentence: Sentence, place: int, figure: str) -> tuple[Fraction, int | None]:
@@ -64,12 +69,24 @@ def _figure(mention: Mention, before: Sequence[Mention], after: Sequence[Mention
     return {"p": "two_sided_p", "coefficient": "slope"}.get(figure, figure)
 
 
+def _limits(sentence: Sentence, mention: Mention) -> Iterator[Stated]:
+    """ "A 95% interval for the slope is (0.84, 3.16)"."""
+    shares = (quantity.amount / 100 for quantity in sentence.numbers.values() if quantity.unit == find_unit("%"))
+    if (link := sentence.after(mention.span, "given_interval")) and (level := next(shares, None)):
+        of = "intercept" if "intercept" in link.match[0] else ""
+        for figure, place in zip(("low", "high"), link.numbers()[-2:], strict=True):
+            given = Given(figure, *_number(sentence, place, figure), of=of, level=level)
+            yield Stated(given, sentence.tokens[place].span)
+
+
 def _in_sentence(sentence: Sentence) -> Iterator[Stated]:
     """What follows "test whether" or "H0:" is supposed, and not known."""
     doubts = [found.span().start for found in sentence.find("in_doubt")]
     end = min([*doubts, *(term.start for term in sentence.of_kind("hypothesis")), sentence.extent.stop])
     mentions = [mention for mention in _mentions(sentence) if mention.span.start < end]
     for at, mention in enumerate(mentions):
+        if mention.figure == "interval":
+            yield from _limits(sentence, mention)
         link = sentence.after(mention.span, "given_as")
         if (
             not link

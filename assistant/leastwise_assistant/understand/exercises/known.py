@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from leastwise.data.units import find_unit
 from leastwise.figures.printouts import Printout
-from leastwise.figures.request import Known
+from leastwise.figures.request import Given, Known
 from leastwise_assistant.commands import Context, Reading
 from leastwise_assistant.commands.exercises import WorkFrom
 from leastwise_assistant.commands.figures import FindFigures
@@ -15,10 +16,14 @@ from leastwise_assistant.understand.exercises.givens import Stated, count_in, di
 from leastwise_assistant.understand.exercises.naming import names_in
 from leastwise_assistant.understand.exercises.questions import GAP, Questions, questions_in, without
 from leastwise_assistant.understand.exercises.stand_in import stand_in
+from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.labels import labelled_parts
-from leastwise_assistant.understand.text.lines import Written, equations_in
+from leastwise_assistant.understand.text.lines import CONSTANT, Written, equations_in, places_of
 
+_SPACED_DIGITS = re.compile(r"(?<== )-?\d{1,3}(?:[ \u00a0\u2009\u202f]\d{3})+(?!\d| ?=)")  # "Σx² = 26 100"
+_ESTIMATED = re.compile(r"(?i)\b(?:predicted|estimated|fitted) $")
+_BRACKETED_LINE = re.compile(r"[^\n]{0,40}?\n(?: *\(\d{0,20}\.?\d{1,20}\)){2,}")
 _ENOUGH_TO_STAND_ALONE = 3  # figures; fewer add to those already known
 
 
@@ -62,6 +67,19 @@ def _with_stated(known: Known, text: str) -> tuple[Known, str]:
     )
 
 
+def _errors_beneath(equation: Written, text: str) -> tuple[list[Given], int]:
+    """The standard errors that economists put in brackets under the coefficients, and where they end."""
+    found = _BRACKETED_LINE.match(text, equation.end)
+    written = re.findall(r"\(([\d.]+)\)", found[0].rpartition("\n")[2]) if found else []
+    if not found or len(written) != len(equation.terms) or not re.search(r"(?i)standard errors?|\bs\.?e\.?s?\b", text):
+        return [], equation.end
+    is_a_line = len(written) == 2
+    terms = ["intercept" if name == CONSTANT else "slope" if is_a_line else name for name in equation.terms]
+    figures = (("se", term) if term not in COEFFICIENTS else (f"{term}_se", "") for term in terms)
+    pairs = zip(figures, written, strict=True)
+    return [Given(figure, Fraction(value), places_of(value), of) for (figure, of), value in pairs], found.end()
+
+
 def _outweighs_the_data(known: Known, questions: Questions, has_equation: bool) -> bool:
     """Beside data, one figure is a remark, and a line that is asked nothing of its own is somebody's guess."""
     if has_equation:
@@ -71,11 +89,13 @@ def _outweighs_the_data(known: Known, questions: Questions, has_equation: bool) 
 
 def with_figures(text: str, printout: Printout | None, study: Study, context: Context) -> Reading:
     known, rest = (printout.known, without(text, printout.spans)) if printout else (Known(), text)
+    rest, errors = _SPACED_DIGITS.sub(lambda found: "".join(found[0].split()), rest), list[Given]()
     if equation := next(equations_in(_stem_of(rest)), None):
-        rest = without(rest, [(equation.start, equation.end)])
+        errors, end = _errors_beneath(equation, rest)
+        rest = without(rest, [(len(_ESTIMATED.sub("", rest[: equation.start])), end)])
     known = _with_names(known, rest.replace(GAP, "\n"), equation)
     if equation and not _figures(known) & {"slope", "coefficient"}:
-        known = known.updated(Known(tuple(of_equation(equation)), y_scale=equation.scale))
+        known = known.updated(Known((*of_equation(equation), *errors), y_scale=equation.scale))
     known, rest = _with_stated(known, rest)
     if not known:
         return ()

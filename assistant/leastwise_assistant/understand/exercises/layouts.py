@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from leastwise.data.cells import read_cell
+from leastwise.data.units import find_unit
 
 _VALUE = r"[-−–]?[$€£]?[-−–]?(?:\d{1,3}(?:,\d{3})+(?![\d,]*,\d\d?\b)(?!\d)|\d+|(?=\.\d))(?:\.\d+)?%?"
 _BETWEEN = r"(?:,? and |[ \t]*[,;|&][ \t]*|[ \t]+)"
@@ -14,6 +15,7 @@ _RUN = re.compile(rf"(?<![\w.^/]){_VALUE}(?:{_BETWEEN}{_VALUE}){{2,}}(?![\w/])")
 _PAIR = rf"\( *({_VALUE}) *[,;] *({_VALUE}) *\)"
 _PAIRS = re.compile(rf"{_PAIR}(?:(?:[\s,;]|and){{0,8}}{_PAIR})+")
 _PAIR_OF_NAMES = re.compile(r"\(([^\W\d][^(),]{0,40}), *([^\W\d][^(),]{0,40})\)")
+_MEASURE_OF = re.compile(r" (?P<unit>\S+) of (?P<name>[^\W\d]+)")  # "… and 5.0 kg of fruit"
 _RULE = re.compile(r"[-–—=+|: \t]*")
 _MOST_LABEL_WORDS = 8
 _LEAST_ROWS = 3
@@ -29,6 +31,7 @@ class Listed(NamedTuple):
 class Layout:
     columns: Sequence[Listed]
     spans: Sequence[tuple[int, int]]  # the characters that it takes up
+    labels: Listed | None = None  # the rows' own names
 
     @property
     def size(self) -> int:
@@ -86,7 +89,38 @@ def _down(text: str) -> Iterator[Layout]:
             values = zip(*([cell for cell in rows[at] if _is_value(cell)] for at in block), strict=True)
             columns = [Listed(name, list(cells)) for name, cells in zip(headings or [""] * count, values, strict=True)]
             top = lines[first - 1 if headings else first][0]
-            yield Layout(columns, [(starts[top], starts[lines[last][0] + 1] - 1)])
+            span = starts[top], starts[lines[last][0] + 1] - 1
+            yield Layout(columns, [span], _labels(lines[first - 1][1] if headings else "", [rows[at] for at in block]))
+
+
+def _labels(heading_line: str, rows: Sequence[list[str]]) -> Listed | None:
+    names = [" ".join(takewhile(lambda cell: not _is_value(cell), row)) for row in rows]
+    if not all(names) or len(set(names)) < len(names):
+        return None
+    headings = _cells(heading_line)
+    return Listed(headings[0] if len(headings) > sum(map(_is_value, rows[0])) else "", names)
+
+
+def _alike_lines(text: str) -> Iterator[Layout]:
+    """Lines that differ only in their numbers: "Shift 1: 16 agents, 410 calls"."""
+    lines = list(re.finditer(r"[^\n]+", text))
+    for words, run in groupby(lines, key=lambda line: re.split(_VALUE, line[0].strip(" .,;"))):
+        block = list(run)
+        if (
+            len(words) > 2
+            and len(block) >= _LEAST_ROWS
+            and all(re.search(r"[^\W\d]", "".join(pair)) for pair in pairwise(words))
+        ):
+            names = [_name_between(before, after) for before, after in pairwise(words)]
+            values = zip(*(re.findall(_VALUE, line[0]) for line in block), strict=True)
+            columns = [Listed(name, list(cells)) for name, cells in zip(names, values, strict=True)]
+            yield Layout(columns, [(block[0].start(), block[-1].end())])
+
+
+def _name_between(before: str, after: str) -> str:
+    """The word that a number counts, or else the one that leads up to it."""
+    found = re.match(r" ?([^\W\d][^\s,;:]*)", after) or re.search(r"([^\W\d]\w*)[ :=]*$", before)
+    return found[1] if found else ""
 
 
 def _listed(text: str, run: re.Match[str], since: int) -> tuple[Listed, tuple[int, int]]:
@@ -100,8 +134,11 @@ def _listed(text: str, run: re.Match[str], since: int) -> tuple[Listed, tuple[in
     cells = re.findall(_VALUE, run[0])
     if is_led and (letter := re.search(r"(?:^|(?<=[^,(] ))[xy]$", label)) and len(label.split()) > 2:
         label = letter[0]
-    label = label.rpartition(": ")[2] if is_led else label
+    label = label.rpartition(": ")[2]
     if not is_led or len(label.split()) > _MOST_LABEL_WORDS:
+        measured = _MEASURE_OF.match(text, run.end())
+        is_named_after = measured and find_unit(measured["unit"])
+        label = f"{measured['name']} ({measured['unit']})" if measured and is_named_after else label
         return Listed(label, cells, is_in_prose=True), run.span()
     return Listed(label, cells), (text.rindex(label, 0, run.start()) if label else run.start(), run.end())
 
@@ -145,10 +182,11 @@ def _stacked(layout: Layout) -> Layout:
         key = listed.heading or place
         merged[key] = listed._replace(cells=merged[key].cells + listed.cells) if key in merged else listed
     is_even = len({len(listed.cells) for listed in merged.values()}) == 1
-    return Layout(list(merged.values()), layout.spans) if is_even and len(merged) > 1 else layout
+    return Layout(list(merged.values()), layout.spans) if is_even and 1 < len(merged) < len(layout.columns) else layout
 
 
 def find_layout(text: str) -> Layout | None:
     """The one that holds the most values."""
     layouts = [*_pairs(text), *_across(text), *map(_stacked, _down(text)), *_across_under_dates(text)]
+    layouts += _alike_lines(text)
     return max(layouts, key=lambda layout: layout.size, default=None)

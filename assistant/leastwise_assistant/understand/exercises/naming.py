@@ -80,6 +80,19 @@ def subject_of(lead: str) -> str:
     return next((name for name, _ in _Story(lead).names("subject")), "")
 
 
+def with_its_meaning(heading: str, story: str) -> str:
+    """A column that is headed "T" is "period T", if the story speaks of "the period T"."""
+    letter, _, unit = heading.partition(" ")
+    found = (
+        re.search(rf"\b([a-z]{{3,}}?)s?,? {letter}\b(?: (\([^()]{{1,12}}\)))?", story)
+        if re.fullmatch(r"[A-Za-z]", letter)
+        else None
+    )
+    if not found or found[1] in word_list("grammar", "plain", "never_named") or (unit and unit[0] != "("):
+        return heading
+    return f"{found[1]} {letter} {unit or found[2] or ''}".strip()
+
+
 def is_an_index(series: Series) -> bool:
     values = series.values()
     counts_on = None not in values and all(b == (a or 0) + 1 for a, b in pairwise(values))
@@ -89,7 +102,7 @@ def is_an_index(series: Series) -> bool:
 def _stated_roles(text: str, columns: Sequence[Series]) -> Iterator[tuple[int, str]]:
     """Each column that the words give a role to, the firmest wording first."""
     sentence = tag(text, Study(tuple(columns), xs=(), y=None, unnamed=()))
-    for name in ("roles_by_letter", "roles_by_title", "y_depends", "y_then_x", "x_then_y", "x_predicts_y", "y_alone"):
+    for name in lookup("lexicon.roles_in_order"):
         for found in sentence.find(name):
             for group in ("x", "y", "named"):
                 role = group if group != "named" else "y" if found["as_y"] else "x"

@@ -49,6 +49,9 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
         if doubt := _doubt(clause, place, column, value, is_alone=len(placed) == 1):
             return Frame((doubt,), (clause.sentence.tokens[place].span,))
     questions = dict.fromkeys(asked_of(clause.study, column, value.amount) for value in placed.values())
+    if column == clause.study.y and (line := clause.sentence.find("the_appropriate_line")):
+        requests = (Request("x_on_y_estimate", y=value.amount) for value in placed.values())
+        return Frame((*notes(placed.values()), FindFigures(tuple(requests))), (*claimed, line[0].span()))
     reading = (*notes(placed.values()), *_as_tabled(clause, list(questions)), Ask(tuple(questions)))
     is_at_odds = any(pattern("asks_for_itself").search(clause.sentence.around(place, column)) for place in placed)
     return Frame((Confirm(reading),) if is_at_odds else reading, claimed)

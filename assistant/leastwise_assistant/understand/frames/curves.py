@@ -71,7 +71,7 @@ def _for_the_end(wording: CurveWording) -> Frame | None:
 
 def _to_use(wording: CurveWording) -> Frame | None:
     is_wanted = wording.is_described or wording.changes_fixed or (wording.speaks_of_the_level and wording.unknowns)
-    if not is_wanted or wording.clause.is_question:
+    if not is_wanted or wording.clause.is_question or wording.sentence.has("curves_compared"):
         return None
     return wording.frame(UseCurve(Curve(wording.model, wording.study.xs)))
 

@@ -9,11 +9,12 @@ from leastwise.formula.tokens import quoted
 from leastwise_assistant.commands.terms import Among, UseRows
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.frame import Frame, Modifier, frame, modifier
+from leastwise_assistant.understand.frames.relative import with_comparatives
 from leastwise_assistant.understand.frames.wordings import columns_in, each_found, first_found, levels_in
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.span import Span, stretch
-from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.patterns import pattern, word_list
 
 Condition = tuple[str, Span]
 _SIGNS = {"above": ">", "below": "<", "least": ">=", "floor": ">=", "most": "<=", "ceiling": "<="}
@@ -25,7 +26,7 @@ def _name(study: Study, column: int) -> str:
 
 
 def _is_negated(clause: Clause, span: Span) -> Span | None:
-    found = clause.sentence.before(span, "filter_negation")
+    found = clause.sentence.before(span, "filter_negation") or clause.sentence.after(span, "filter_negated_after")
     return found.span() if found else None
 
 
@@ -45,6 +46,8 @@ def _by_level(clause: Clause) -> Iterator[Condition]:
         negation = _is_negated(clause, found.span())
         is_negated, span = bool(negation) != bool(found["not"]), stretch(found.span(), *filter(None, [negation]))
         for column, names in levels.items():
+            if len(set(names)) == len(study.variable(column).levels):
+                continue  # to name every group is to pick none
             if len(names) == 1:
                 yield f"{_name(study, column)} {'!=' if is_negated else '='} {names[0]}", span
             else:
@@ -68,17 +71,19 @@ def _column_of(clause: Clause, found: Found) -> int | None:
     quantities = [clause.sentence.numbers[place] for place in places]
     is_time = all(q.moment or (1500 <= q.amount <= 2200 and not q.unit) for q in quantities)
     calendars = [c for c in range(len(study.columns)) if is_time and study.amounts(c).is_calendar]
-    return next(iter([*columns_in(found), *firm, *calendars]), None)
+    compared = [c for place in found.places() if (c := clause.sentence.tokens[place].column) is not None]  # "younger"
+    return next(iter([*columns_in(found), *firm, *calendars, *compared]), None)
 
 
 def _by_value(clause: Clause, name: str) -> Iterator[Condition]:
-    for found in clause.sentence.find(name):
+    for found in with_comparatives(clause.sentence).find(name):
         column = _column_of(clause, found)
         cells = [] if column is None else [_cell(clause, place, column) for place in found.numbers()]
         if column is None or None in cells:
             continue
         # With one value of a predictor there is nothing to fit, so "just 5 hours" is no filter. A year of months is.
-        if name == "filter_values" and column in clause.study.chosen and not _holds_groups(clause.study, column):
+        is_one_value = name == "filter_values" and not _is_negated(clause, found.span())
+        if is_one_value and column in clause.study.chosen and not _holds_groups(clause.study, column):
             continue
         label, sign = _name(clause.study, column), next((sign for way, sign in _SIGNS.items() if found[way]), None)
         if name == "filter_values":
@@ -120,6 +125,15 @@ def _joined(clause: Clause, conditions: list[Condition]) -> tuple[str, tuple[Spa
     return where, tuple(span for _, span in kept)
 
 
+def _beside_the_point(clause: Clause, conditions: tuple[Span, ...]) -> list[Span]:
+    """A reason that is given, and the one noun that says what the rows are: "only flats under 60 m²"."""
+    pieces = (piece for piece in clause.pieces if not piece.numbers and piece.has("remark"))
+    reasons = [piece.extent for piece in pieces if clause.is_background(piece.extent, conditions)]
+    nouns = [found.span() for found in clause.sentence.without([*conditions, *reasons]).find("filter_head")]
+    words = (clause.sentence.wording.words[noun.start].removesuffix("s") for noun in nouns)
+    return [*reasons, *(nouns[:1] if word_list("groups").isdisjoint(words) else ())]
+
+
 @frame(yields_to=("remove",))
 def some_rows(clause: Clause) -> Frame | None:
     sentence = clause.sentence
@@ -129,7 +143,7 @@ def some_rows(clause: Clause) -> Frame | None:
     where, claimed = _joined(clause, [*_by_level(clause), *by_value, *_typed(clause), *_by_row(clause)])
     if not where:
         return None
-    rest = sentence.without(claimed)
+    rest = sentence.without([*claimed, *_beside_the_point(clause, claimed)])
     roles = first_found(rest, "terms_roles")
     if not pattern("filter_only").fullmatch((rest.without([roles.span()]) if roles else rest).tagged):
         return None

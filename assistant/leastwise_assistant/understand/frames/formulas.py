@@ -98,6 +98,20 @@ def _new_column(clause: Clause, before: str, arithmetic: str, claimed: Span) -> 
     )
 
 
+@frame()
+def spoken_column(clause: Clause) -> Frame | None:
+    """ "New column: salary divided by 12". It is named by its arithmetic."""
+    typed, first, end = _characters(clause)
+    if not (lead := pattern("column_wanted").search(typed.lower(), first, end)):
+        return None
+    stop = _end_of_arithmetic(clause, lead.end())
+    text = _as_arithmetic(written := typed[lead.end() : stop].strip(" :"))
+    is_arithmetic = (expression := _parsed(text, clause.study)) and not isinstance(expression, Input)
+    if not (expression and is_arithmetic and inputs_of(expression)) or unknowns_of(expression):
+        return None
+    return Frame((Compute(written, text),), (typed_stretch(clause.sentence, first, stop),))
+
+
 @frame(yields_to=("define",))
 def weights(clause: Clause) -> Frame | None:
     sentence, (typed, first, end) = clause.sentence, _characters(clause)

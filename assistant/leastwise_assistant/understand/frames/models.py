@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from leastwise.model.choice import FAMILIES, TYPED, Family, Model
 from leastwise_assistant.commands import UseModel
+from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.frame import Frame, binder
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
@@ -23,9 +24,14 @@ def _degree(sentence: Sentence, terms: list[Span]) -> int | None:
     return next(filter(None, degrees), None)
 
 
-def form_of(formula: str) -> str | None:
-    """The model whose equation this is, as textbooks write it."""
-    right = re.sub(r"[\s*·×(){}_]", "", formula.partition("=")[2].lower())
+def form_of(formula: str, study: Study) -> str | None:
+    """The model whose equation this is, as textbooks write it. x may go by its name, or by a letter of that."""
+    right = formula.partition("=")[2].lower()
+    label = study.variable(study.xs[0]).label.lower() if study.xs else "x"
+    letters = [word for word in label.split() if len(word) == 1]
+    for name in (label, *letters, "t"):
+        right = right if "x" in right.replace("exp", "") else right.replace(name, "x")
+    right = re.sub(r"[\s*·×(){}_]", "", right)
     return next((name for name, form in lookup("lexicon.model_forms").items() if re.fullmatch(form, right)), None)
 
 
@@ -47,7 +53,7 @@ def named_model(clause: Clause) -> tuple[Model | None, tuple[Span, ...]]:
     rejected = [term for term in sentence.of_kind("model") if sentence.before(term, "rejecting")]
     wanted = [term for term in sentence.of_kind("model") if term not in rejected]
     wanted = [term for term in wanted if clause.is_addressed(term)] or wanted
-    forms = {span: name for span in sentence.of_kind("formula") if (name := form_of(str(span.value)))}
+    forms = {span: name for span in sentence.of_kind("formula") if (name := form_of(str(span.value), clause.study))}
     wanted += [replace(span, value=name) for span, name in forms.items()]
     # "Linear" says least: a "log curve by linear regression" is a log curve.
     plain = [term for term in wanted if term.value == "linear"]

@@ -13,6 +13,8 @@ _LETTERS = ("x", "y")
 def _target(clause: Clause, wanted: list[int]) -> int | None:
     """The column to predict: the present one, unless the words name another."""
     sentence, y = clause.sentence, clause.study.y
+    if sentence.has("as_predictor"):
+        return wanted[-1] if len(wanted) > 1 and not sentence.has("as_well") else y
     if wanted and sentence.has("target_last"):
         return wanted[-1]
     return wanted[0] if wanted and (sentence.has("as_target") or y is None) else y

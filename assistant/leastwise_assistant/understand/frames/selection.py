@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
 from leastwise.data.column import Mask
+from leastwise_assistant.understand.frames.relative import with_comparatives
+from leastwise_assistant.understand.frames.wordings import levels_in
 from leastwise_assistant.understand.ranking.parses import pointers_at
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span, stretch
@@ -28,11 +31,11 @@ def _firm_column(clause: Clause, places: Sequence[int]) -> int | None:
 
 def compared_rows(clause: Clause, within: Span) -> Selection | None:
     """ "Under 8 years", "from 2014 on", "hours between 3 and 9". Several comparisons must all hold."""
-    sentence, masks, spans = clause.sentence, [], []
+    sentence, masks, spans = with_comparatives(clause.sentence), [], []
     for found in (found for found in sentence.find("comparison") if found.span().meets(within)):
         places = found.numbers()
         named = [sentence.tokens[place].column for place in found.places("column")]
-        column = _firm_column(clause, places) if not named else named[0]
+        column = named[0] if named else _firm_column(clause, places)
         values = [clause.value(place, column) for place in places] if column is not None else []
         if column is None or not (amounts := sorted(value.amount for value in values if value)) or None in values:
             return None
@@ -62,6 +65,15 @@ def rows_by_value(clause: Clause, places: Sequence[int]) -> Selection | None:
     return _selection(np.logical_or.reduce(matches) & series.present, span)
 
 
+def labelled_rows(clause: Clause) -> Selection | None:
+    """Those that are known by a name of their own, as "Dev" is in a column of students."""
+    levels = levels_in(clause.sentence)
+    held = [clause.study.columns[column].rows_holding(Fraction(level)) for column, level in levels.values()]
+    if not held or any(len(rows) != 1 for rows in held):
+        return None
+    return Selection(tuple(dict.fromkeys(row for (row,) in held)), stretch(*levels))
+
+
 def named_rows(clause: Clause, within: Span) -> Selection | None:
     sentence = clause.sentence
     places = sentence.places_of(within)
@@ -70,6 +82,8 @@ def named_rows(clause: Clause, within: Span) -> Selection | None:
         return Selection(tuple(rows), stretch(*sentence.spans_at(numbered)))
     if compared := compared_rows(clause, within):
         return compared
+    if (labelled := labelled_rows(clause)) and within.covers(labelled.span):
+        return labelled
     if by_value := rows_by_value(clause, [place for place in places if place in sentence.numbers]):
         return by_value
     for place in (place for place in places if place not in clause.possible):

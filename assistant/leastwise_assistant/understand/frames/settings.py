@@ -52,7 +52,7 @@ def bind_limit(clause: Clause, parse: Parse) -> Frame | None:
 def bind_confidence(clause: Clause, parse: Parse) -> Frame | None:
     sentence = clause.sentence
     wanted = [place for place in sentence.numbers if not sentence.before(sentence.tokens[place].span, "rejecting")]
-    if not wanted:
+    if not wanted or sentence.has("an_interval_of_something"):
         return None
     place = min(wanted, key=lambda place: not sentence.has_at("at_a_level", place))
     level, rejected = sentence.numbers[place], sentence.numbers.keys() - wanted

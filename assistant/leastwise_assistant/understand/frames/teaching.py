@@ -36,6 +36,8 @@ def _glossary_terms(sentence: Sentence) -> list[tuple[str, Span]]:
 def bind_define(clause: Clause, parse: Parse) -> Frame | None:
     """The longest term, and any other that the lexicon knows as a term of the field."""
     sentence = clause.sentence
+    if sentence.has("an_order_to_find"):
+        return None
     if any(mention.span.kind == "figure" for mention in figures_named(sentence)):
         return meaning(clause)
     if not (terms := _glossary_terms(sentence)):

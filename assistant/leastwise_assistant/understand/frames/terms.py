@@ -142,7 +142,12 @@ def transforms(clause: Clause) -> Frame | None:
             ) is None:
                 return None
             terms = changed
-    return _changed(clause, terms, (*claimed, *(found.span() for found in mentions)))
+    # "Use weight, weight squared and power" names a plain term beside them.
+    plain = [span for span in sentence.of_kind("column") if sentence.before(span, "and") and not is_dropped]
+    terms = terms.with_columns(
+        [c for c in (int(str(span.value)) for span in plain) if c not in (terms.y, *terms.columns)]
+    )
+    return _changed(clause, terms, (*claimed, *plain, *(found.span() for found in mentions)))
 
 
 def _is_well_formed(found: Found) -> bool:

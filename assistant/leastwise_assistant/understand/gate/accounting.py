@@ -44,7 +44,7 @@ def _is_given(clause: Clause, span: Span) -> bool:
         case "model":
             return span.value == study.model_in_use.name != "polynomial"
         case "formula":
-            return form_of(str(span.value)) == study.model_in_use.name
+            return form_of(str(span.value), study) == study.model_in_use.name
         case "fitting":
             return span.value in ("constant" if study.model.intercept else "origin", "logs")
     return not {span.kind, f"{span.kind}.{span.value}"}.isdisjoint(lookup("lexicon.idle"))

@@ -9,9 +9,9 @@ from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Sentence, Token
 from leastwise_assistant.understand.spans.span import Span
-from leastwise_assistant.understand.spans.values import same_unit
+from leastwise_assistant.understand.spans.values import same_unit, units_within
 from leastwise_assistant.understand.text.patterns import compiled, word_list
-from leastwise_assistant.understand.text.words import stem
+from leastwise_assistant.understand.text.words import plain, split, stem
 from leastwise_prompts import lookup
 
 
@@ -31,19 +31,31 @@ def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
         return "USED" if token.span.lies_in(claimed) and token.text[0] not in ",.;:?!()" else token.tag
     if token.span.lies_in(clause.sentence.terms):
         return "TERM"
-    if token.span.lies_in(claimed):
+    if token.span.lies_in(claimed) and token.text != "than":
         return "USED"
     if token.text in word_list("grammar", "plain"):
         return token.text
     names = " ".join(series.name for series in clause.study.columns).lower()
     if stem(token.text) in clause.context.subject or (len(token.text) > 3 and stem(token.text) in names):
         return "KNOWN"
-    if token.text in word_list("groups") or token.text.removesuffix("s") in word_list("groups"):
+    if {token.text, token.text.removesuffix("s")} & word_list("groups"):
         return "GROUP"
     if unit := find_unit(token.text):
-        return "KNOWN" if any(unit == clause.study.variable(place).unit for place in clause.study.chosen) else "UNIT"
+        variables = map(clause.study.variable, clause.study.chosen)
+        return "KNOWN" if any(unit in (variable.unit, *units_within(variable)) for variable in variables) else "UNIT"
     is_known = len(token.text) < 3 or any(stem(token.text) in _stems(name) for name in ("plain", "occasions"))
     return "KNOWN" if is_known else "WORD"
+
+
+def has_strange_words(clause: Clause, piece: Sentence) -> bool:
+    return any(_shape(clause, token, ()) in ("WORD", "GROUP") for token in piece.tokens)
+
+
+def _lacks_a_qualifier(clause: Clause) -> bool:
+    """Whether y goes by the end of its name alone, as "e-book loans" does in "print book loans"."""
+    name = split(plain(clause.study.variable(clause.study.chosen[-1]).label))
+    mentions = (token.text.split() for token in clause.sentence.tokens if token.column == clause.study.y)
+    return any(len(words) < len(name) and stem(words[-1]) == stem(name[-1]) for words in mentions)
 
 
 def _requests(clause: Clause, claimed: Sequence[Span]) -> Iterator[Sentence]:
@@ -61,6 +73,8 @@ def _facts(clause: Clause, commands: Reading) -> set[str]:
     for asked in (asked for command in commands if isinstance(command, Ask) for asked in command.questions):
         if set(clause.sentence.columns).isdisjoint([study.y] if asked.given == "x" else study.xs):
             facts.add("unnamed")
+    if _lacks_a_qualifier(clause):
+        facts.add("partly_named")
     return facts | {"measured"} if any(study.variable(x).unit_text for x in study.xs) else facts
 
 

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import (
+    Ask,
     Choose,
     Confirm,
     Question,
@@ -19,14 +20,17 @@ from leastwise_assistant.commands import (
 )
 from leastwise_assistant.understand.frames.frame import BINDERS, MODIFIERS, NAMED, Frame, Modifier, cannot
 from leastwise_assistant.understand.gate.accounting import Unused, checked, owned_up, unused
+from leastwise_assistant.understand.gate.restrictions import has_strange_words
 from leastwise_assistant.understand.ranking.scoring import candidates
 from leastwise_assistant.understand.reading.options import Option, changes_nothing, edits, leads, offers_of, ranked
 from leastwise_assistant.understand.spans.clause import Clause
-from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.patterns import compiled, pattern
 from leastwise_assistant.understand.text.words import general_words, vocabulary
+from leastwise_prompts import lookup
 
 # Chances. They only choose among frames; whether a frame answers the whole question is for the gate to say.
 _WORTH_OFFERING, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_SHOW, _ENOUGH_TO_ACT = 0.04, 0.4, 0.55, 0.87
+_CLEAR_EVIDENCE = 2.5  # more for one column than for the other
 
 
 @dataclass(frozen=True)
@@ -75,10 +79,36 @@ def _may_act(clause: Clause, option: Option) -> bool:
     return bool(is_told_to) and not (sentence.has("refusal") or _is_hesitant(clause))
 
 
+def _is_a_stab(clause: Clause, option: Option) -> bool:
+    """A view that no word points to is no answer to a question about something unknown."""
+    if not any(isinstance(command, Show) for command in option.frame.reading):
+        return False
+    asking = [piece for piece in clause.pieces if piece.has("request_form") and has_strange_words(clause, piece)]
+    cues = lookup("lexicon.cues").get(option.intent, {}).values()
+    views = (clause.sentence.tagged, clause.sentence.text)
+    return bool(asking) and not any(compiled(cue).search(view) for cue in cues for view in views)
+
+
+def _settled_direction(clause: Clause, meant: list[Option]) -> Frame | None:
+    """Where the weights doubt only which way round an estimate goes, the evidence on its number may leave no doubt."""
+    ways = {c.questions[0].given: o for o in meant[1::-1] for c in o.frame.reading if isinstance(c, Ask)}
+    if len(ways) < 2 or len(clause.stated) != 1 or sum(option.chance for option in meant[:2]) < _ENOUGH_TO_ACT:
+        return None
+    ((_, candidates),) = clause.stated.items()
+    if len(candidates) != 2 or not _may_act(clause, meant[0]):
+        return None
+    totals = {clause.side(column): candidate.evidence.total for column, candidate in candidates.items()}
+    # With no rows to hold a number against, a question is a prediction unless it says otherwise.
+    lead = totals.get("x", 0) - totals.get("y", 0) + (0 if clause.study.size else 2 * _CLEAR_EVIDENCE)
+    return ways["x" if lead > 0 else "y"].frame if abs(lead) >= _CLEAR_EVIDENCE else None
+
+
 def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
     best = meant[0]
     if changes_nothing(best.frame.reading):
-        return best.frame if best.chance > _ENOUGH_TO_SHOW else None
+        return best.frame if best.chance > _ENOUGH_TO_SHOW and not _is_a_stab(clause, best) else None
+    if settled := _settled_direction(clause, meant):
+        return settled
     if best.chance > _ENOUGH_TO_ACT and _may_act(clause, best):
         return best.frame
     if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant)):
@@ -98,7 +128,7 @@ def _in_doubt(clause: Clause, meant: list[Option], idle: float) -> Reading:
     if offers and _is_hesitant(clause):
         return (Choose(offers, Tell("hesitant")),)
     is_remark = sum(token.text in general_words() for token in sentence.tokens) > 2 or sentence.has("pleasantry")
-    if idle > _ENOUGH_TO_ACT and not offers and is_remark and not sentence.has("wanting"):
+    if idle > _ENOUGH_TO_ACT and not offers and is_remark and not (sentence.has("wanting") or sentence.has("an_order")):
         return (Tell("small_talk"),)
     usual = [(Show(view),) for view in ("fit", "data", "help") if clause.study.size > 1]
     return (Unsure(clause.typed, offers_of([*offers, *usual])),)

@@ -4,9 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from leastwise_assistant.commands import Change, Confirm, Part, Quietly, Reading, Remove, Tell, Then, UseModel, deeds
+from leastwise_assistant.commands import (
+    Change,
+    Confirm,
+    Part,
+    Quietly,
+    Reading,
+    Remove,
+    Suppose,
+    Tell,
+    Then,
+    UseModel,
+    deeds,
+)
+from leastwise_assistant.commands.terms import Among
 from leastwise_assistant.understand.frames.frame import Frame, Modifier
 from leastwise_assistant.understand.gate.accounting import Unused, is_shown_by
+from leastwise_assistant.understand.gate.restrictions import has_strange_words
 from leastwise_assistant.understand.reading.deciding import Outcome, modified, modifiers_of, read_clause
 from leastwise_assistant.understand.reading.options import edits
 from leastwise_assistant.understand.spans.clause import Clause
@@ -51,7 +65,8 @@ class _Message:
         """ "Using the first six rows, …" holds for every question beside it."""
         found = modifiers_of(replace(self.clause, sentence=piece)) if len(self.clause.pieces) > 1 else []
         rest = piece.without([span for modifier in found for span in modifier.claimed])
-        chooses_a_model = piece.has("an_order") and piece.of_kind("model", "fitting")
+        is_an_order = piece.has("an_order") or not (piece.has("a_means") or piece.has("instead"))
+        chooses_a_model = is_an_order and piece.of_kind("model", "fitting")
         return found if pattern("nothing_more").fullmatch(rest.tagged) and not chooses_a_model else []
 
     def _words(self, start: int, stop: int) -> Sentence:
@@ -103,11 +118,14 @@ class _Message:
         if piece.has("points_back"):
             return False
         alone = self.read(head, head + 1)
+        is_joined_on = bool(self.clause.sentence.before(piece.extent, "and_then"))
+        if is_joined_on and not alone.is_sure and piece.has("a_new_question") and has_strange_words(self.clause, piece):
+            return not piece.has("a_statement")
         is_other = any(command not in done for command in deeds(alone.frame.reading))
         if piece.has("request_form"):
             # An order that is not understood is owned up to, unless it may be this same request.
             is_unclear = bool(alone.nearest) and not set(map(type, alone.nearest)) & set(map(type, done))
-            is_unclear &= piece.has("an_order") or bool(self.clause.sentence.before(piece.extent, "and_then"))
+            is_unclear &= piece.has("an_order") or is_joined_on
             return is_other if alone.is_sure else is_unclear
         is_a_guess = any(isinstance(command, Confirm) for command in alone.frame.reading)
         is_shown = any(is_shown_by(term, command) for term in piece.terms for command in done)
@@ -157,7 +175,17 @@ class _Message:
         """The modifiers that stand by themselves, before this part or at the end, and of a kind that it lacks."""
         own, start = {type(modifier.wrapper) for modifier in outcome.modifiers}, outcome.clause.sentence.extent.start
         places = [p for p in self.shared if p == len(self.pieces) - 1 or self.pieces[p].extent.start < start]
-        return [modifier for place in places for modifier in self.shared[place] if type(modifier.wrapper) not in own]
+        found = [modifier for place in places for modifier in self.shared[place]]
+        found += self._opening_rows if 0 < start < self.clause.sentences[0].extent.stop else []
+        return [modifier for modifier in found if type(modifier.wrapper) not in own]
+
+    @property
+    def _opening_rows(self) -> list[Modifier]:
+        """ "Use the first five years to fit a line and predict 2020" holds to the end of its sentence."""
+        found = [] if 0 in self.shared else modifiers_of(replace(self.clause, sentence=self.pieces[0]))
+        of_rows = (modifier for modifier in found if isinstance(modifier.wrapper, Suppose | Among))
+        opening = [modifier for modifier in of_rows if min(span.start for span in modifier.claimed) == 0]
+        return opening if self.pieces[0].has("a_purpose") else []
 
 
 def _as_one_edit(readings: Sequence[Reading]) -> Reading:

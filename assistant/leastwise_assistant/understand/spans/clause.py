@@ -75,7 +75,8 @@ class Clause:
         words = [token for token in piece.tokens if token.is_word and not token.span.lies_in(piece.terms)]
         if sum(not pattern("mere_link").fullmatch(token.text) for token in words) > _TERSE_WORDS:
             return False
-        if piece.has("remark") or pattern("nothing_more").fullmatch(piece.tagged):
+        is_a_means = len(self.pieces) > 1 and piece.has("a_means") and not piece.numbers
+        if is_a_means or piece.has("remark") or pattern("nothing_more").fullmatch(piece.tagged):
             return False
         is_set_apart = (
             len(self.pieces) == 1 or piece.has("ends_a_request") or self.sentence.before(piece.extent, "and_then")
@@ -94,7 +95,8 @@ class Clause:
     @cached_property
     def is_question(self) -> bool:
         """Whether it asks something of the data, and for no edit."""
-        return self.sentence.has("asks_of_the_data") and not self.sentence.has("orders_an_edit")
+        is_a_test = bool(self.sentence.of_kind("tail", "hypothesis"))
+        return is_a_test or (self.sentence.has("asks_of_the_data") and not self.sentence.has("orders_an_edit"))
 
     def is_background(self, span: Span, claimed: Sequence[Span]) -> bool:
         """Whether the span stands in a statement beside the request, of which no word was used."""

@@ -71,6 +71,18 @@ def _is_own_k(variable: Variable, quantity: Quantity, text: str) -> bool:
     return counts_in_k and quantity.scale == 1000 and text.endswith("k")
 
 
+def units_within(variable: Variable) -> list[Unit]:
+    """Those that a compound unit, such as mg/L, is made of."""
+    return [unit for word in re.split(r"[/ ]", variable.measure.text) if (unit := find_unit(word))]
+
+
+def _is_foreign(unit: Unit, variable: Variable) -> bool:
+    if variable.unit:
+        return not same_unit(unit, variable.unit)
+    parts = units_within(variable)
+    return bool(parts) and all(part.dimension != unit.dimension for part in parts) and unit.name != "pound"
+
+
 def _taken_as(study: Study, column: int, text: str, value: Fraction) -> Tell:
     return Tell("taken_as", {"text": text, "value": study.amounts(column).amount(value)})
 
@@ -103,7 +115,7 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
         unit, amount = None, amount * 10**6
     elif _is_own_k(variable, quantity, text):
         amount /= 1000
-    foreign = unit if unit and own and not same_unit(unit, own) else None
+    foreign = unit if unit and _is_foreign(unit, variable) else None
     factor = conversion(foreign, own) if foreign and own else None
     if foreign and factor and foreign.dimension == "time":
         amount, foreign, factor = amount * factor, None, None

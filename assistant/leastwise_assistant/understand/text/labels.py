@@ -10,8 +10,9 @@ from leastwise_prompts import lookup
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
 _SERIES: list[Sequence[str]] = [ascii_lowercase[:23], _ROMAN, [str(count) for count in range(1, 100)]]
 _LABEL = re.compile(
-    r"(?<!\S)(?P<lead>(?:part|question|q) ?)?(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)(?P<close>[)\].:])(?=\s)",
-    re.IGNORECASE,
+    r"(?<!\S)(?P<lead>(?:part|question|q) ?|(?P<number>^\d\d?\.))?(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)"
+    r"(?P<close>[)\].:]|(?(number)(?= +(?-i:[A-Z][a-z]+) \w)|$^))(?=\s)",  # "7.1 Find…" needs no closing mark
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
@@ -51,7 +52,7 @@ def _run(labels: list[re.Match[str]], series: Sequence[str], first: re.Match[str
     run = [first]
     for found in labels:
         following = series[series.index(run[-1]["name"].lower()) + 1 :][:1]
-        is_alike = found.group("open", "close") == first.group("open", "close")
+        is_alike = found.group("number", "open", "close") == first.group("number", "open", "close")
         if found.start() > run[-1].end() and is_alike and found["name"].lower() in following:
             run.append(found)
     return run

@@ -4,11 +4,7 @@ from collections.abc import Sequence
 
 from leastwise.figures.request import Known, Request
 from leastwise_assistant.commands import Command, Quietly, Show, UseModel, View
-from leastwise_assistant.commands.figures import (
-    FindFigures,
-    PlotResiduals,
-    ShowWorking,
-)
+from leastwise_assistant.commands.figures import FindFigures, NameRoles, PlotResiduals, ShowWorking
 from leastwise_assistant.understand.frames.figures.requests import OF_THE_EQUATION, Asking
 from leastwise_assistant.understand.frames.frame import Frame, frame
 from leastwise_assistant.understand.frames.models import named_model
@@ -23,6 +19,13 @@ _TABLES = {"anova", "coefficients", "sums", "sums_of_squares"}
 def back_to_the_data(clause: Clause) -> Frame | None:
     found = clause.sentence.find("back_to_the_data") if clause.context.homework.known else []
     return Frame((FindFigures(known=Known()),), (clause.sentence.extent,)) if found else None
+
+
+@frame()
+def which_roles(clause: Clause) -> Frame | None:
+    """ "Which is the explanatory variable?"."""
+    found = clause.sentence.find("which_roles") if clause.sentence.has("asks_of_the_roles") else []
+    return Frame((NameRoles(),), (found[0].span(),)) if found and clause.study.has_roles else None
 
 
 @frame(yields_to=("define",))

@@ -9,6 +9,7 @@ from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Sentence
 from leastwise_assistant.understand.spans.span import Span
 
+_LARGEST_ALPHA = Fraction(20)  # percent
 _SIGNED = ("slope", "coefficient", "r", "t", "s_xy", "direction")
 _OPPOSITE: dict[Tail, Tail] = {"less": "greater", "greater": "less", "two": "two"}
 # "At least 2" is what H₀ says, so the alternative lies the other way.
@@ -26,8 +27,22 @@ def asks_for_a_test(sentence: Sentence) -> list[Span]:
     return [tokens[-1].span for tokens in words]
 
 
+def is_of_significance(sentence: Sentence, level: Span) -> bool:
+    """Whether a level is written as a test's is: 5% or 0.05, and not 95%."""
+    amounts = (sentence.numbers[place].amount for place in sentence.places_of(level) if place in sentence.numbers)
+    return any(amount <= _LARGEST_ALPHA / 100 or 1 <= amount <= _LARGEST_ALPHA for amount in amounts)
+
+
 def _tail_of(found: Found) -> Tail:
     return next(tail for name, tail in _TAILS.items() if found[name])
+
+
+def _is_in_another_request(clause: Clause, place: int) -> bool:
+    """The 4 of "test the slope, and predict at 4" is no value under H₀."""
+    own = next((piece for piece in clause.pieces if clause.sentence.tokens[place].span.meets(piece.extent)), None)
+    if own is None or len(clause.addressed) < 2 or not own.has("request_form"):
+        return False
+    return not (asks_for_a_test(own) or own.of_kind("hypothesis") or own.has("a_relation"))
 
 
 def _null(slots: Slots) -> tuple[Fraction, bool]:
@@ -37,7 +52,7 @@ def _null(slots: Slots) -> tuple[Fraction, bool]:
     slots.claimed += [
         sentence.tokens[p].span for p in slots.free if p not in places and sentence.numbers[p].amount == 1
     ]
-    if not places:
+    if not (places := [place for place in places if not _is_in_another_request(clause, place)]):
         return Fraction(0), False
     markers = [term for term in sentence.of_kind("hypothesis") if term.value == "null"]
     stated = [place for place in places if markers and sentence.tokens[place].start > markers[0].start]

@@ -9,7 +9,11 @@ from leastwise.document.numbers import Rounding
 from leastwise.figures.request import Case, Request, Tail
 from leastwise.figures.sheet import FIGURES
 from leastwise_assistant.understand.frames.figures.changes import predictor_name, read_change
-from leastwise_assistant.understand.frames.figures.hypotheses import asks_for_a_test, read_hypotheses
+from leastwise_assistant.understand.frames.figures.hypotheses import (
+    asks_for_a_test,
+    is_of_significance,
+    read_hypotheses,
+)
 from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS, Mention, mentions_in, sorted_out, takes
 from leastwise_assistant.understand.frames.figures.slots import Slots, last_case
 from leastwise_assistant.understand.frames.modifiers import rounding_of, stated_level, with_its_words
@@ -37,12 +41,15 @@ class Asking:
         mentions = mentions_in(self.sentence)
         can_recode = any(mention.figure in (*lookup("lexicon.recoded"), "coefficient") for mention in mentions)
         self.recoding = self.slots.recoding() if can_recode else None
+        if any(FIGURES[mention.figure].form == "interval" for mention in mentions):
+            self.slots.claimed += [found.span() for found in self.sentence.find("contains_zero")]
         mentions = [mention for mention in mentions if not mention.span.lies_in(self.slots.claimed)]
         self.asked, self.setting = sorted_out(self.sentence, mentions)
         self.level: Fraction | None = None
         if level := stated_level(clause):
             self.level = level[0]
             self.slots.claimed.append(level[1])
+        self._significance = [level[1]] if level and is_of_significance(self.sentence, level[1]) else []
         self._take_in_a_test()
         self.change = None if self._tests else read_change(self.slots)
         self._take_in_a_change()
@@ -56,6 +63,8 @@ class Asking:
         words = asks_for_a_test(self.sentence)
         has_statistic = any(mention.figure in _STATISTICS for mention in self.asked)
         words += [] if has_statistic and not self.level else self.sentence.of_kind("hypothesis")
+        if not words and all(mention.figure in _TESTED for mention in self.asked) and self.sentence.has("a_relation"):
+            words = self._significance  # "does it differ from 2 at the 5% level?"
         named = [mention for mention in self.setting if _is_test(mention.figure)] if words else []
         self._move(named, self.setting, self.asked)
         if words and not any(_is_test(mention.figure) for mention in self.asked):
@@ -88,6 +97,16 @@ class Asking:
             source.remove(mention)
             target.append(mention)
 
+    @property
+    def _last_requests(self) -> Sequence[Request]:
+        last = self.clause.context.homework.last
+        return last.requests if last else ()
+
+    def _level(self) -> Fraction | None:
+        """ "And the margin of error?" is at the level that was last asked for."""
+        earlier = (request.level for request in self._last_requests if self.sentence.has("same_level"))
+        return self.level or next(filter(None, earlier), None)
+
     @cached_property
     def _hypotheses(self) -> tuple[Fraction, Tail]:
         return read_hypotheses(self.slots)
@@ -119,9 +138,8 @@ class Asking:
         if figure == "se" and not (self._coefficients(mention) != [""] or self._tests):
             return "s"
         if figure in ("interval", "margin") and self._is_about_a_case(mention):
-            kind = (
-                "prediction" if self.sentence.has("a_single_case") and not self.sentence.has("a_mean_case") else "mean"
-            )
+            is_single = self.sentence.has("a_single_case") and not self.sentence.has("a_mean_case")
+            kind = "prediction" if is_single else "mean"
             is_of_y = self.slots.free and all(map(self.slots.is_of_y, self.slots.free))
             return "solved_x_interval" if is_of_y else f"{kind}_{figure}"
         if self.is_turned_round:
@@ -142,6 +160,8 @@ class Asking:
         columns = [column for column in self.sentence.columns if column in study.xs] if len(study.xs) > 1 else []
         if columns:
             return [predictor_name(self.clause, column) for column in columns]
+        if not named and self.sentence.before(mention.span, "of_the_last"):
+            named = [request.figure for request in self._last_requests if request.figure in COEFFICIENTS]
         if not named and self.sentence.quote(mention.span).lower().endswith("errors"):
             return ["intercept", "slope"]
         is_of_x = not named and self.sentence.after(mention.span, "for_a_predictor")
@@ -227,7 +247,7 @@ class Asking:
         if self.change and ("change" in slots or figure == self.change.figure):
             request = replace(self.change, figure=figure)
         if "level" in slots or figure in _STATISTICS:
-            request = replace(request, level=self.level)
+            request = replace(request, level=self._level())
         if _is_test(figure) or figure in _STATISTICS:
             request = replace(request, null=self._hypotheses[0])  # one that cannot be tested is refused, not ignored
         if "tail" in slots and (FIGURES[figure].form != "interval" if self._tests else figure.endswith("critical")):
@@ -247,6 +267,10 @@ class Asking:
             return not request.rows and len(self.asked) == 1
         if request.figure == "reliability":
             return not (self.slots.claimed and request.x) and not (request.x and self.sentence.has("the_estimate"))
+        if request.figure == "anova" and not any(term.value == "anova" for term in self.sentence.terms):
+            return bool(self.clause.study.size)  # beside data, "the table" may be any
+        if request.figure == "observed":
+            return request.residual is None
         return request.figure == "residual" and not is_placed
 
     def _is_understood(self, mention: Mention, requests: Sequence[Request]) -> bool:

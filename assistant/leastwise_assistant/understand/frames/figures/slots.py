@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import permutations
 
-from leastwise.data.units import conversion, find_unit
+from leastwise.data.units import conversion, find_unit, scale_word
 from leastwise.figures.request import Case, Pick, Recoding
 from leastwise_assistant.commands import AskCase, Tell
 from leastwise_assistant.understand.frames.cases import read_case
-from leastwise_assistant.understand.frames.selection import named_rows, rows_by_value
+from leastwise_assistant.understand.frames.selection import labelled_rows, named_rows, rows_by_value
+from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.spans.clause import Clause, notes
+from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.span import Span
 
 
@@ -91,6 +93,9 @@ class Slots:
         """Rows that are named, or picked by the size of the figure; not those that a value of x could name."""
         clause, sentence = self.clause, self.clause.sentence
         self.claimed += [found.span() for found in sentence.find("counted_things")]
+        if labelled := labelled_rows(clause):
+            self.claimed.append(labelled.span)
+            return tuple(row + 1 for row in labelled.rows)
         is_of_y = self.free and all(map(self.is_of_y, self.free))
         if sentence.rows or is_of_y:
             chosen = named_rows(clause, sentence.extent) if sentence.rows else rows_by_value(clause, self.free)
@@ -124,13 +129,28 @@ class Slots:
         return self.clause.sentence.numbers[found.numbers()[0]].amount
 
     def recoding(self) -> Recoding | None:
-        """ "Years since 2015", "t = 0 in 2010"."""
+        """ "Years since 2015", "t = 0 in 2010", "u = (x − 100)/20", "if x were measured in minutes"."""
         sentence = self.clause.sentence
         for found in sentence.find("coded_from"):
-            *zero, start = (sentence.numbers[place].amount for place in found.numbers())
+            codes = [*found.numbers("code"), *found.numbers("its_code")]
+            (start,) = (sentence.numbers[place].amount for place in found.numbers() if place not in codes)
             self.claimed.append(found.span())
-            return Recoding(x_shift=start - sum(zero))
-        return None
+            return Recoding(x_shift=start - sum(sentence.numbers[place].amount for place in codes))
+        for found in sentence.find("coded_by"):
+            shift, scale = (sentence.numbers[place].amount for place in found.numbers())
+            if scale and columns_in(found) == [self.clause.study.xs[0]]:
+                self.claimed.append(found.span())
+                return Recoding(x_shift=abs(shift), x_scale=scale)
+        return next(filter(None, map(self._in_other_units, sentence.find("in_other_units"))), None)
+
+    def _in_other_units(self, found: Found) -> Recoding | None:
+        study, column = self.clause.study, columns_in(found, "column")[0]
+        word = self.clause.sentence.tokens[found.places("unit")[0]].text
+        size = Fraction(scale) if (scale := scale_word(word)) else in_steps_of_x(self.clause, column, word)
+        if not size or column not in study.chosen or study.variable(column).measure.scale > 1:
+            return None
+        self.claimed.append(found.span())
+        return Recoding(y_scale=size) if column == study.y else Recoding(x_scale=size)
 
 
 def _listed_with(clause: Clause, chosen: Sequence[int], places: Sequence[int]) -> list[int]:

@@ -38,8 +38,9 @@ def meaning(clause: Clause) -> Frame | None:
         *(DefineFigure(m.figure) for m in named),
         *(Define(str(t.value)) for t in others if rest.has("difference")),
     ]
-    examples = rest.of_kind("number")  # "what does a p of 0.03 mean?"
-    return Frame(tuple(dict.fromkeys(commands)), (*(mention.span for mention in named), *examples))
+    examples = (sentence.after(mention.span, "an_example") for mention in named)  # "what does a p of 0.03 mean?"
+    claimed = (*(mention.span for mention in named), *(found.span() for found in examples if found))
+    return Frame(tuple(dict.fromkeys(commands)), claimed)
 
 
 def _working_of_a_prediction(clause: Clause, asking: Asking) -> Frame:
