@@ -11,7 +11,7 @@ from support import CSV
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH")
 
-EXERCISE = """A shop recorded its salesmen and its sales.
+EXERCISE = """A shop recorded its salesmen and the computers sold in six weeks.
 salesmen\tsold
 7\t99
 12\t152
@@ -19,9 +19,9 @@ salesmen\tsold
 5\t98
 11\t151
 8\t112
-(a) Find the least-squares line.
+(a) Find the least-squares line of sold on salesmen.
 (b) Find the correlation coefficient.
-(c) Predict the sales with 10 salesmen."""
+(c) Predict the number sold with 10 salesmen."""
 
 
 @pytest.fixture(scope="module")

@@ -121,3 +121,10 @@ def test_everything_on_the_download_menu_downloads(client):
         client.do("export", name=form.name, content=form.content)
         name, content = client.downloaded()
         assert name.startswith(form.name.partition(".")[0]) and len(content) > 50, form
+
+
+def test_the_game_lasts_through_guesses_and_gives_way_to_an_answer(client):
+    client.say("guess the line", "y = 8x + 50", "what is a residual?")
+    assert client.state["side"]["game"]
+    client.say("predict at 10")
+    assert not client.state["side"]["game"]

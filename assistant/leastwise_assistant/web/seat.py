@@ -147,7 +147,7 @@ class Seat:
             "lists_studies": reply.cues.list_studies,
         }
         game = Game(reply.cues.guess) if reply.cues.guess else None
-        if last and not game and reply.context.guessing and reply.study == before:
+        if last and not game and reply.study == before and _is_still_guessing(reply):
             game = last.game
         # After a stop, the plots get time of their own.
         view, side = self._draw(reply, game, Pace() if is_overdue or self._pace.is_unwanted else self._pace)
@@ -173,6 +173,12 @@ class Seat:
         number = next(_numbers)
         self.downloads = dict([*self.downloads.items(), (number, file)][-_MOST_DOWNLOADS:])
         return {"number": number, "name": file.name}
+
+
+def _is_still_guessing(reply: Reply) -> bool:
+    """The game hides the fit, so it ends with any answer that comes from the fit."""
+    is_talk = all(block.kind in ("text", "question", "unanswered", "definition", "plot") for block in reply.blocks)
+    return reply.context.guessing and is_talk and not reply.cues.pane
 
 
 def _has_moved(before: Study, after: Study) -> bool:

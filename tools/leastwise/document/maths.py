@@ -145,6 +145,8 @@ def mathml(formula: Formula) -> str:
                 elements.append(f"<mrow>{mo}(</mo>{mathml(inside)}{mo})</mo></mrow>")
             case "x̄" | "X̄" | "ȳ" | "Ȳ":
                 elements.append(f'<mover accent="true"><mi>{normalize("NFD", part)[0]}</mi><mo>¯</mo></mover>')
+            case "ŷ" | "Ŷ":
+                elements.append(f'<mover accent="true"><mi>{normalize("NFD", part)[0]}</mi><mo>ˆ</mo></mover>')
             case "−" if not elements or elements[-1].startswith(("<mo>", "<mo ")):
                 elements.append('<mo form="prefix">−</mo>')
             case " + " | " − " | " = " if not elements:  # where a broken line goes on

@@ -3,23 +3,24 @@
 import { element, say, shape } from "./dom.js";
 import { actOnRows, lightRow, rowNumbered } from "./grid.js";
 
-const REACH = { mouse: 18, touch: 30 }; // pixels
+const REACH = { click: 18, tap: 30 }; // pixels
 
 export class Pointing {
   #points = []; // each with its frame, its place in pixels and its row
   #current = null;
   #ring = shape("circle", { class: "ring", r: 9 });
   #tip = element("div", { class: "tip", role: "status" });
-  #isTouch = false;
+  #means = "click"; // or "tap", or "press"
 
   constructor(holder) {
     this.holder = holder;
     holder.append(this.#tip);
-    holder.addEventListener("pointerdown", (event) => (this.#isTouch = event.pointerType === "touch"));
-    holder.addEventListener(
-      "pointermove",
-      (event) => event.pointerType === "touch" || this.#point(this.#nearest(event)),
-    );
+    holder.addEventListener("pointerdown", (event) => (this.#means = event.pointerType === "touch" ? "tap" : "click"));
+    holder.addEventListener("pointermove", (event) => {
+      if (event.pointerType === "touch") return;
+      this.#means = "click";
+      this.#point(this.#nearest(event));
+    });
     holder.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.#point(null));
     holder.addEventListener("click", (event) => {
       // A finger cannot hover, so its first tap only shows the row.
@@ -53,7 +54,7 @@ export class Pointing {
     const svg = event.target.closest(".canvas > svg");
     if (!svg) return null;
     const corner = svg.getBoundingClientRect();
-    let [best, least] = [null, REACH[this.#isTouch ? "touch" : "mouse"]];
+    let [best, least] = [null, REACH[this.#means] ?? REACH.click];
     for (const point of this.#points) {
       const distance = Math.hypot(corner.left + point.at[0] - event.clientX, corner.top + point.at[1] - event.clientY);
       if (point.frame.svg === svg && distance < least) [best, least] = [point, distance];
@@ -62,6 +63,7 @@ export class Pointing {
   }
 
   #press(event) {
+    this.#means = "press";
     const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
     const place = this.#points.indexOf(this.#current);
     if (step)
@@ -98,7 +100,7 @@ export class Pointing {
 
   #describe(point, row) {
     const isFiltered = !row.is_set_aside && point.frame.scene.greyed.some((each) => each[2] === row.number);
-    const hint = `${this.#isTouch ? "tap" : "click"}_to_${row.is_set_aside ? "put_back" : "leave_out"}`;
+    const hint = `${this.#means}_to_${row.is_set_aside ? "put_back" : "leave_out"}`;
     this.#tip.replaceChildren(
       element("b", {}, say("row", { row: row.number })),
       element(
