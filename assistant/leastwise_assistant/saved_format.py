@@ -33,6 +33,8 @@ STUDY_FILE = "study.json"
 _QUESTIONS = ("asked", "figures")  # kept for the report; asking changes nothing else
 _SETTINGS = (
     "title",
+    "removed_rows",
+    "changed_cells",
     "xs",
     "y",
     "unnamed",
@@ -81,6 +83,8 @@ class SavedStudy(BaseModel):
     plot: PlotSettings
     where: str | None
     computed: tuple[str, ...]
+    removed_rows: int = 0
+    changed_cells: int = 0
     begun_rows: BegunRows
     sources: tuple[str, ...]  # percent-encoded, since a path need not be text
 

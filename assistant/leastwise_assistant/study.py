@@ -78,6 +78,9 @@ class Study:
     plot: PlotSettings = AS_IT_COMES
     where: str | None = None  # the filter that picks the rows in use
     computed: tuple[str, ...] = ()  # each as `name = arithmetic`, so that its column follows the others
+    # Counted, so that a report can own up to them.
+    removed_rows: int = field(default=0, compare=False)
+    changed_cells: int = field(default=0, compare=False)
     recent: Recent = field(default_factory=Recent, compare=False, repr=False)
     key: str = field(default_factory=lambda: secrets.token_hex(6))
 
@@ -133,6 +136,7 @@ class Study:
     def with_cell(self, row: int, place: int, value: Fraction | None) -> "Study":
         series = self.columns[place]
         changed = self.with_column(place, series.splice(row, row + 1, Series.of(series.variable, [value])))
+        changed = replace(changed, changed_cells=self.changed_cells + int(series[row] != value))
         return changed._recomputed(row, row + 1, but=place)
 
     def with_rows_added(self, added: Mapping[int, Series]) -> "Study":
@@ -164,7 +168,10 @@ class Study:
         kept = np.ones(self.size, dtype=bool)
         kept[list(rows)] = False
         where = after_removal(self.where, rows, self.variables)
-        return replace(self, columns=tuple(series.take(kept) for series in self.columns), where=where)
+        fewer = replace(self, columns=tuple(series.take(kept) for series in self.columns), where=where)
+        if not fewer.size:  # whatever comes next is a fresh start
+            return replace(fewer, removed_rows=0, changed_cells=0)
+        return replace(fewer, removed_rows=self.removed_rows + self.size - fewer.size)
 
     def dataset(self) -> Dataset:
         if not self.has_roles:

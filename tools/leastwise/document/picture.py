@@ -29,6 +29,7 @@ WIDTH, HEIGHT = 7.2, 4.5  # inches
 PRINT_DPI, SCREEN_DPI = 300, 110
 _LEAST_PANEL, _MOST_PANEL = 1.6, 2.6  # their heights
 _LEGEND_LETTERS, _KEY_LETTERS = 105, 7  # across the picture; and for a key's sample and gaps
+_LOW, _MOST_KEYS_BESIDE = 3.5, 8
 _LONGEST_LABEL = 24
 _DENSE = 300  # a curve of more points than this turns often, and is drawn thin
 _CROWD = 1000  # more points than this are drawn small, and as pixels
@@ -72,24 +73,26 @@ def _single(scene: Scene, height: float) -> Figure:
     figure = _figure(height)
     axes = figure.add_subplot()
     _draw(axes, scene)
-    _frame(axes, scene, WIDTH)
+    # A low picture has no height to spare for its keys.
+    has_keys_beside = height < _LOW and 0 < len(scene.legend) <= _MOST_KEYS_BESIDE
+    _frame(axes, scene, WIDTH * (0.75 if has_keys_beside else 1), height)
     _headings(axes, scene)
-    if keys := scene.legend:
-        widths = [len(key.text) + _KEY_LETTERS for key in keys]
-        columns = len(keys) if sum(widths) <= _LEGEND_LETTERS else max(min(4, _LEGEND_LETTERS // max(widths)), 1)
-        handles: list[Any] = [_handle(key, scene) for key in keys]
-        texts = [textwrap.shorten(key.text, 90, placeholder="…") for key in keys]
-        figure.legend(
-            handles,
-            texts,
-            loc="outside lower center",
-            ncols=columns,
-            frameon=False,
-            fontsize=8.5,
-            columnspacing=1.2,
-            handletextpad=0.5,
-        )
+    if scene.legend:
+        _legend(figure, scene, has_keys_beside)
     return figure
+
+
+def _legend(figure: Figure, scene: Scene, is_beside: bool) -> None:
+    handles: list[Any] = [_handle(key, scene) for key in scene.legend]
+    texts = [textwrap.shorten(key.text, 90, placeholder="…") for key in scene.legend]
+    look: dict[str, Any] = {"frameon": False, "fontsize": 8.5, "columnspacing": 1.2, "handletextpad": 0.5}
+    if is_beside:
+        texts = [textwrap.fill(text, 22, max_lines=2, placeholder="…") for text in texts]
+        figure.legend(handles, texts, loc="outside right upper", labelspacing=0.7, **look)
+        return
+    widths = [len(text) + _KEY_LETTERS for text in texts]
+    columns = len(texts) if sum(widths) <= _LEGEND_LETTERS else max(min(4, _LEGEND_LETTERS // max(widths)), 1)
+    figure.legend(handles, texts, loc="outside lower center", ncols=columns, **look)
 
 
 def _panels(panels: Panels, height: float) -> Figure:
@@ -98,7 +101,7 @@ def _panels(panels: Panels, height: float) -> Figure:
     for place, scene in enumerate(panels.scenes):
         axes = figure.add_subplot(rows, panels.columns, place + 1)
         _draw(axes, scene, size=0.75)
-        _frame(axes, scene, WIDTH / panels.columns)
+        _frame(axes, scene, WIDTH / panels.columns, figure.get_figheight() / rows)
         if place % panels.columns:
             axes.set_ylabel("")
             axes.tick_params(labelleft=False)
@@ -198,15 +201,15 @@ def _marks(axes: Axes, scene: Scene) -> None:
     axes.plot(x, y, zorder=6, **(_MARKED if is_few else _MARKED | {"ms": 4.5}))
 
 
-def _frame(axes: Axes, scene: Scene, width: float) -> None:
+def _frame(axes: Axes, scene: Scene, width: float, height: float) -> None:
     longest = max((len(tick.label) for tick in scene.x.ticks(7)), default=1)
-    room = int(width * 10.5)  # in letters
+    room, upward_room = int(width * 10.5), int((height - 0.7) * 11)  # in letters
     across = scene.x.ticks(min(room // (longest + 3), 9) if scene.x.kind != "category" else int(width * 2))
     for axis, ruler, ticks in ((axes.xaxis, scene.x, across), (axes.yaxis, scene.y, scene.y.ticks(8))):
         labels = [one_line(tick.label, _LONGEST_LABEL) for tick in ticks]
         axis.set_ticks(ruler.shares([tick.value for tick in ticks]), labels)
         axis.set_ticks(ruler.shares(ruler.minor_ticks()), minor=True)
-        axis.set_label_text(textwrap.fill(ruler.title, 42 if axis is axes.yaxis else room, max_lines=2))
+        axis.set_label_text(_wrapped(ruler.title, upward_room if axis is axes.yaxis else room))
     if len(across) * (longest + 1) > room:
         for label in axes.get_xticklabels():
             label.set(rotation=35, horizontalalignment="right", rotation_mode="anchor")
@@ -218,6 +221,14 @@ def _frame(axes: Axes, scene: Scene, width: float) -> None:
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", color=palette.GRID, linewidth=0.7)
+
+
+def _wrapped(title: str, room: int) -> str:
+    """A title that must break does so before its unit."""
+    name, bracket, unit = title.partition(" (")
+    if bracket and len(title) > room >= max(len(name), len(unit)):
+        return f"{name}\n({unit}"
+    return textwrap.fill(title, room, max_lines=3)
 
 
 def _handle(key: Key, scene: Scene) -> Artist | tuple[Artist, Artist]:

@@ -2,21 +2,18 @@
 
 from dataclasses import replace
 from datetime import date
-from itertools import groupby
 
 from leastwise.data.column import Column
 from leastwise.data.dates import MONTH_NAMES
-from leastwise.document.parts import Code, Notice, Walkthrough
+from leastwise.document.parts import Code, Part, Walkthrough
 from leastwise.document.scene import Panels
 from leastwise.figures.finding import find_all
 from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.analysis import Analysis
-from leastwise.infer.findings import Finding
 from leastwise.render import tables
 from leastwise.render.amounts import Amounts
-from leastwise.render.estimates import MOST_IN_SENTENCES, describe_estimates, said_once
 from leastwise.render.figures.teller import source_of
 from leastwise.render.figures.telling import told
 from leastwise.render.plots import fit_plot, residual_scene
@@ -24,9 +21,10 @@ from leastwise.render.prose import describe_rows
 from leastwise.render.spreadsheet import describe_formula
 from leastwise.render.voice import FitVoice, voice_of
 from leastwise.report.dossier import Dossier
-from leastwise.report.methods import methods_paragraph
+from leastwise.report.methods import methods_paragraph, removal_sentence
 from leastwise.report.outline import Figure, Item, Report, Sections
 from leastwise.report.paper import inches_of, room_for_a_plot, side_by_side
+from leastwise.report.predictions import describe_predictions
 from leastwise.report.telling import sort_out
 from leastwise.toolbox.answers import derivation_result, worded
 from leastwise_prompts import listing, reworded, say
@@ -45,21 +43,19 @@ def build_report(dossier: Dossier) -> Report:
     with reworded("third_person"):
         analysis, voice, today = dossier.analysis, voice_of(dossier.analysis.fit), date.today()
         fit_told = sort_out(analysis, voice)
-        predictions, warnings = _predictions(dossier, voice)
-        predictions = [*map(side_by_side, predictions or fit_told.forecast)]
-        fits_front = inches_of(predictions) <= _MOST_PREDICTION_INCHES
-        elsewhere = voice.say("report.more_predictions", count=len(dossier.estimates))
+        predictions, warnings = describe_predictions(dossier, voice)
+        first_predictions, later_predictions = _placed(predictions, fit_told.forecast)
         front: Sections = {
             "answer": list(fit_told.answer),
-            "predictions": [*(predictions if fits_front else [elsewhere]), *warnings],
+            "predictions": [*first_predictions, *warnings],
             "trust": _trust(analysis, voice, fit_told.strength),
             "data": _data_used(dossier, voice),
         }
         front["answer"].append(replace(_main_figure(dossier, voice), height=room_for_a_plot(front)))
         details: Sections = {
-            "all_predictions": [] if fits_front else predictions,
+            "all_predictions": later_predictions,
             "figures": _figures(dossier),
-            "model": [*fit_told.notes, *tables.full_statistics(analysis), *_formula(analysis)],
+            "model": [*map(side_by_side, [*fit_told.notes, *tables.full_statistics(analysis)]), *_formula(analysis)],
             "checks": _checks(dossier, voice),
             "methods": [methods_paragraph(dossier)],
             "derivation": _derivation(dossier),
@@ -72,6 +68,16 @@ def build_report(dossier: Dossier) -> Report:
             front=_headed(front),
             byline=say("report.byline", day=today.day, month=MONTH_NAMES[today.month - 1], year=today.year),
         )
+
+
+def _placed(asked: list[Part], forecast: list[Part]) -> tuple[list[Item], list[Item]]:
+    """For the first page, and for later. Where those asked for do not fit, a forecast still shows its next cycle."""
+    every, brief = [*map(side_by_side, asked or forecast)], [*map(side_by_side, forecast)]
+    if inches_of(every) <= _MOST_PREDICTION_INCHES:
+        return every, []
+    if brief and inches_of(brief) <= _MOST_PREDICTION_INCHES:
+        return [*brief, say("report.more_predictions")], every
+    return [say("report.more_predictions")], every
 
 
 def _headed(sections: Sections) -> Sections:
@@ -106,17 +112,6 @@ def _main_figure(dossier: Dossier, voice: FitVoice) -> Figure:
     }
     caption = " ".join(voice.say(f"report.captions.{key}") for key, is_shown in shown.items() if is_shown)
     return Figure("fit", caption, plot)
-
-
-def _predictions(dossier: Dossier, voice: FitVoice) -> tuple[list[Item], list[Notice]]:
-    """Those in one direction go together; and their warnings, each said once."""
-    items: list[Item] = []
-    ordered = sorted(dossier.estimates, key=lambda estimate: (estimate.given, estimate.readings, estimate.place))
-    for _, alike in groupby(ordered, key=lambda estimate: (estimate.given, estimate.readings, estimate.place)):
-        parts = describe_estimates(dossier.analysis, list(alike), voice, with_terms=not items)
-        items += [" ".join(map(str, parts))] if all(isinstance(part, str) for part in parts) else parts
-    findings: list[Finding] = [finding for estimate in ordered for finding in estimate.findings]
-    return items, worded(said_once(findings).values() if len(ordered) > MOST_IN_SENTENCES else findings, voice)
 
 
 def _trust(analysis: Analysis, voice: FitVoice, strength: str) -> list[Item]:
@@ -154,8 +149,14 @@ def _data_used(dossier: Dossier, voice: FitVoice) -> list[Item]:
     if data.filtered_out and data.filtered_out.n:
         sentences.append(say("report.filtered", count=data.filtered_out.n))
     sentences += [voice.message(finding) for finding in analysis.findings if finding.code in _ABOUT_THE_DATA]
-    if not data.skipped and not data.where:
+    if dossier.removed_rows:
+        sentences.append(removal_sentence(dossier.removed_rows))
+    elif not data.skipped and not data.where:
         sentences.append(say("report.none_left_out"))
+    if dossier.changed_cells and dossier.source:  # in typed data, a change only mends the typing
+        sentences.append(
+            say(f"report.changed.{'one' if dossier.changed_cells == 1 else 'many'}", count=dossier.changed_cells)
+        )
     return [" ".join(sentences)]
 
 
@@ -177,8 +178,9 @@ def _figures(dossier: Dossier) -> list[Item]:
     for outcome in filter(lambda outcome: outcome.answers, outcomes):
         figure = outcome.answers[0].figure
         name = say(f"figures.{figure.name}.name")
+        name = name[0].upper() + name[1:] if name[1:2].isalpha() else name  # as the t of "t test" is no word
         # A test or a table does not begin with its own name, as one number does.
-        lead = [say("report.figure", name=name[0].upper() + name[1:])] if figure.form in ("test", "table") else []
+        lead = [say("report.figure", name=name)] if figure.form in ("test", "table") else []
         items += [*lead, *told([outcome], dossier.lettering)]
     return items
 
@@ -189,13 +191,13 @@ def _formula(analysis: Analysis) -> list[Item]:
 
 
 def _checks(dossier: Dossier, voice: FitVoice) -> list[Item]:
-    if isinstance(dossier.analysis.fit, YesNoFit):
-        return [tables.report_card(dossier.analysis)]  # its residuals always lie on two curves
-    scene = residual_scene(dossier.analysis, dossier.plot)
-    return [
-        tables.report_card(dossier.analysis),
-        Figure("residuals", voice.say("report.captions.residuals"), scene, 2.6),
-    ]
+    analysis, card = dossier.analysis, tables.report_card(dossier.analysis)
+    rows = [row for row, check in zip(card.rows, analysis.checks, strict=True) if check.why_not != "not_applicable"]
+    items: list[Item] = [replace(card, rows=rows)] if rows else []
+    if isinstance(analysis.fit, YesNoFit):
+        return items  # its residuals always lie on two curves
+    scene = residual_scene(analysis, dossier.plot)
+    return [*items, Figure("residuals", voice.say("report.captions.residuals"), scene, 2.4)]
 
 
 def _derivation(dossier: Dossier) -> list[Item]:

@@ -24,3 +24,5 @@ class Dossier:
     source: str = ""  # the name of the data's file
     new_rows: NewRows | None = None  # a table to predict for, in place of `estimates`
     with_derivation: bool | None = None  # None leaves it to the size of the study
+    removed_rows: int = 0  # by the person, before the fit
+    changed_cells: int = 0

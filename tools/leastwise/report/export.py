@@ -8,6 +8,7 @@ from leastwise.data.text import one_line
 from leastwise.document.scene import Plot, Scene
 from leastwise.document.sheets import Sheet, as_csv, as_xlsx
 from leastwise.document.steps import Step, as_latex, as_markdown
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.problems import LeastwiseError
 from leastwise.render.plots import fit_plot, residual_scene
 from leastwise.render.voice import voice_of
@@ -51,9 +52,9 @@ def _picture(plot: Plot, path: PurePath) -> Files:
 
 def _plot(dossier: Dossier, path: PurePath) -> Files:
     """Away from any report, a single curve has its equation above it."""
-    plot = fit_plot(dossier.analysis, dossier.estimates, dossier.plot)
-    if isinstance(plot, Scene) and plot.curves and not dossier.analysis.fit.labels:
-        plot = replace(plot, subtitle=voice_of(dossier.analysis.fit).equation)
+    fit, plot = dossier.analysis.fit, fit_plot(dossier.analysis, dossier.estimates, dossier.plot)
+    if isinstance(plot, Scene) and plot.curves and not fit.labels and not isinstance(fit, SeasonalFit):
+        plot = replace(plot, subtitle=voice_of(fit).equation)
     return _picture(plot, path)
 
 

@@ -34,6 +34,7 @@ def methods_paragraph(dossier: Dossier) -> str:
         "weights": one_line(fit.model.weights or ""),
         "where": one_line(fit.data.where or "", 200),
         "skipped": fit.data.skipped_count,
+        "removal": removal_sentence(dossier.removed_rows),
         "checks": listing(
             [say(f"report.methods.checked.{c.code}") for c in analysis.checks if c.status != "not_checked"]
         ),
@@ -41,6 +42,10 @@ def methods_paragraph(dossier: Dossier) -> str:
         "version": metadata.version("leastwise"),
     }
     return " ".join(voice_of(fit).say(f"report.methods.{key}", **facts) for key in _sentences(dossier))
+
+
+def removal_sentence(count: int) -> str:
+    return say(f"report.removed.{'one' if count == 1 else 'many'}", count=count)
 
 
 def _sentences(dossier: Dossier) -> Iterator[str]:
@@ -59,6 +64,8 @@ def _sentences(dossier: Dossier) -> Iterator[str]:
         yield "references"
     if fit.model.weights:
         yield "weights"
+    if dossier.removed_rows:
+        yield "removed"
     if fit.data.where:
         yield "where"
     if fit.data.skipped_count:
@@ -66,7 +73,7 @@ def _sentences(dossier: Dossier) -> Iterator[str]:
     if fit.has_scatter:
         yield "wald" if isinstance(fit, YesNoFit) else "t_intervals" if specification.terms else "profile_intervals"
         if any(estimate.given == "y" for estimate in dossier.estimates):
-            yield "inverse"
+            yield "inverse_line" if is_linear and specification.degree == 1 else "inverse"
     if any(check.status != "not_checked" for check in analysis.checks):
         yield "checks"
     if isinstance(fit, SeasonalFit) and backtest(fit, analysis.confidence):

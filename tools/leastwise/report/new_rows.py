@@ -10,16 +10,22 @@ from leastwise.data.dataset import Dataset
 from leastwise.data.listings import label_key
 from leastwise.data.reader import ReadOptions
 from leastwise.data.table import Series, Table, Unusable, names
-from leastwise.data.text import match_key
+from leastwise.data.text import match_key, one_line
 from leastwise.data.values import read_value
 from leastwise.data.variable import Variable
+from leastwise.document.parts import Part
+from leastwise.document.table import TextTable
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
 from leastwise.problems import LeastwiseError
 from leastwise.progress import advance
-from leastwise_prompts import listing
+from leastwise.render.estimates import describe_estimates
+from leastwise.render.tables import NOTHING
+from leastwise.render.voice import voice_of
+from leastwise_prompts import listing, say
 
 _RELATIVE = ("month", "category")
+_LONGEST_NAME = 30
 
 
 class RowAnswer(NamedTuple):
@@ -81,6 +87,27 @@ class NewRows:
     def label_column(self) -> int | None:
         """The first of the table's columns that the fit has no use for, which probably names the rows."""
         return next((at for at in range(len(self.table.columns)) if at not in self._places.values()), None)
+
+    def name_of(self, row: RowAnswer) -> str:
+        return "" if self.label_column is None else one_line(row.cells[self.label_column], _LONGEST_NAME)
+
+    def described(self, rows: Sequence[RowAnswer]) -> list[Part]:
+        """The usual account of their estimates, with each row's name if the table has one."""
+        labels = [self.name_of(row) or NOTHING for row in rows for _ in row.estimates]
+        estimates, voice = [estimate for row in rows for estimate in row.estimates], voice_of(self.analysis.fit)
+        parts = describe_estimates(self.analysis, estimates, voice)
+        if self.label_column is None:
+            return parts
+        heading = self.table.columns[self.label_column].name
+        match parts:
+            case [opening, TextTable() as table, *closing]:
+                lines = [[name, *line] for name, line in zip(labels, table.rows, strict=True)]
+                return [opening, TextTable([heading, *table.header], lines), *closing]
+        told = (describe_estimates(self.analysis, [one], voice, with_terms=one is estimates[0]) for one in estimates)
+        return [
+            say("report.named_row", heading=heading, name=name, told=" ".join(map(str, each)))
+            for name, each in zip(labels, told, strict=True)
+        ]
 
     def answers(self) -> Iterator[RowAnswer]:
         """A row that cannot be answered says why, and does not stop the others."""
