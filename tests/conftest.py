@@ -1,9 +1,16 @@
+import gc
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from leastwise_assistant.conversation import Conversation
+# As the command itself does, before numpy loads: the matrices are tiny, and imports make no garbage.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
+# Without bytecode, each process that a test starts would compile every module again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 # Seeded and quick by default. HYPOTHESIS_PROFILE=long searches further, from a new seed each time.
 settings.register_profile(
@@ -24,6 +31,8 @@ def own_folders(tmp_path, monkeypatch):
 
 @pytest.fixture
 def conversation():
+    from leastwise_assistant.conversation import Conversation
+
     started = Conversation()
     started.start()
     return started
