@@ -4,8 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from leastwise.data.dataset import Dataset, choose
+from leastwise.data.dataset import Dataset
 from leastwise.data.reader import read_values
+from leastwise.data.roles import choose
 from leastwise.infer.analysis import Analysis
 from leastwise.model.choice import Model
 from leastwise_prompts import lookup

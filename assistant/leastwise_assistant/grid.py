@@ -10,7 +10,7 @@ from leastwise.data.values import read_value
 from leastwise.formula.rows_aside import split_filter
 from leastwise.infer.analysis import Analysis
 from leastwise.problems import LeastwiseError
-from leastwise.render.tables import row_estimates
+from leastwise.render.row_tables import row_estimates
 from leastwise_assistant.commands import AddRows, Change, Command, Refuse, Value
 from leastwise_assistant.study import Study
 

@@ -9,7 +9,7 @@ from leastwise.document.table import TextTable
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.limits import MOST, enforce
 from leastwise.problems import LeastwiseError
-from leastwise.render import tables
+from leastwise.render import row_tables, tables
 from leastwise.render.comparing import describe_comparison
 from leastwise.render.estimates import describe_estimates
 from leastwise.render.plots import comparison_scene, data_scene, fit_plot, residual_scene
@@ -109,7 +109,7 @@ def _show_data(turn: Turn) -> None:
     check_row(study, 0)
     turn.cues.pane = "data"
     if analysis and analysis.data.n == study.size:
-        parts: list[Part] = [tables.data_table(analysis, _MOST_LISTED_ROWS)]
+        parts: list[Part] = [row_tables.data_table(analysis, _MOST_LISTED_ROWS)]
     else:
         parts = [rows_table(study, range(min(study.size, _MOST_LISTED_ROWS)), abridge=False)]
     if study.size > _MOST_LISTED_ROWS:

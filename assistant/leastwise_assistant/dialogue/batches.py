@@ -12,8 +12,8 @@ from leastwise.document.table import TextTable
 from leastwise.infer.estimates import Estimate
 from leastwise.limits import MOST
 from leastwise.problems import AmbiguityError
+from leastwise.render.cells import NOTHING
 from leastwise.render.estimates import describe_estimates
-from leastwise.render.tables import NOTHING
 from leastwise.render.voice import voice_of
 from leastwise.report.new_rows import NewRows, RowAnswer, reading_for
 from leastwise.toolbox import answers

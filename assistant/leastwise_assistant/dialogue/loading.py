@@ -7,8 +7,8 @@ from pathlib import PurePath
 from typing import Any
 
 from leastwise.data.column import Column
-from leastwise.data.dataset import choose
 from leastwise.data.reader import read_text
+from leastwise.data.roles import choose
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
 from leastwise.document.parts import Part

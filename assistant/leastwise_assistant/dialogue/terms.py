@@ -10,8 +10,8 @@ from leastwise.infer.weighting import best_weights
 from leastwise.model.choice import LINE
 from leastwise.model.terms import Term, crossed, grouping_of
 from leastwise.problems import LeastwiseError
+from leastwise.render.cells import p_cell, shown
 from leastwise.render.meaning import describe_meaning
-from leastwise.render.tables import p_cell, shown
 from leastwise.render.voice import voice_of
 from leastwise_assistant import commands
 from leastwise_assistant.commands.terms import (

@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import DataTable, Input
 
 from leastwise.infer.analysis import Analysis
-from leastwise.render.tables import FLAG
+from leastwise.render.row_tables import FLAG
 from leastwise_assistant import grid
 from leastwise_assistant.commands import Remove
 from leastwise_assistant.study import Study

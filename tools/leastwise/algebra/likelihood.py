@@ -14,8 +14,8 @@ from leastwise.document.table import TextTable
 from leastwise.fitting.likelihood import chances
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.model.terms import Term
+from leastwise.render.coefficient_names import term_names
 from leastwise.render.lettering import Lettering
-from leastwise.render.tables import term_names
 from leastwise.render.voice import voice_of
 from leastwise_prompts import listing, lookup, say
 

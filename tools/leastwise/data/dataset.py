@@ -1,6 +1,5 @@
 """The complete rows of the chosen columns: what a model is fitted to."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,11 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from leastwise.data.column import Column, Integers, Mask
-from leastwise.data.outcomes import says_yes_or_no
-from leastwise.data.table import Series, Table, Unusable, names
+from leastwise.data.table import Series
 from leastwise.data.variable import Variable
 from leastwise.limits import enforce
-from leastwise.problems import AmbiguityError, LeastwiseError
 
 MOST_NAMED_ROWS = 20
 
@@ -150,68 +147,3 @@ def _with_origin(variable: Variable, column: Column) -> Variable:
 def _why_skipped(row: int, chosen: Sequence[Series]) -> Skipped:
     gaps = [Skipped(row + 1, s.variable.label, s.unread.get(row, "")) for s in chosen if not s.present[row]]
     return next((gap for gap in gaps if gap.text), gaps[0])
-
-
-def choose(table: Table, x_names: Sequence[str] = (), y_name: str | None = None) -> tuple[list[int], int]:
-    """The places of the named columns. Whatever is not named must follow: of two usable columns, the first is x."""
-    enforce("predictors", len(x_names))
-    xs = [table.place_of(name) for name in x_names]
-    y = [] if y_name is None else [table.place_of(y_name)]
-    if set(xs) & set(y):
-        raise LeastwiseError("invalid_arguments", "same_column", name=table.columns[y[0]].name)
-    wanted = (not xs) + (not y)
-    unused = [(place, column) for place, column in enumerate(table.columns) if place not in (*xs, *y)]
-    spare = [place for place, column in unused if not _is_words(column)]
-    varying = [place for place in spare if _varies(table.columns[place])]
-    if len(varying) == wanted:
-        spare = varying
-    if (
-        len(spare) == wanted - 1
-        and not y
-        and (answers := [place for place, column in unused if _is_answer(column, xs)])
-    ):
-        if len(answers) == 1:
-            return xs or spare, answers[0]
-        offered = [table.columns[place] for place in sorted({*spare, *xs, *answers})]
-        raise AmbiguityError("which_columns", "columns", [c.name for c in offered], columns=names(offered))
-    if len(spare) < wanted and not xs:
-        spare = [place for place, column in unused if _holds_groups(column)] + spare
-    if len(spare) < wanted:
-        for column in table.columns:
-            if isinstance(column, Unusable) and re.search(r"\d", str(column.problem.facts.get("text"))):
-                raise column.problem
-        raise LeastwiseError("unreadable_table", "too_few_columns", columns=names(table.columns))
-    if wanted and len(spare) > wanted:
-        offered = [table.columns[place] for place in sorted({*spare, *xs, *y})]
-        raise AmbiguityError("which_columns", "columns", [table.columns[p].name for p in spare], columns=names(offered))
-    if wanted == 2 and _is_calendar(table.columns[spare[1]]) and not _is_calendar(table.columns[spare[0]]):
-        spare.reverse()
-    if not y and _holds_groups(table.columns[spare[-1]]):
-        raise LeastwiseError("unreadable_table", "too_few_columns", columns=names(table.columns))
-    return xs or spare[:1], (y or spare)[-1]
-
-
-def _is_words(column: Series | Unusable) -> bool:
-    return column.is_text if isinstance(column, Unusable) else column.variable.kind == "category"
-
-
-def _holds_groups(column: Series | Unusable) -> bool:
-    """Words that repeat, unlike the names of rows."""
-    words = column.cells if isinstance(column, Unusable) else column
-    return words is not None and _is_words(words) and 2 <= words.known.distinct(len(words)) <= len(words.known) * 2 // 3
-
-
-def _is_answer(column: Series | Unusable, xs: Sequence[int]) -> bool:
-    """A yes or no; or, once x is named, any two words."""
-    words = column.cells if isinstance(column, Unusable) else column
-    if words is None or not _is_words(words):
-        return False
-    return says_yes_or_no(words.variable) or (bool(xs) and len(words.variable.levels) == 2 and _holds_groups(words))
-
-
-def _varies(column: Series | Unusable) -> bool:
-    return isinstance(column, Unusable) or bool(column.known and column.known.span)
-
-
-def _is_calendar(column: Series | Unusable) -> bool:
-    return isinstance(column, Series) and column.variable.kind not in ("number", "category")

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from leastwise.data.dataset import Dataset, choose
+from leastwise.data.dataset import Dataset
+from leastwise.data.roles import choose
 from leastwise.data.table import Series, Table, Unusable, variables_of
 from leastwise.formula.computed import computed, refuse_unknowns
 from leastwise.formula.filters import rows_where

@@ -10,7 +10,7 @@ from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.infer.compare import Candidate
 from leastwise.infer.comparison import check_of, is_close
 from leastwise.model.choice import SEASONAL
-from leastwise.render.tables import NOTHING, p_cell, shown
+from leastwise.render.cells import NOTHING, p_cell, shown
 from leastwise.render.voice import FitVoice, model_name, term_name, voice_of
 from leastwise_prompts import listing, lookup, say
 

@@ -15,7 +15,7 @@ from leastwise.infer.findings import Finding
 from leastwise.infer.forecasts import latest_alike
 from leastwise.model.scales import PLAIN, Interval
 from leastwise.render.amounts import Amounts
-from leastwise.render.tables import NOTHING
+from leastwise.render.cells import NOTHING
 from leastwise.render.voice import FitVoice
 from leastwise_prompts import lookup, say
 

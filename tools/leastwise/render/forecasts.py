@@ -11,8 +11,8 @@ from leastwise.infer.analysis import Analysis
 from leastwise.infer.forecasts import Backtest, Summary, Total, backtest, clock_for, next_cycle, seasons_p
 from leastwise.model.scales import PLAIN
 from leastwise.model.seasons import Cycle, clock_of
+from leastwise.render.cells import NOTHING
 from leastwise.render.meaning import effects_beside, steady_change
-from leastwise.render.tables import NOTHING
 from leastwise.render.voice import FitVoice
 from leastwise_prompts import listing, say
 

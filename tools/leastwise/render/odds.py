@@ -14,8 +14,8 @@ from leastwise.infer.estimates import predict
 from leastwise.infer.odds import area_under_curve, odds_ratio, tally
 from leastwise.infer.section import section_of
 from leastwise.model.scales import Interval
+from leastwise.render.cells import NOTHING, p_cell
 from leastwise.render.meaning import describe_meaning, partners, steady_step
-from leastwise.render.tables import NOTHING, p_cell
 from leastwise.render.voice import FitVoice, ratio
 from leastwise_prompts import say
 

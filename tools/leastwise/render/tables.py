@@ -3,60 +3,23 @@
 from fractions import Fraction
 from itertools import islice, product
 
-from leastwise.arithmetic.distributions import SMALLEST_P
 from leastwise.arithmetic.exact import mean_of
-from leastwise.document.numbers import Real, number, p_digits, percent
+from leastwise.document.numbers import percent
 from leastwise.document.table import TextTable
-from leastwise.fitting.designed import DesignedFit
 from leastwise.fitting.fitted import Fitted
-from leastwise.fitting.rows import fitted_and_errors
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
-from leastwise.formula.tree import Input, inputs_of
+from leastwise.formula.tree import Input
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.effects import term_tests
 from leastwise.model.scales import PLAIN
 from leastwise.model.terms import Term
-from leastwise.render.voice import FitVoice, factor_name, term_name, voice_of
-from leastwise_prompts import lookup, say
+from leastwise.render.cells import NOTHING, p_cell, shown
+from leastwise.render.coefficient_names import term_names
+from leastwise.render.voice import FitVoice, term_name, voice_of
+from leastwise_prompts import say
 
-NOTHING = "–"
-FLAG = "⚠"
 _MOST_GROUP_ROWS = 200
-
-
-def term_names(fit: Fitted) -> list[str]:
-    """What each coefficient multiplies, or its own name where it has one."""
-    variables, specification = fit.data.x_variables, fit.specification
-    if fit.model.name in lookup("sentences.terms.named") and len(fit.solution) == 2 and not fit.labels:
-        return list(lookup(f"sentences.terms.named.{fit.model.name}"))
-    if fit.terms[0].unknown:
-        names = list(dict.fromkeys(term.unknown for term in fit.terms))
-        groups = [variables[place].level_name(level) for place, levels in fit.labels.items() for level in levels]
-        return [say("sentences.curve.in_group", name=name, group=group) for group in groups for name in names] or names
-    assert isinstance(fit, DesignedFit)
-    names = []
-    for term, whole in fit.design.pieces:
-        levels = {groups.expression: groups.levels[level] for groups, level in whole.levels}
-        parts = [factor_name(factor, variables) for factor in term.powers]
-        for grouping in term.groupings:
-            variable, level = variables[inputs_of(grouping.expression)[0]], levels[grouping.expression]
-            name = grouping.names[int(level) - 1] if grouping.names else variable.level_name(level)
-            parts.append(f"{grouping.label or variable.label} = {name}")
-        names.append(
-            " × ".join(parts) or say(f"sentences.terms.{'multiplier' if specification.multiplies else 'constant'}")
-        )
-    return names
-
-
-def shown(value: Real | None, digits: int = 4) -> str:
-    return NOTHING if value is None else number(value, digits)
-
-
-def p_cell(p: float | None) -> str:
-    if p is None:
-        return NOTHING
-    return p_digits(p) if p > SMALLEST_P else f"< {SMALLEST_P}"
 
 
 def terms_table(fit: Fitted) -> TextTable:
@@ -170,30 +133,6 @@ def full_statistics(analysis: Analysis) -> list[TextTable]:
     fit = analysis.fit
     terms = [terms_table(fit)] if len(set(fit.terms)) < len(fit.terms) else []
     return [coefficient_table(analysis), *terms, statistics_table(analysis)]
-
-
-def row_estimates(fit: Fitted, rows: slice) -> list[list[str]]:
-    """Each row's fitted value and prediction error."""
-    y = voice_of(fit).y
-    fitted, errors = fitted_and_errors(fit, rows)
-    place = y.place(fit.data.y.low)
-    return [
-        [y.estimate_cell(Fraction(f"{f:.15g}")), number(round(Fraction(e), -place), 12)]
-        for f, e in zip(fitted.tolist(), errors.tolist(), strict=True)
-    ]
-
-
-def data_table(analysis: Analysis, most_rows: int) -> TextTable:
-    data, voice = analysis.data, voice_of(analysis.fit)
-    header = [say("sentences.tables.row"), *(a.variable.name for a in [*voice.xs, voice.y])]
-    rows = []
-    for index, estimates in enumerate(row_estimates(analysis.fit, slice(0, most_rows))):
-        row = data.row_number(index)
-        cells = [
-            a.cell(value) for a, value in zip([*voice.xs, voice.y], [*data.case(index), data.y[index]], strict=True)
-        ]
-        rows.append([f"{row} {FLAG}" if row in analysis.flagged_rows else str(row), *cells, *estimates])
-    return TextTable(header + lookup("sentences.tables.estimates"), rows)
 
 
 def report_card(analysis: Analysis) -> TextTable:

@@ -12,7 +12,7 @@ from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.analysis import Analysis
-from leastwise.render import tables
+from leastwise.render import row_tables, tables
 from leastwise.render.amounts import Amounts
 from leastwise.render.figures.teller import source_of
 from leastwise.render.figures.telling import told
@@ -209,7 +209,7 @@ def _derivation(dossier: Dossier) -> list[Item]:
 
 
 def _rows(analysis: Analysis, voice: FitVoice) -> list[Item]:
-    table = side_by_side(tables.data_table(analysis, _MOST_ROWS))
+    table = side_by_side(row_tables.data_table(analysis, _MOST_ROWS))
     return (
         [say("report.first_rows", shown=_MOST_ROWS, n=analysis.data.n), table]
         if analysis.data.n > _MOST_ROWS

@@ -13,7 +13,7 @@ from leastwise.infer.estimates import Estimate
 from leastwise.infer.findings import strongest_first
 from leastwise.progress import advance
 from leastwise.render.amounts import Amounts
-from leastwise.render.tables import term_names
+from leastwise.render.coefficient_names import term_names
 from leastwise.render.voice import FitVoice, voice_of
 from leastwise.report.new_rows import NewRows
 from leastwise_prompts import lookup, reworded, say

@@ -15,11 +15,11 @@ from leastwise.infer.estimates import Estimate
 from leastwise.infer.findings import Finding, strongest_first
 from leastwise.model.choice import Model
 from leastwise.render.amounts import Amounts
+from leastwise.render.coefficient_names import term_names
 from leastwise.render.comparing import describe_comparison
 from leastwise.render.estimates import MOST_IN_SENTENCES, describe_estimates, said_once
 from leastwise.render.lettering import Lettering
 from leastwise.render.prose import describe_fit, describe_rows
-from leastwise.render.tables import term_names
 from leastwise.render.voice import FitVoice, Voice, model_name, term_name, voice_of
 from leastwise.toolbox import results
 from leastwise.toolbox.particulars import particulars

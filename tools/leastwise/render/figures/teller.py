@@ -17,8 +17,8 @@ from leastwise.figures.solver import Worked
 from leastwise.figures.source import Source
 from leastwise.infer.analysis import Analysis
 from leastwise.render.amounts import Amounts
+from leastwise.render.coefficient_names import term_names
 from leastwise.render.lettering import Lettering, letters
-from leastwise.render.tables import term_names
 from leastwise.render.voice import Voice, voice_of
 from leastwise_prompts import lookup, say
 
