@@ -85,8 +85,10 @@ def test_weights_from_the_fitted_y_are_iterated_until_they_agree_with_it(power):
 
 def test_a_new_value_has_the_weight_that_the_rule_gives_it():
     frame = frame_of(5)
-    theirs = smf.wls("y ~ a", frame, weights=frame.a**-2).fit().get_prediction({"a": [8]}, weights=[1 / 64])
-    (estimate,) = leastwise.predict(frame.a, frame.y, 8, weights="1/x^2").estimates
+    theirs = (
+        smf.wls("y ~ a", frame, weights=frame.a**-2).fit().get_prediction(pd.DataFrame({"a": [8]}), weights=[1 / 64])
+    )
+    (estimate,) = leastwise.predict(frame.a, frame.y, 8, weights="1/X^2").estimates
     assert estimate.single_interval == pytest.approx(theirs.conf_int(obs=True)[0], rel=1e-9)
 
 

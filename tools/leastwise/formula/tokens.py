@@ -133,9 +133,8 @@ class _Scanner:
         for spelling, place in self.spellings:
             stop = offset + len(spelling)
             written = self.text[offset:stop]
-            ends_a_name = not _NAME.fullmatch("a" + self.text[stop : stop + 2].removesuffix(".")[:1]) or stop == len(
-                self.text
-            )
+            following = self.text[stop : stop + 2].removesuffix(".")[:1]
+            ends_a_name = stop == len(self.text) or not _NAME.fullmatch("a" + following)
             runs_on = re.match(r"\.[^\W\d]", self.text[stop : stop + 2])
             is_same = written == spelling or (written.lower() == spelling.lower() and self._may_fold(spelling))
             if is_same and ends_a_name and not runs_on and not _NUMBER.fullmatch(written):
@@ -154,6 +153,8 @@ class _Scanner:
             yield Token(kind, name.lower(), start, stop)
         elif name == "c" and self._kinds_before(1) == ["IN"]:
             yield Token("OPEN", "(", start, self.text.find("(", stop) + 1 or stop)  # R's c(1, 2)
+        elif name in ("X", "Y") and not re.search(rf"\b{name.lower()}\b", self.text):
+            yield Token("NAME", name.lower(), start, stop)
         elif self.case_counts and (parts := self._split(name, start)):
             yield from self._as_exponent(parts) if self._follows_power() else parts
         elif self.text[stop : stop + 1] == "(" and len(name) > 2 and (name.islower() or name.isupper()):
