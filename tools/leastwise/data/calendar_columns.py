@@ -42,9 +42,9 @@ _MILLION = 10**6
 _SHORT_DATE = re.compile(r"^(\d\d)[-/.](\d\d)[-/.](\d\d)$")
 
 
-def read_times(cells: Cells, order: DateOrder | None) -> Series:
+def read_times(cells: Cells, order: DateOrder | None, reword: Callable[[str], str] = str) -> Series:
     found, clocks = _days_and_clocks(cells)
-    texts = [unmarked(text) for text in found.texts]
+    texts = [reword(unmarked(text)) for text in found.texts]
     if numbered := _seasons(cells, found, texts) or _counts(cells, found, texts):
         return numbered
     if days := _without_years(cells.name, texts):

@@ -90,6 +90,10 @@ class Cells:
         shapes[rows] = len(self.shape_sorts)
         return replace(self, shapes=shapes, shape_sorts=np.append(self.shape_sorts, np.int8(Sort.BLANK)))
 
+    def with_words_as(self, sort: Sort) -> "Cells":
+        are_words = np.isin(self.shape_sorts, [Sort.WORD, Sort.PHRASE])
+        return replace(self, shape_sorts=np.where(are_words, np.int8(sort), self.shape_sorts))
+
     def alike(self, *sorts: Sort) -> list[Integers]:
         """The rows of each shape of these sorts, in the order in which the shapes first appear."""
         rows = np.flatnonzero(self.holding(*sorts)).astype(np.int32)

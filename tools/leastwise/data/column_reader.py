@@ -9,6 +9,7 @@ from leastwise.data.categories import category_of
 from leastwise.data.cells import Cells, Formats
 from leastwise.data.duration_columns import read_durations
 from leastwise.data.durations import read_duration
+from leastwise.data.month_names import are_months_abroad, in_english, is_month_abroad
 from leastwise.data.number_columns import Numbers
 from leastwise.data.numbers import Mark, read_number
 from leastwise.data.packed_times import as_times
@@ -28,6 +29,8 @@ class ColumnReader:
     @cached_property
     def sort(self) -> Sort:
         """What most cells hold; WORD for a column of text."""
+        if self._names_months_abroad:
+            return Sort.TIME
         cells, counts = self.cells, self.cells.counts
         values = {
             Sort.NUMBER: counts[Sort.NUMBER] + (counts[Sort.PHRASE] if self._counts_one_thing() else 0),
@@ -42,6 +45,12 @@ class ColumnReader:
         if values[sort] < words and (values[sort] < 3 or cells.count_shapes(Sort.WORD, Sort.PHRASE) > 1):
             return Sort.WORD
         return sort if values[sort] and not self._holds_pairs() else Sort.WORD
+
+    @cached_property
+    def _names_months_abroad(self) -> bool:
+        if not is_month_abroad(self.cells.first(Sort.WORD, Sort.PHRASE)):
+            return False
+        return are_months_abroad(self.cells.distinct(Sort.WORD, Sort.PHRASE, Sort.NUMBER, Sort.TIME).texts)
 
     def _counts_one_thing(self) -> bool:
         """5 apples and 7 apples are numbers, but not 5 Elm St and 7 Oak Rd, nor 1st and 2nd beside Crew."""
@@ -88,6 +97,8 @@ class ColumnReader:
                     return self._slashed_days(formats) or as_times(
                         cells, self._numbers.read(formats), formats.date_order
                     )
+                case Sort.TIME if self._names_months_abroad:
+                    return read_times(cells.with_words_as(Sort.TIME), formats.date_order, in_english)
                 case Sort.TIME:
                     return read_times(cells, formats.date_order)
                 case Sort.DURATION:

@@ -17,7 +17,9 @@ _Verdict = Literal["code", "doubt", "value"]
 _NUMBER = re.compile(r"(?<![\w.-])-?\d{1,12}(?:\.\d{1,9})?(?:[eE]\+?\d\d)?(?![\w-]|\.\d)")
 _LIKE_A_CODE = re.compile(r"-|9\.?[789]|888|777|(?:88|77)$")
 _USUAL = frozenset(map(Fraction, lookup("words.missing_codes")))
+_SHORT_CODES = tuple(map(Fraction, (-9, -8, -7, -1)))
 _MOST_CODES = 3
+_FEWEST_FOR_A_GAP = 5
 _FEWEST_OTHERS = 3
 
 
@@ -48,25 +50,42 @@ def without_codes(cells: Cells, series: Series, declared: Collection[Fraction], 
 
 
 def _is_code(series: Series, value: Fraction, declared: Collection[Fraction], choice: MissingCodes | None) -> bool:
-    digits = 4 if value in _USUAL else _nines(value)
-    if value not in declared and (digits < 2 or 0 < value < 99):
-        return False
-    is_this = series.known.matches(value)
-    others = series.known.take(~is_this)
-    if value in declared:
-        return digits > 2 or not others or _stands_apart(value, others)
-    others = _without_other_codes(others, value)
-    if len(others) < _FEWEST_OTHERS:
-        return value < 0 and digits > 2 and (value <= -99 or not others)
-    is_repeated = bool(is_this.sum() > 1)
-    verdict = (_judge_negative if value < 0 else _judge_positive)(value, digits, others, is_repeated)
-    unit = series.variable.unit
-    if verdict != "value" and unit and unit.dimension == "money":  # prices often end in nines
-        verdict = "doubt" if value < 0 else "value"
+    verdict = _judge(series, value, value in declared)
     if verdict == "doubt" and choice is None:
         facts = {"column": series.name, "text": f"{float(value):.12g}"}
         raise AmbiguityError("maybe_code", "missing_codes", ["skip", "keep"], **facts)
     return verdict != "value"
+
+
+def _judge(series: Series, value: Fraction, is_declared: bool) -> _Verdict:
+    digits = 4 if value in _USUAL else _nines(value)
+    if not is_declared and value not in _SHORT_CODES and (digits < 2 or 0 < value < 99):
+        return "value"
+    is_this = series.known.matches(value)
+    others, is_repeated = series.known.take(~is_this), bool(is_this.sum() > 1)
+    if is_declared:
+        return "code" if digits > 2 or not others or _stands_apart(value, others) else "value"
+    if value in _SHORT_CODES:
+        return _judge_short(value, others, is_repeated)
+    others = _without_other_codes(others, value)
+    if len(others) < _FEWEST_OTHERS:
+        return "code" if value < 0 and digits > 2 and (value <= -99 or not others) else "value"
+    verdict = (_judge_negative if value < 0 else _judge_positive)(value, digits, others, is_repeated)
+    unit = series.variable.unit
+    if verdict != "value" and unit and unit.dimension == "money":  # prices often end in nines
+        return "doubt" if value < 0 else "value"
+    return verdict
+
+
+def _judge_short(value: Fraction, others: Column, is_repeated: bool) -> _Verdict:
+    """A survey's −1 or −9 could as well be measured. It is doubted only below a wide gap, with no other negative."""
+    for code in _SHORT_CODES:
+        others = others.take(~others.matches(code)) if others and others.low == code else others
+    levels = others.distinct(_FEWEST_FOR_A_GAP * 2)
+    if len(others) < _FEWEST_FOR_A_GAP or levels < 2 or others.low < 0:
+        return "value"
+    usual_gap = others.span / (levels - 1)
+    return "doubt" if others.low - value > (3 if is_repeated else 6) * usual_gap else "value"
 
 
 def _judge_negative(value: Fraction, digits: int, others: Column, is_repeated: bool) -> _Verdict:
