@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from leastwise.data.text import one_line
 from leastwise.document.parts import Equation
 from leastwise.document.scene import Plot, Scene
+from leastwise.formula.rows_aside import split_filter
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
 from leastwise.problems import LeastwiseError
@@ -43,7 +44,13 @@ def view_of(reply: Reply, conversation: Conversation, last: View | None = None) 
     plot: Plot | None = _comparison(reply) or _plot_if_same(last, reply)
     plot = plot or fit_plot(analysis, _estimates(reply), study.plot)
     figures = say("screen.figures", strength=strength(analysis.fit), n=analysis.data.n)
-    for key, text in (("where", study.where), ("weights", study.model.weights)):
+    where, rows = split_filter(study.where, study.variables)
+    aside = f"{len(rows):,}" if rows else None
+    for key, text in (
+        ("where", where),
+        ("aside", aside),
+        ("weights", study.model.weights),
+    ):
         figures += say(f"screen.{key}", text=one_line(text)) if text else ""
     equation = typeset_equation(voice_of(analysis.fit))
     return View(reply, title, entries, analysis, plot, residual_scene(analysis, study.plot), equation, figures)

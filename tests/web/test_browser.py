@@ -80,6 +80,7 @@ def test_a_guided_study_survives_a_reload(page):
     page.keyboard.type("190\n")
     expect(page.get_by_label("weight (lb), row 3")).to_have_value("190")
     page.get_by_role("button", name="done").click()
+    expect(reply(page).locator(".said")).to_contain_text("done")
     say(page, "what will I weigh at month 40?")
     expect(reply(page).locator(".warning").first).to_contain_text("0 lb is probably impossible")
     page.get_by_label("Your message").fill("half a thought")
@@ -149,6 +150,7 @@ def test_points_are_left_out_and_a_line_is_dragged(page):
     page.mouse.click(*middle(page.locator(".ring")))
     expect(reply(page)).to_contain_text("I left row 3")
     expect_line(page, "9.06")
+    expect(page.locator("#figures")).to_contain_text("5 points, 1 left out")
     page.keyboard.press("Enter")
     expect_line(page, "8.326")
 

@@ -123,6 +123,16 @@ def test_everything_on_the_download_menu_downloads(client):
         assert name.startswith(form.name.partition(".")[0]) and len(content) > 50, form
 
 
+def test_a_plot_that_the_pane_shows_is_not_repeated_in_the_conversation(client):
+    def plots(text):
+        client.say(text)
+        return sum("plot" in part for block in client.last["blocks"] for part in block["parts"])
+
+    assert (plots("/residuals"), client.last["pane"]) == (0, "residuals")
+    client.say("guess the line")
+    assert plots("y = 8x + 50") == 1
+
+
 def test_the_game_lasts_through_guesses_and_gives_way_to_an_answer(client):
     client.say("guess the line", "y = 8x + 50", "what is a residual?")
     assert client.state["side"]["game"]

@@ -34,12 +34,14 @@ def blocks_json(reply: Reply, time_limit: float | None) -> list[Json]:
         blocks = [*blocks[:-1], Block("text", [say("web.goodbye")])]
     if time_limit is not None:
         blocks = [*blocks, Block("unanswered", [say("web.out_of_time", most=time_limit)])]
-    return [_block(block) for block in blocks]
+    plots = [part for block in blocks for part in block.parts if isinstance(part, Scene | Panels)]
+    in_pane = plots[0] if len(plots) == 1 and reply.cues.pane in ("plot", "residuals") else None
+    return [_block(block, in_pane) for block in blocks]
 
 
-def _block(block: Block) -> Json:
+def _block(block: Block, in_pane: Part | None) -> Json:
     options = block.data.get("options") if block.kind == "question" else None
-    parts = [part for part in block.parts if not (options and isinstance(part, TextTable))]
+    parts = [part for part in block.parts if part is not in_pane and not (options and isinstance(part, TextTable))]
     return {"kind": block.kind, "parts": [_part(part) for part in parts], "options": options}
 
 
@@ -65,11 +67,12 @@ def _line(line: Line) -> Markup:
 
 
 def side_json(view: View, game: Game | None) -> Json:
+    has_rivals = isinstance(view.plot, Scene) and len(view.plot.curves) > 1  # and the first need not be the fit
     return {
         "is_blank": view.reply.study.is_blank,
         "plot": view.plot and plot_json(view.plot),
         "residuals": view.residuals and plot_json(view.residuals),
-        "equation": view.equation and part_html(view.equation),
+        "equation": part_html(view.equation) if view.equation and not has_rivals else None,
         "figures": view.figures,
         "game": game and {"plot": plot_json(game.scene), "handles": [float(share) for share in HANDLES]},
         "grid": grid_json(view, 0),

@@ -4,7 +4,7 @@ import { element, isCalm, say, shape } from "./dom.js";
 import { dashesOf, legend, markPath, marksPath, styleClass } from "./marks.js";
 
 const LETTER = 6.8; // pixels across, in a tick's label
-const NARROWEST_PANEL = 190;
+const NARROWEST_PANEL = 160;
 let clips = 0;
 
 // Where shares fall in pixels, inside the room that the axes' labels leave.
@@ -201,9 +201,10 @@ export class Plot {
     const { scenes } = this.#plot;
     const rows = Math.ceil(scenes.length / Math.min(3, Math.max(1, Math.floor(width / NARROWEST_PANEL))));
     const columns = Math.ceil(scenes.length / rows);
-    const panelHeight = rows > 1 ? Math.max(Math.floor(height / rows), 170) : height;
+    // Where they must scroll, the next row peeps out.
+    const panelHeight = Math.floor(Math.max(height / rows, Math.min(170, height * 0.85)));
     this.#canvas.classList.toggle("scrolls", panelHeight * rows > height);
-    const panelWidth = Math.floor(this.#canvas.clientWidth / columns);
+    const panelWidth = Math.floor((this.#canvas.clientWidth - 1) / columns); // which may have been rounded up
     const frames = scenes.map((scene, place) => drawScene(scene, panelWidth, panelHeight, place % columns === 0));
     this.#canvas.replaceChildren(...frames.map((frame) => frame.svg));
     this.onDraw(frames);
