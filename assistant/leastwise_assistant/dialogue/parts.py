@@ -52,6 +52,9 @@ def answer_part(turn: Turn, part: commands.Part, carry_out: Callable[[Turn, Sequ
         turn.blocks.append(
             _under_label(turn, block, part.label) if part.label and block.kind == "unanswered" else block
         )
+    if turn.context.pending and own.study.chosen != turn.study.chosen:  # the question was about other columns
+        turn.do(commands.Unanswered((Tell("unanswered.overtaken"),)))
+        turn.note(pending=None)
     own.note(pending=turn.context.pending or own.context.pending)
     turn.study, turn.context, turn.is_last = own.study, own.context, own.is_last
 
@@ -59,7 +62,8 @@ def answer_part(turn: Turn, part: commands.Part, carry_out: Callable[[Turn, Sequ
 def waits_for_an_answer(turn: Turn, rest: Sequence[Command]) -> bool:
     """Where a part asks before it changes the study, the parts after it are carried out once that is answered."""
     pending = turn.context.pending
-    changes = any(isinstance(deed, commands.Edit | commands.Setting) for deed in deeds((pending,) if pending else ()))
+    ways = pending.readings if isinstance(pending, Choose) else [(pending,) if pending else ()]
+    changes = all(any(isinstance(deed, commands.Edit | commands.Setting) for deed in deeds(way)) for way in ways)
     if not (changes and any(isinstance(command, commands.Part) for command in rest)) or _is_an_offer(pending):
         return False
     match pending:

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from leastwise.document.parts import Notice
 from leastwise.render.voice import model_name
 from leastwise.toolbox.inputs import confidence_of
 from leastwise_assistant import commands
+from leastwise_assistant.blocks import Block
 from leastwise_assistant.dialogue.editing import check_row
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Study
@@ -30,6 +32,12 @@ def _leaving_out(turn: Turn, rows: Sequence[int]) -> str:
     )
 
 
+def _without_a_word_on_gaps(block: Block) -> Block:
+    return replace(
+        block, parts=[part for part in block.parts if not (isinstance(part, Notice) and part.code == "rows_skipped")]
+    )
+
+
 @handler
 def suppose(turn: Turn, command: commands.Suppose) -> None:
     study, actions = replace(turn.study, model=command.model or turn.study.model), []
@@ -45,7 +53,8 @@ def suppose(turn: Turn, command: commands.Suppose) -> None:
         turn.do(commands.Unanswered((commands.Tell("unanswered.whole_case"),)))
         return
     turn.say("supposing", action=listing(actions))
-    turn.blocks += trial.blocks
+    has_own_gaps = not all(turn.study.columns[place].present.all() for place in study.chosen)
+    turn.blocks += trial.blocks if has_own_gaps or not rows else map(_without_a_word_on_gaps, trial.blocks)
     turn.note(homework=trial.context.homework, entering=False)
 
 

@@ -77,7 +77,8 @@ def _read_prose(clause: Clause) -> Reading:
         return amend_story(waiting, read_message(clause))
     if context.homework.known_in(study):
         return read_of_figures(clause)
-    if study.unnamed and study.has_roles and could_be_a_name(text):
+    asks_of_the_rows = study.size and clause.sentence.has("request_form") and clause.sentence.spans
+    if study.unnamed and study.has_roles and could_be_a_name(text) and not asks_of_the_rows:
         return read_names(text, study)
     return read_message(clause)
 

@@ -41,7 +41,7 @@ class Factor(NamedTuple):
 
 
 def factors(term: str) -> list[Factor]:
-    plain = term.replace("**", "^").replace("²", "^2").replace("³", "^3")
+    plain = term.replace("**", "^")
     found = [_factor(text.strip()) for text in re.split("[:*]", plain)]
     if len(found) > 1 and set(found) == {Factor(found[0].predictor)}:
         return [Factor(found[0].predictor, power=len(found))]  # Minitab writes x*x
@@ -51,6 +51,8 @@ def factors(term: str) -> list[Factor]:
 def _factor(text: str) -> Factor:
     if text.startswith("I(") and text.endswith(")"):
         text = text[2:-1]
+    if text.endswith(("²", "³")):  # and not within a name, as in "area (m²)"
+        return Factor(text[:-1].strip(), power=2 if text.endswith("²") else 3)
     if call := _CALL.fullmatch(text):
         return Factor(call["name"], call["function"].lower())
     if raised := _RAISED.fullmatch(text):

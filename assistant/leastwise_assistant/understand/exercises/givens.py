@@ -88,11 +88,9 @@ def _in_sentence(sentence: Sentence) -> Iterator[Stated]:
         if mention.figure == "interval":
             yield from _limits(sentence, mention)
         link = sentence.after(mention.span, "given_as")
-        if (
-            not link
-            or link.span().stop > end
-            or not (places := [p for p in link.numbers() if not sentence.has_at("at_a_level", p)])
-        ):
+        values = [*link.numbers("value"), *link.numbers("bare")] if link else []
+        places = [place for place in values if not sentence.has_at("at_a_level", place)]
+        if not (link and places) or link.span().stop > end:
             continue
         within = [other for other in mentions[at + 1 :] if other.span.meets(link.span())]
         if any(other.figure not in COEFFICIENTS or mention.figure in COEFFICIENTS for other in within):
@@ -146,7 +144,7 @@ def count_in(sentence: Sentence, stated: Sequence[Stated]) -> list[Stated]:
             (place,) = found.numbers()
             quantity, span = own.numbers[place], own.tokens[place].span
             is_countable = not quantity.unit or (quantity.unit.dimension == "time" and found["lead"])
-            is_free = not quantity.moment and not span.lies_in(item.span for item in stated)
+            is_free = not quantity.moment and all(span.stop != item.span.stop for item in stated)
             if is_countable and is_free and quantity.amount.denominator == 1 and 2 < quantity.amount < _EARLIEST_YEAR:
                 return [Stated(Given("n", quantity.amount), span)]
     return []

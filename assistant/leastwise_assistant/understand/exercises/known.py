@@ -51,9 +51,9 @@ def _with_unit(name: str, role: str, stated: Sequence[Stated]) -> str:
     return f"{name} ({units[0]})" if name and "(" not in name and units and find_unit(units[0]) else name
 
 
-def _with_stated(known: Known, text: str) -> tuple[Known, str]:
+def _with_stated(known: Known, text: str, earlier: Known) -> tuple[Known, str]:
     """With the figures that the words state; and the text without them."""
-    study = stand_in(known)
+    study = stand_in(known or earlier)
     sentence = tag(_stem_of(text), study)
     stated = stated_in(sentence, study)
     figures = _figures(known) | {item.given.figure for item in stated}
@@ -96,10 +96,11 @@ def with_figures(text: str, printout: Printout | None, study: Study, context: Co
     known = _with_names(known, rest.replace(GAP, "\n"), equation)
     if equation and not _figures(known) & {"slope", "coefficient"}:
         known = known.updated(Known((*of_equation(equation), *errors), y_scale=equation.scale))
-    known, rest = _with_stated(known, rest)
+    earlier = context.homework.known_in(study)
+    known, rest = _with_stated(known, rest, earlier)
     if not known:
         return ()
-    questions, earlier = questions_in(rest), context.homework.known_in(study)
+    questions = questions_in(rest)
     if not (earlier or printout):
         is_plain = equation or questions.parts or "=" in text or len(known.figures) > 1
         if not (_outweighs_the_data(known, questions, bool(equation)) if study.size else is_plain):

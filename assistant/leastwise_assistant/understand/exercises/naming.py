@@ -77,7 +77,8 @@ def names_in(story: str) -> dict[str, str]:
 
 def subject_of(lead: str) -> str:
     """The name of a list that stands in a sentence: "the fares, in pounds, were …"."""
-    return next((name for name, _ in _Story(lead).names("subject")), "")
+    by_verb = lookup("lexicon.measured_by").get(lead.rpartition(" ")[2])
+    return by_verb or next((name for name, _ in _Story(lead).names("subject")), "")
 
 
 def with_its_meaning(heading: str, story: str) -> str:

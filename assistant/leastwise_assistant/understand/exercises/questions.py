@@ -113,4 +113,6 @@ def questions_in(text: str) -> Questions:
         parts[-1] = parts[-1]._replace(text=parts[-1].text.partition("\n")[0])
     own = [Labelled(part.label, f"{lead} {part.text}".strip()) for part in parts]
     rules = [*opening.rules, *(() if tails.parts else tails.rules)]
-    return replace(opening, parts=[*(opening.parts[:-1] if lead else opening.parts), *own], rules=rules)
+    # A question ahead of the labelled parts only says what they are about.
+    orders = [part for part in (opening.parts[:-1] if lead else opening.parts) if not part.text.endswith("?")]
+    return replace(opening, parts=[*orders, *own], rules=rules)

@@ -5,6 +5,7 @@ from leastwise.formula.tokens import quoted
 from leastwise_assistant.commands import UseColumns
 from leastwise_assistant.commands.terms import Compute, Convert, Stack
 from leastwise_assistant.study import Study
+from leastwise_assistant.understand.frames.figures.mentions import mentions_in
 from leastwise_assistant.understand.frames.frame import Frame, frame
 from leastwise_assistant.understand.frames.wordings import columns_in, first_found
 from leastwise_assistant.understand.spans.clause import Clause
@@ -29,6 +30,8 @@ def from_other_columns(clause: Clause) -> Frame | None:
     is_typed_out = "=" in sentence.quote(sentence.extent)
     if not found or is_typed_out or sentence.numbers or not (order := first_found(sentence, "column_order")):
         return None
+    if any(mention.is_described for mention in mentions_in(sentence)):
+        return None  # "the variable cost per unit" is a slope
     columns = columns_in(found)
     is_for_two = not (found["mean_of"] or found["total_of"])
     if len(columns) < 2 or (is_for_two and len(columns) > 2) or any(study.variable(c).levels for c in columns):

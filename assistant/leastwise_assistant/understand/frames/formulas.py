@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from leastwise.formula.parsing import bound, parse
 from leastwise.formula.tree import Expression, Input, inputs_of, unknowns_of
+from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
-from leastwise_assistant.commands import Tell, Unanswered
+from leastwise_assistant.commands import Tell, Unanswered, UseModel
 from leastwise_assistant.commands.terms import Compute, UseBestWeights, UseFormula, UseWeights
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.frames.frame import Frame, frame
-from leastwise_assistant.understand.frames.models import named_model
+from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
+from leastwise_assistant.understand.frames.models import form_of, named_model
 from leastwise_assistant.understand.frames.wordings import typed_stretch
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span
@@ -67,6 +68,8 @@ def typed_formula(clause: Clause) -> Frame | None:
         left = _parsed(f"0 = {typed[start : sign.start()]}" if sign[0] == "=" else typed[start : sign.start()], study)
         if left and inputs_of(left) and not unknowns_of(left):
             text, claimed = typed[start:stop].strip(), typed_stretch(clause.sentence, start, stop)
+            if (form := form_of(text, study)) and not named_model(clause)[1]:
+                return Frame((UseModel(Model.of(form)),), (claimed,))
             return Frame((UseFormula(text),), (claimed,)) if _is_to_be_fitted(clause, text, right) else None
     if sign[0] == "~":
         return None
@@ -107,8 +110,10 @@ def spoken_column(clause: Clause) -> Frame | None:
     stop = _end_of_arithmetic(clause, lead.end())
     text = _as_arithmetic(written := typed[lead.end() : stop].strip(" :"))
     is_arithmetic = (expression := _parsed(text, clause.study)) and not isinstance(expression, Input)
-    if not (expression and is_arithmetic and inputs_of(expression)) or unknowns_of(expression):
+    if expression and not is_arithmetic:
         return None
+    if not (expression and inputs_of(expression)) or unknowns_of(expression):
+        return cannot("computing.unclear", clause.sentence.extent) if lead["new"] else None
     return Frame((Compute(written, text),), (typed_stretch(clause.sentence, first, stop),))
 
 

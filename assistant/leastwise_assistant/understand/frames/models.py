@@ -6,7 +6,7 @@ from dataclasses import replace
 from leastwise.model.choice import FAMILIES, TYPED, Family, Model
 from leastwise_assistant.commands import UseModel
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.frames.frame import Frame, binder
+from leastwise_assistant.understand.frames.frame import Frame, binder, frame
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
@@ -83,6 +83,15 @@ def bind_model(clause: Clause, parse: Parse) -> Frame | None:
     if model is None and clause.sentence.has("the_plain_line") and not clause.sentence.of_kind("model", "fitting"):
         model = Model.of("linear")
     return Frame((UseModel(model),), claimed) if model else None
+
+
+@frame(yields_to=("comparison", "derive", "define", "plot", "ask", "best_model", "columns", "model", "fit"))
+def an_order_to_fit(clause: Clause) -> Frame | None:
+    model, claimed = named_model(clause)
+    is_ordered = any(clause.sentence.before(span, "fitting_order") for span in claimed) or clause.sentence.has(
+        "fitting_verb"
+    )
+    return Frame((UseModel(model),), claimed) if model and is_ordered and not clause.sentence.numbers else None
 
 
 @binder("best_model")

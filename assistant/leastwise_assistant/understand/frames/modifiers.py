@@ -9,11 +9,13 @@ from leastwise_assistant.understand.frames.frame import Modifier, modifier
 from leastwise_assistant.understand.frames.models import named_model
 from leastwise_assistant.understand.frames.selection import compared_rows, named_rows
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.quantities import Quantity
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_prompts import lookup
 
 _MOST_DIGITS = 15
+_LOWEST_BARE_LEVEL = 80  # percent
 
 
 def _widened(sentence: Sentence, span: Span, lead: str, tail: str) -> Span:
@@ -49,11 +51,19 @@ def rounded(clause: Clause) -> Modifier | None:
     return Modifier(Rounded((), rounding), tuple(with_its_words(sentence, term) for term in terms))
 
 
+def _can_only_be_a_level(clause: Clause, quantity: Quantity) -> bool:
+    """The 90% of "the prediction interval at 30, 90%", where no column is a percentage."""
+    is_a_high_share = quantity.unit == find_unit("%") and quantity.amount >= _LOWEST_BARE_LEVEL
+    has_shares = any(variable.is_percentage for variable in clause.study.variables)
+    return is_a_high_share and not has_shares and clause.sentence.has("of_an_interval")
+
+
 def stated_level(clause: Clause) -> tuple[Fraction, Span] | None:
     """ "90% confidence", "at the 5% level" and "α = 0.05" each give the confidence, as a share."""
     sentence = clause.sentence
     for place, quantity in sentence.numbers.items():
-        if sentence.has_at("at_a_level", place) and quantity.unit in (None, find_unit("%")):
+        is_named = sentence.has_at("at_a_level", place) and quantity.unit in (None, find_unit("%"))
+        if is_named or _can_only_be_a_level(clause, quantity):
             share = quantity.amount / 100 if quantity.unit or quantity.amount >= 1 else quantity.amount
             if 0 < share < 1:
                 span = _widened(sentence, sentence.tokens[place].span, "before_a_level", "after_a_level")

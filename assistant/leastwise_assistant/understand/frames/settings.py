@@ -58,4 +58,7 @@ def bind_confidence(clause: Clause, parse: Parse) -> Frame | None:
     level, rejected = sentence.numbers[place], sentence.numbers.keys() - wanted
     if level.amount > 100 and not level.unit:
         return None
-    return Frame((SetConfidence(level.amount),), sentence.spans_at([place, *rejected]))
+    is_one_percent = level.amount == 1 and level.unit  # which is α, and not a share of all
+    return Frame(
+        (SetConfidence(Fraction(99) if is_one_percent else level.amount),), sentence.spans_at([place, *rejected])
+    )

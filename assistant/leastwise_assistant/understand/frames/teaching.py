@@ -5,6 +5,7 @@ from typing import cast
 
 from leastwise.render.lettering import Lettering
 from leastwise_assistant.commands import Define, Derive, SetLettering
+from leastwise_assistant.understand.frames.figures.mentions import mentions_in
 from leastwise_assistant.understand.frames.figures.working import figures_named, meaning, working_of
 from leastwise_assistant.understand.frames.frame import Frame, binder
 from leastwise_assistant.understand.frames.models import named_model
@@ -36,7 +37,7 @@ def _glossary_terms(sentence: Sentence) -> list[tuple[str, Span]]:
 def bind_define(clause: Clause, parse: Parse) -> Frame | None:
     """The longest term, and any other that the lexicon knows as a term of the field."""
     sentence = clause.sentence
-    if sentence.has("an_order_to_find"):
+    if sentence.has("an_order_to_find") or any(mention.is_described for mention in mentions_in(sentence)):
         return None
     if any(mention.span.kind == "figure" for mention in figures_named(sentence)):
         return meaning(clause)
@@ -50,7 +51,8 @@ def bind_define(clause: Clause, parse: Parse) -> Frame | None:
 
 @binder("derive")
 def bind_derive(clause: Clause, parse: Parse) -> Frame | None:
-    if figures_named(clause.sentence) and not clause.sentence.has("about_the_working"):
+    is_of_a_figure = figures_named(clause.sentence) or any(t.value == "slope" for t in clause.sentence.of_kind("hint"))
+    if is_of_a_figure and not clause.sentence.has("about_the_working"):
         return None
     if working := working_of(clause, in_full=True):
         return working

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from leastwise.data.text import one_line
 from leastwise.model.choice import FAMILIES
-from leastwise_assistant.commands import Command, Edit, Reading, Tell, Unanswered, deeds
+from leastwise_assistant.commands import Ask, Command, Edit, Reading, Tell, Unanswered, deeds
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.frames.models import form_of
 from leastwise_assistant.understand.gate.restrictions import restrictions
@@ -50,6 +50,14 @@ def _is_given(clause: Clause, span: Span) -> bool:
     return not {span.kind, f"{span.kind}.{span.value}"}.isdisjoint(lookup("lexicon.idle"))
 
 
+def _asks_for_the_equation(clause: Clause, span: Span, commands: Reading) -> bool:
+    """Beside an estimate the equation is mostly the means, but it can be the thing asked for."""
+    sentence = clause.sentence
+    is_object = sentence.before(span, "as_an_object") and not sentence.after(span, "as_a_subject")
+    is_estimate = any(isinstance(command, Ask) for command in commands)
+    return span.value == "equation" and is_estimate and bool(is_object) and not sentence.after(span, "at_some_value")
+
+
 def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
     sentence, is_edit = clause.sentence, any(isinstance(command, Edit) for command in deeds(frame.reading))
     place, is_background = sentence.places_of(span)[0], clause.is_background(span, frame.claimed)
@@ -84,7 +92,8 @@ def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
     accounted = [span for span in sentence.spans if any(is_shown_by(span, command) for command in commands)]
     used = [*frame.claimed, *accounted]
     for span in sentence.spans:
-        if not (span.lies_in(used) or _is_given(clause, span) or _is_excused(clause, span, frame)):
+        is_given = _is_given(clause, span) and not _asks_for_the_equation(clause, span, commands)
+        if not (span.lies_in(used) or is_given or _is_excused(clause, span, frame)):
             yield Unused(span, _reason(span))
     if commands and not any(is_shown_by(sentence.extent, command) for command in commands):
         yield from (Unused(span, reason) for span, reason in restrictions(clause, frame))

@@ -1,12 +1,12 @@
 """One clause as one frame with its modifiers: act on a reading that is sure, and ask about one that is not."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import (
-    Ask,
     Choose,
     Confirm,
     Question,
@@ -22,7 +22,15 @@ from leastwise_assistant.understand.frames.frame import BINDERS, MODIFIERS, NAME
 from leastwise_assistant.understand.gate.accounting import Unused, checked, owned_up, unused
 from leastwise_assistant.understand.gate.restrictions import has_strange_words
 from leastwise_assistant.understand.ranking.scoring import candidates
-from leastwise_assistant.understand.reading.options import Option, changes_nothing, edits, leads, offers_of, ranked
+from leastwise_assistant.understand.reading.options import (
+    Option,
+    bind,
+    changes_nothing,
+    edits,
+    leads,
+    offers_of,
+    ranked,
+)
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.text.patterns import compiled, pattern
 from leastwise_assistant.understand.text.words import general_words, vocabulary
@@ -30,6 +38,7 @@ from leastwise_prompts import lookup
 
 # Chances. They only choose among frames; whether a frame answers the whole question is for the gate to say.
 _WORTH_OFFERING, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_SHOW, _ENOUGH_TO_ACT = 0.04, 0.4, 0.55, 0.87
+_NO_PLAIN_ESTIMATE = ("refusal", "musing", "asks_a_change", "orders_an_edit")
 _CLEAR_EVIDENCE = 2.5  # more for one column than for the other
 
 
@@ -89,26 +98,28 @@ def _is_a_stab(clause: Clause, option: Option) -> bool:
     return bool(asking) and not any(compiled(cue).search(view) for cue in cues for view in views)
 
 
-def _settled_direction(clause: Clause, meant: list[Option]) -> Frame | None:
-    """Where the weights doubt only which way round an estimate goes, the evidence on its number may leave no doubt."""
-    ways = {c.questions[0].given: o for o in meant[1::-1] for c in o.frame.reading if isinstance(c, Ask)}
-    if len(ways) < 2 or len(clause.stated) != 1 or sum(option.chance for option in meant[:2]) < _ENOUGH_TO_ACT:
+def _plain_estimate(clause: Clause) -> Outcome | None:
+    """Whatever the weights doubt, a question whose one number is clearly one column's asks for an estimate."""
+    sentence, study = clause.sentence, clause.study
+    is_plain = sentence.has("asks_for_an_estimate") and not any(map(sentence.has, _NO_PLAIN_ESTIMATE))
+    if not is_plain or len(clause.stated) != 1 or len(study.chosen) != 2 or not study.has_roles:
         return None
-    ((_, candidates),) = clause.stated.items()
-    if len(candidates) != 2 or not _may_act(clause, meant[0]):
-        return None
-    totals = {clause.side(column): candidate.evidence.total for column, candidate in candidates.items()}
+    ((place, columns),) = clause.stated.items()
+    x, y = (columns[c].evidence.total if c in columns else -math.inf for c in study.chosen)
     # With no rows to hold a number against, a question is a prediction unless it says otherwise.
-    lead = totals.get("x", 0) - totals.get("y", 0) + (0 if clause.study.size else 2 * _CLEAR_EVIDENCE)
-    return ways["x" if lead > 0 else "y"].frame if abs(lead) >= _CLEAR_EVIDENCE else None
+    lead = x - y + (0 if study.size else 2 * _CLEAR_EVIDENCE)
+    if not abs(lead) >= _CLEAR_EVIDENCE:
+        return None
+    use = (place, study.chosen[0 if lead > 0 else 1])
+    parses = (p for p in candidates(clause, ["ask"]) if [(own.place, own.column) for own in p.uses] == [use])
+    frame = next((bind(clause, parse) for parse in parses), None)
+    return outcome if frame and deeds(frame.reading) and not (outcome := _gated(clause, frame)).left else None
 
 
 def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
     best = meant[0]
     if changes_nothing(best.frame.reading):
         return best.frame if best.chance > _ENOUGH_TO_SHOW and not _is_a_stab(clause, best) else None
-    if settled := _settled_direction(clause, meant):
-        return settled
     if best.chance > _ENOUGH_TO_ACT and _may_act(clause, best):
         return best.frame
     if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant)):
@@ -139,6 +150,8 @@ def _by_weights(clause: Clause, options: list[Option]) -> Outcome:
     meant = [option for option in options if option.intent != "chat" and option.chance > _WORTH_OFFERING]
     if meant and meant[0].chance > idle and (frame := _likeliest(clause, meant)):
         return _gated(clause, frame)
+    if plain := _plain_estimate(clause):
+        return plain
     left = unused(clause, meant[0].frame if meant else Frame(()))
     declined = [item for item in left if item.is_asked_for]
     if declined and clause.addressed and not clause.sentence.has("refusal"):

@@ -59,7 +59,7 @@ class _Message:
         is_added = self.clause.sentence.before(piece.extent, "and_then") and not piece.has("remark")
         is_an_edit = piece.rows and piece.numbers and piece.has("edit_words")
         is_plain = self.clause.is_addressed(piece.extent) or piece.has("refusal")
-        return bool(is_plain or is_an_edit or (is_added and not piece.numbers))
+        return bool(is_plain or is_an_edit or (is_added and (not piece.numbers or piece.has("a_prediction"))))
 
     def _only_modifiers(self, piece: Sentence) -> list[Modifier]:
         """ "Using the first six rows, …" holds for every question beside it."""
@@ -67,7 +67,8 @@ class _Message:
         rest = piece.without([span for modifier in found for span in modifier.claimed])
         is_an_order = piece.has("an_order") or not (piece.has("a_means") or piece.has("instead"))
         chooses_a_model = is_an_order and piece.of_kind("model", "fitting")
-        return found if pattern("nothing_more").fullmatch(rest.tagged) and not chooses_a_model else []
+        is_lasting = chooses_a_model or piece.has("lasting_order")
+        return found if pattern("nothing_more").fullmatch(rest.tagged) and not is_lasting else []
 
     def _words(self, start: int, stop: int) -> Sentence:
         whole = self.clause.sentence
@@ -95,7 +96,7 @@ class _Message:
         if self._has_values(frame) and not any(self.pieces[place].has("request_form") for place in used):
             # Its values came from a statement, so the words that ask for it are elsewhere.
             form = "edit_words" if edits(frame.reading) else "asks_for_a_value"
-            own = next((head for head in others if self.pieces[head].has(form)), None)
+            own = next((h for h in others if self.pieces[h].has(form) and not self._is_about_something_else(h)), None)
             others = [head for head in others if head != own]
         is_alone = len(others) == 1 and not used
         lost = [head for head in others if not is_alone and self._is_another_request(head, frame)]
@@ -111,6 +112,12 @@ class _Message:
     def _has_values(self, frame: Frame) -> bool:
         return any(span.lies_in(frame.claimed) for span in self.clause.sentence.of_kind("number", "row"))
 
+    def _is_about_something_else(self, head: int) -> bool:
+        """ "…, and who made the standards?"."""
+        piece = self.pieces[head]
+        is_joined_on = self.clause.sentence.before(piece.extent, "and_then") and not piece.has("a_statement")
+        return bool(is_joined_on) and piece.has("a_new_question") and has_strange_words(self.clause, piece)
+
     def _is_another_request(self, head: int, frame: Frame) -> bool:
         piece, done = self.pieces[head], deeds(frame.reading)
         if piece.has("refusal"):
@@ -119,8 +126,8 @@ class _Message:
             return False
         alone = self.read(head, head + 1)
         is_joined_on = bool(self.clause.sentence.before(piece.extent, "and_then"))
-        if is_joined_on and not alone.is_sure and piece.has("a_new_question") and has_strange_words(self.clause, piece):
-            return not piece.has("a_statement")
+        if not alone.is_sure and self._is_about_something_else(head):
+            return True
         is_other = any(command not in done for command in deeds(alone.frame.reading))
         if piece.has("request_form"):
             # An order that is not understood is owned up to, unless it may be this same request.
@@ -134,7 +141,15 @@ class _Message:
     def cost(self, start: int, stop: int) -> float:
         outcome = self.read(start, stop)
         lost, is_idle = self.lost(start, stop), not outcome.is_sure
-        return len(outcome.left) + len(lost) + (_WITHHELD if outcome.is_withheld or is_idle else 0)
+        # "Keep only these rows, then predict" is not for one answer alone.
+        lasting = [piece.extent for piece in self.pieces[start:stop] if piece.has("lasting_order")]
+        cut_short = any(span.meets(own) for span in lasting for each in outcome.modifiers for own in each.claimed)
+        return (
+            len(outcome.left)
+            + len(lost)
+            + (1 if cut_short else 0)
+            + (_WITHHELD if outcome.is_withheld or is_idle else 0)
+        )
 
     def can_stand(self, start: int, stop: int) -> bool:
         if not any(start <= head < stop for head in self.heads) or self.pieces[start].has("points_back"):

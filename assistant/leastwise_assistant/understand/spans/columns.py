@@ -31,7 +31,9 @@ class Names:
     def whole(self, words: list[str], place: int) -> tuple[list[Token], int] | None:
         for phrase in sorted(self.phrases, key=len, reverse=True):
             is_a_number = len(phrase) == 1 and phrase[0].isdigit()
-            if phrase and tuple(words[place : place + len(phrase)]) == phrase and not is_a_number:
+            said = tuple(words[place : place + len(phrase)])
+            is_plural = len(phrase) > 1 and said == (*phrase[:-1], f"{phrase[-1]}s")
+            if phrase and (said == phrase or is_plural) and not is_a_number:
                 return [Token(" ".join(phrase), column=self.phrases[phrase])], place + len(phrase)
         return None
 
@@ -42,7 +44,8 @@ class Names:
 
     def include(self, words: Sequence[str], term: Span) -> bool:
         """Whether a term is part of a name, as in a study of "power" or of "mean depth"."""
-        is_initial = term.length == 1 and self.symbol(list(words), term.start)
+        is_a_letter = len(words[term.start]) == 1 and words[term.start] in dict(self.words)  # T, in "period T"
+        is_initial = term.length == 1 and (is_a_letter or self.symbol(list(words), term.start))
         return bool(is_initial) or any(
             tuple(words[start : start + len(phrase)]) == phrase
             for phrase in self.phrases
@@ -79,6 +82,9 @@ class Names:
             if columns := {place for known, place in self.words if matches(word, known)}:
                 chosen = columns & set(self.study.chosen) or columns
                 return chosen.pop() if len(chosen) == 1 else None
+        kinds = [p for p in self.study.chosen if (own := self.study.variable(p).unit) and own.dimension == word]
+        if len(kinds) == 1 and word != "time":  # "temperature", for a column in °C
+            return kinds[0]
         unit = find_unit(word) if len(word) > 1 else None
         measured = [
             p

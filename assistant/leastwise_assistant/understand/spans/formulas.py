@@ -44,10 +44,11 @@ def _goes_on(piece: str, is_joined: bool, touches: bool, step: int) -> bool:
 
 def _kind(left: str, sign: str, right: Pieces, study: Study) -> str | None:
     labels = {study.variable(place).label.lower() for place in range(len(study.columns))}
+    words = {*labels, *(word for label in labels for word in label.split())}
     if sign == "~":
         return "formula" if left and not right[0][0][0].isdigit() else None
     names = [piece[0] for piece in right if any(map(str.isalpha, piece[0]))]
-    if sign == "=" and names and (len(right) > 1 or names[0].endswith("x")) and {"y", *labels} & _names_in(left):
+    if sign == "=" and names and (len(right) > 1 or names[0].endswith("x")) and {"y", "ŷ", *words} & _names_in(left):
         return "formula"
     return "filter" if left.strip("`").lower() in {*labels, "row", "x", "y"} else None
 

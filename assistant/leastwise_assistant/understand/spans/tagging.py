@@ -43,7 +43,11 @@ def tag(text: str, study: Study) -> Sentence:
     tokens = _tokens(list(wording.words), moments, [t for t in terms if t.kind not in ("hint", "topic")], names)
     # The "s" of "5 s" is a unit, and no figure.
     terms = [term for term in terms if not term.lies_in(token.span for token in tokens if token.span.kind != "words")]
-    return Sentence(tokens, wording, [*terms, *find_levels(wording, study), *find_formulas(wording, study)])
+    # Nor is the t of "y = ae^(bt)".
+    typed = list(find_formulas(wording, study))
+    formulas = [span for span in typed if span.kind == "formula"]
+    terms = [term for term in terms if term.kind != "figure" or not term.lies_in(formulas)]
+    return Sentence(tokens, wording, [*terms, *find_levels(wording, study), *typed])
 
 
 def _tokens(words: list[str], moments: dict[int, Moment], terms: list[Span], names: Names) -> list[Token]:

@@ -9,9 +9,10 @@ from leastwise_prompts import lookup
 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
 _SERIES: list[Sequence[str]] = [ascii_lowercase[:23], _ROMAN, [str(count) for count in range(1, 100)]]
+# "7.1 Find…", and "Part 2" on a line of its own, need no closing mark.
 _LABEL = re.compile(
     r"(?<!\S)(?P<lead>(?:part|question|q) ?|(?P<number>^\d\d?\.))?(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)"
-    r"(?P<close>[)\].:]|(?(number)(?= +(?-i:[A-Z][a-z]+) \w)|$^))(?=\s)",  # "7.1 Find…" needs no closing mark
+    r"(?P<close>[)\].:]|(?(number)(?= +(?-i:[A-Z][a-z]+) \w)|(?(lead)(?= *$)|$^)))(?=\s)",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -42,7 +43,7 @@ def _could_label(found: re.Match[str]) -> bool:
     before = found.string[: found.start()].rstrip(" \t")
     starts_afresh = not before or before[-1] in "\n.?!:;)]"
     if found["open"]:
-        return found["close"] in ")]"
+        return found["close"] in (")", "]")
     is_in_brackets = before[-40:].count("(") > before[-40:].count(")")
     return starts_afresh or (found["close"] == ")" and not is_in_brackets)
 

@@ -10,7 +10,7 @@ from leastwise_assistant.understand.frames.frame import Frame, frame
 from leastwise_assistant.understand.frames.models import named_model
 from leastwise_assistant.understand.spans.clause import Clause
 
-_OTHER_USES = ("define", "derive", "lettering", "export", "formula", "plot", "rename", "limit", "guess", "quiz")
+_OTHER_USES = ("define", "derive", "export", "formula", "plot", "rename", "limit", "guess", "quiz")
 _CHANGES = ("add", "change", "remove", "adjust", "remove_beyond", "keep_only", "confidence", "best_model")
 _TABLES = {"anova", "coefficients", "sums", "sums_of_squares"}
 
@@ -26,6 +26,12 @@ def which_roles(clause: Clause) -> Frame | None:
     """ "Which is the explanatory variable?"."""
     found = clause.sentence.find("which_roles") if clause.sentence.has("asks_of_the_roles") else []
     return Frame((NameRoles(),), (found[0].span(),)) if found and clause.study.has_roles else None
+
+
+@frame(yields_to=("comparison", "best_model", "define", "residuals", "remove", "without", "chat"))
+def trust_in_general(clause: Clause) -> Frame | None:
+    found = clause.sentence.find("asks_about_trust") if clause.study.size and not clause.sentence.numbers else []
+    return Frame((Show("trust"),), (found[0].span(),)) if found and not clause.sentence.has("the_estimate") else None
 
 
 @frame(yields_to=("define",))
@@ -57,6 +63,8 @@ def _is_another_request(asking: Asking, requests: Sequence[Request]) -> bool:
         return True  # by their names, it asks for the roles to be exchanged
     if requests == [Request("equation")] and len(asking.asked) == 1 and sentence.has("fitting_verb"):
         return not asking.clause.context.subject  # outside an exercise, "fit a line" asks to be told all about it
+    if "odds_ratio" in figures and (sentence.numbers or sentence.of_kind("level")):
+        return True
     wants_them_all = sentence.has("the_whole_table") and _TABLES.isdisjoint(figures)
     return wants_them_all or sentence.has("about_letters")
 

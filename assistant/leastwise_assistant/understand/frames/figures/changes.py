@@ -11,7 +11,7 @@ from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.span import Span
 
 _EARLIEST_YEAR = 1500
-_OF_A_CHANGE = ("slope", "change", "change_interval", "percent_change", "x_change", "odds_ratio")
+_OF_A_CHANGE = ("slope", "change", "change_interval", "percent_change", "x_change")
 
 
 def predictor_name(clause: Clause, column: int) -> str:
@@ -52,6 +52,8 @@ def _by_a_step(slots: Slots, found: Found) -> Request | None:
     rest = clause.sentence.without([found.span()])
     is_a_rate = rest.has("asks_a_rate") and clause.sentence.before(clause.sentence.tokens[place].span, "for_each")
     is_asked = is_a_rate or rest.has("asks_a_change") or any(t.value in _OF_A_CHANGE for t in rest.of_kind("figure"))
+    if found["span"] and not (rest.has("asks_by_how_much") and clause.sentence.numbers[place].unit):
+        return None  # "in 5 years" mostly says when
     if not is_asked or (column := _moved_column(clause, place)) is None:
         return None
     if column == clause.study.y and not rest.has("asks_how_much_more"):

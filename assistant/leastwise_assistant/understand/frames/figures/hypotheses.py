@@ -5,11 +5,13 @@ from typing import cast
 
 from leastwise.figures.request import Tail
 from leastwise_assistant.understand.frames.figures.slots import Slots
+from leastwise_assistant.understand.frames.relative import with_comparatives
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Sentence
 from leastwise_assistant.understand.spans.span import Span
 
 _LARGEST_ALPHA = Fraction(20)  # percent
+_ONE_SIDED = ("a_sign", "whether_it_moves", "more_goes_with")
 _SIGNED = ("slope", "coefficient", "r", "t", "s_xy", "direction")
 _OPPOSITE: dict[Tail, Tail] = {"less": "greater", "greater": "less", "two": "two"}
 # "At least 2" is what H₀ says, so the alternative lies the other way.
@@ -95,7 +97,7 @@ def read_hypotheses(slots: Slots) -> tuple[Fraction, Tail]:
         return null, cast(Tail, min(map(str, sides)))
     if tail := _stated_tail(sentence, is_a_loss):
         return null, tail
-    words = [] if null else [*sentence.find("a_sign"), *sentence.find("whether_it_moves")]
+    words = [] if null else [found for name in _ONE_SIDED for found in with_comparatives(sentence).find(name)]
     words += sentence.find("a_direction") if named and not null else []
     if words:
         return null, _tail_of(words[0])

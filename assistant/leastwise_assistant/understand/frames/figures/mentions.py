@@ -97,6 +97,13 @@ def _is_setting(mention: Mention, sentence: Sentence, others: Sequence[Mention])
         return not (is_object or (is_listed and not sentence.after(mention.span, "as_a_subject")))
     if sentence.before(mention.span, "as_a_means"):
         return bool(others)
+    if mention.figure == "residual" and sentence.after(mention.span, "stated_after"):
+        return any(other.figure == "observed" for other in others)
+    for other in (other for other in others if other.span.stop < mention.span.start):
+        # "How many degrees of freedom does the residual have?"
+        between = sentence.only(sentence.places_of(Span("words", other.span.stop, mention.span.start)))
+        if mention.figure in lookup("lexicon.about").get(other.figure, ()) and not between.has("in_a_list"):
+            return True
     following = next((other for other in others if other.span.start == mention.span.stop), None)
     if following and mention.figure in (*COEFFICIENTS, *lookup("lexicon.about").get(following.figure, ())):
         return "coefficient" in takes(following.figure)  # "the slope's p-value"

@@ -84,7 +84,9 @@ class Asking:
         """ "The slope per decade" and "an interval for the change" are each one request."""
         if not self.change:
             return
-        same = [mention for mention in self.asked if mention.figure in ("slope", "change", "x_change", "fitted")]
+        same = [
+            mention for mention in self.asked if mention.figure in ("slope", "change", "x_change", "fitted", "mean")
+        ]
         own = Mention(self.change.figure, self.slots.claimed[-1], is_described=True)
         self._move(same, self.asked, self.setting)
         self.slots.claimed += [mention.span for mention in same]

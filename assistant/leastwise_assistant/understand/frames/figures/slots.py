@@ -125,8 +125,8 @@ class Slots:
         """The −3 of "a residual of −3"."""
         if not (found := self.clause.sentence.after(span, "stated_after")):
             return None
-        self.claimed.append(found.span())
-        return self.clause.sentence.numbers[found.numbers()[0]].amount
+        self.claimed += self.clause.sentence.spans_at(found.numbers()[-1:])
+        return self.clause.sentence.numbers[found.numbers()[-1]].amount
 
     def recoding(self) -> Recoding | None:
         """ "Years since 2015", "t = 0 in 2010", "u = (x − 100)/20", "if x were measured in minutes"."""
