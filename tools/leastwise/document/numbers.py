@@ -23,7 +23,7 @@ def order_of(value: Real) -> int:
     if not size:
         return 0
     guess = math.floor(math.log10(size.numerator) - math.log10(size.denominator) + 1e-9)
-    return guess - (size < Fraction(10) ** guess)
+    return guess - 1 if size < Fraction(10) ** guess else guess
 
 
 def round_to(value: Real, place: int) -> Fraction:

@@ -19,8 +19,8 @@ from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
 from leastwise.problems import LeastwiseError
 from leastwise.progress import advance
+from leastwise.render.cells import NOTHING
 from leastwise.render.estimates import describe_estimates
-from leastwise.render.tables import NOTHING
 from leastwise.render.voice import voice_of
 from leastwise_prompts import listing, say
 
