@@ -1,6 +1,6 @@
 """How often the 95% intervals hold their target, and how often each check cries wolf on clean data.
 
-uv run benchmarks/simulation.py [--sets N] [SCENE...]
+uv run benchmarks/simulation.py [--sets N] [--jobs N] [SCENE...]
 """
 
 import argparse
@@ -103,6 +103,9 @@ SCENES = {
         ahead=3,
         cover=(0.88, 0.96),
     ),
+    "linear, wide y": Scene(
+        "linear", lambda x: 3 * x + 2, noisy(0.5), lambda n, _: [np.round(np.geomspace(1, 5000, n), 2)], (12, 20, 30)
+    ),
 }
 
 
@@ -155,9 +158,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*", metavar="SCENE", help=f"of: {'; '.join(SCENES)}")
     parser.add_argument("--sets", type=int, default=500, help="data sets for each scene and size")
+    parser.add_argument("--jobs", type=int, help="processes; by default, one for each core")
     options = parser.parse_args()
     held = True
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(options.jobs) as pool:
         for name in options.scenes or SCENES:
             counts = list(pool.map(simulate, [(name, n, options.sets) for n in SCENES[name].sizes]))
             tried, found = (sum(side, Counter()) for side in zip(*counts, strict=True))

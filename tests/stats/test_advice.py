@@ -84,7 +84,7 @@ def test_advice_never_goes_round_in_a_circle():
     best = compared(x, y)["recommended"]
     assert "compare the models" in message(leastwise.fit(x, y), "curved")
     again = compared(x, y, model=best)
-    assert (again["recommended"], "none does better" in again["summary"]) == (best, True)
+    assert (again["recommended"], "none does clearly better" in again["summary"]) == (best, True)
     assert "none fits well" in message(leastwise.fit(x, y, model=best), "curved")
 
 
@@ -126,3 +126,61 @@ def test_a_clean_bill_says_what_was_checked_and_what_could_not_be():
     verdict = describe_trust(analyse(X, Y))
     assert "no sign of stray points, a missed curve or one point in charge" in verdict
     assert "too few rows to check for uneven scatter" in verdict
+
+
+def test_a_line_across_many_sizes_blames_the_shape_and_not_the_giants():
+    x = np.round(np.append(np.geomspace(0.02, 5000, 22), [9400, 11_700, 87_000]), 3)
+    y = np.round(np.append(8 * x[:22] ** 0.75 * np.exp(noise(22, 1) / 2), [70, 50, 154]), 3)  # mammals and dinosaurs
+    result = leastwise.fit(x, y)
+    assert "such different sizes" in message(result, "curved")
+    assert "says little" not in message(result, "weak_correlation")
+
+
+def test_a_flat_line_through_a_parabola_does_not_deny_the_link():
+    x = np.arange(-10, 11)
+    result = leastwise.fit(x, np.round(x**2 + noise(21), 1))
+    assert "misses the pattern" in message(result, "weak_correlation")
+    assert "misses their pattern" in message(result, "not_significant")
+
+
+def test_runs_that_a_bend_hides_are_not_said_not_to_apply():
+    x = np.arange(20)
+    assert analyse(x, np.round(x**2 + noise(20), 1)).checks[-1].why_not == "behind_bend"
+
+
+def test_weights_that_would_leave_the_scatter_as_it_is_are_not_offered():
+    years = np.arange(1950, 2010)
+    y = np.round(500 + noise(60) * np.geomspace(1, 40, 60), 1)
+    assert "Weighting" not in message(leastwise.fit(years, y), "uneven_spread")
+
+
+def test_a_decay_whose_scatter_shrinks_with_it_is_weighted_by_y():
+    x = np.repeat(np.arange(1, 11), 6)
+    y = np.round((1 + 30 * np.exp(-x / 2)) * (1 + noise(60) / 8), 2)
+    assert "by 1/y^2" in message(leastwise.fit(x, y, model="plateau"), "uneven_spread")
+    assert not {"outlier"} & codes(leastwise.fit(x, y))
+
+
+def test_a_curve_that_follows_the_shape_beats_one_that_predicts_a_little_better():
+    engel = sm.datasets.engel.load_pandas().data.round(2)
+    result = compared(engel.income, engel.foodexp)
+    assert (result["candidates"][0]["model"], result["recommended"]) == ("michaelis_menten", "power")
+    assert "does not follow their shape" in result["summary"]
+
+
+def test_a_fixed_unknown_that_spoils_the_fit_is_to_be_freed():
+    x = np.arange(16)
+    y = np.round(22 + 68 * np.exp(-x / 4) + noise(16) / 3, 1)
+    assert "plateau left free" in message(leastwise.fit(x, y, model="plateau", fixed={"plateau": 10}), "curved")
+
+
+@pytest.mark.parametrize("gap", [0, 30])
+def test_a_curve_for_each_group_is_offered_where_they_differ(gap):
+    x, group = np.tile([1, 2, 4, 8, 16, 32], 2), np.repeat([0, 1], 6)
+    table = {"x": x, "batch": np.array(["a", "b"])[group], "y": np.round((100 + gap * group) * x / (4 + x) + noise(12))}
+    assert ("groups_differ" in codes(leastwise.fit(table, model="michaelis_menten"))) == bool(gap)
+
+
+def test_a_predictor_of_0_and_1_has_no_extra_units():
+    summary = leastwise.fit({"a": A, "psi": B // 6}, np.round(A + 5 * (B // 6) + noise(40), 1)).summary
+    assert "Having psi at 1 rather than 0 goes with a rise of" in summary

@@ -70,7 +70,7 @@ def _terms_in_use(study: Study) -> Terms:
 
 def _test_facts(test: Test, df: int) -> dict[str, object]:
     if test.f is None:
-        raise LeastwiseError("invalid_arguments", "no_scatter")
+        raise LeastwiseError("invalid_arguments", "no_scatter_left")
     return {"f": test.f, "terms": test.df, "df": df, "p": test.p}
 
 

@@ -54,7 +54,8 @@ class Analysis:
             case SeasonalFit():
                 own = [*fit_findings(fit, self.confidence), *season_findings(fit, self.confidence)]
             case _:
-                own = [*fit_findings(fit, self.confidence)]
+                misses_pattern = any(c.code in ("curved", "seasonal") and c.severity == "warning" for c in concerns)
+                own = [*fit_findings(fit, self.confidence, misses_pattern)]
         chosen = [Finding("model_chosen", "note", (self.model.name,))] if self.was_chosen else []
         return strongest_first(
             [

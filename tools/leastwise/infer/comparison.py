@@ -11,7 +11,7 @@ from leastwise.fitting.rows import left_out_error
 from leastwise.infer.checks import Check, most_helpful, run_checks
 from leastwise.infer.choosing import has_seasons
 from leastwise.infer.compare import Candidate, best_first, with_terms_of
-from leastwise.infer.contest import contest, sampled
+from leastwise.infer.contest import as_good, contest, sampled
 from leastwise.infer.findings import Finding
 from leastwise.model.choice import LINE, SEASONAL, Model
 from leastwise.problems import LeastwiseError
@@ -28,6 +28,7 @@ class Comparison:
     far_x: Fraction | None = None  # one span beyond the data, where the shapes part
     refused: tuple[Model, ...] = ()
     in_logs: bool = False  # the errors are those of ln y
+    passed_over: Candidate | None = None  # it predicts a little better than the one recommended, but misses the shape
 
 
 def has_one_shape(fit: Fitted) -> bool:
@@ -50,7 +51,12 @@ def among_shapes(fit: Fitted) -> Comparison:
     if is_called_for := curved.finding or held.in_logs:
         held = contest(data, fit.model, True)
     best = held.winner if is_called_for or held.winner.fit.model.name == SEASONAL else held.line
-    return Comparison(held.candidates, best, held.line, curved, data.x.high + data.x.span, held.refused, held.in_logs)
+    found = Comparison(held.candidates, best, held.line, curved, data.x.high + data.x.span, held.refused, held.in_logs)
+    if best is not held.line and best.fit.model.name != SEASONAL and check_of(best.fit, "curved").finding:
+        for other in as_good(held):
+            if not check_of(other.fit, "curved").finding:
+                return replace(found, recommended=other, passed_over=best)
+    return found
 
 
 def among_terms(
@@ -111,4 +117,6 @@ def _other_shape(fit: Fitted) -> tuple[str, dict[str, object]]:
         return "none_known", {}
     if replace(better.model, weights=None) == replace(fit.model, weights=None):
         return "none_closer" if is_close(fit) else "none_better", {}
+    if fit.model.fixed and better.model.name == fit.model.name:
+        return "free", {"unknowns": [name for name, _ in fit.model.fixed]}
     return "try", {"better": better}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from leastwise.data.column import Column
 from leastwise.data.dataset import Dataset
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.methods import fit_model
@@ -23,7 +24,9 @@ CURVES = tuple(Model.of(name) for name, family in FAMILIES.items() if family.is_
 _WORTH_IT = 0.9  # what more unknowns must cut the error to
 _AS_GOOD = 0.98  # a curve that comes no nearer than this has only tied with the line
 
-_WIDE = 100  # y's 90th percentile over its 10th
+_WIDE = 100  # the 90th percentile over the 10th
+_ROWS_TO_BE_WIDE = 12  # with fewer, one typo can set the 90th percentile
+_FAR_BETTER_IN_LOGS = 0.7  # of the best line's error
 _SETTLED_AT = 0.95  # the confidence at which an iterated curve's unknowns must be pinned down
 _ENOUGH_ROWS = 2000  # to tell shapes apart
 _RULES = ("1/x", "1/x^2", "1/y", "1/y^2")
@@ -43,18 +46,22 @@ def sampled(data: Dataset) -> Dataset:
     return data if data.n <= _ENOUGH_ROWS else data.taken(sample_of(data.n, _ENOUGH_ROWS))
 
 
-def is_wide(data: Dataset) -> bool:
-    """Whether y spans so many sizes that its largest row would decide everything."""
-    if data.y.low <= 0 or data.y.high <= _WIDE * data.y.low:
+def is_wide(column: Column) -> bool:
+    """Whether it spans so many sizes that its largest row would decide everything."""
+    if column.low <= 0 or column.high <= _WIDE * column.low:
         return False
-    low, high = np.quantile(data.y.floats(sample_of(data.n)), [0.1, 0.9])
+    low, high = np.quantile(column.floats(sample_of(len(column))), [0.1, 0.9])
     return bool(high > _WIDE * low)
+
+
+def is_wide_throughout(column: Column) -> bool:
+    return len(column) >= _ROWS_TO_BE_WIDE and is_wide(column)
 
 
 @remembered
 def contest(data: Dataset, in_use: Model, searches: bool) -> Contest:
     """The curves that level off take a search, and ten times as long as all the others."""
-    in_logs, fits, refused = is_wide(data), [], []
+    in_logs, fits, refused = is_wide(data.y), [], []
     rivals = _rivals(data, in_use)
     for place, model in enumerate(rivals):
         advance("searching", place / len(rivals))
@@ -118,6 +125,12 @@ def _winner(line: Candidate, others: list[Candidate], in_logs: bool) -> Candidat
     return winner
 
 
+def as_good(held: Contest) -> list[Candidate]:
+    """The other curves that are no larger than the winner, and that it does not beat by a tenth."""
+    size, error = len(held.winner.fit.solution), min(held.winner.error / _WORTH_IT, held.line.error * _AS_GOOD)
+    return [c for c in held.candidates if c is not held.winner and len(c.fit.solution) <= size and c.error < error]
+
+
 def _closest(data: Dataset, in_logs: bool, error_at_most: float = math.inf) -> Fitted | None:
     best = None
     for model in sorted(CURVES, key=lambda curve: curve.degree):
@@ -136,6 +149,18 @@ def far_better_than_line(line: Fitted) -> bool:
         error = left_out_error(line if data is line.data and line.is_centred else fit_model(data, LINE))
         return _closest(data, False, error / (5 if data.n > 4 else 10)) is not None
     return False
+
+
+def far_better_in_logs(line: Fitted) -> Fitted | None:
+    """Where y is wide, its largest rows decide every test, and a bend shows only in the errors of ln y."""
+    data = line.data
+    if not line.specification.is_line or line.weights or data.several or not is_wide_throughout(data.y):
+        return None
+    with suppress(LeastwiseError):
+        held = contest(sampled(data), line.model, False)
+        if held.winner.error < _FAR_BETTER_IN_LOGS * held.line.error < math.inf:
+            return fit_model(data, held.winner.fit.model)
+    return None
 
 
 def closest_curve(fit: Fitted, searches: bool) -> Fitted | None:

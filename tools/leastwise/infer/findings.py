@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -69,10 +69,13 @@ def _misses_origin(fit: Fitted) -> Iterator[Finding]:
             yield Finding("misses_origin", "caution", facts={"constant": free.solution[-1]})
 
 
-def fit_findings(fit: Fitted, confidence: float) -> Iterator[Finding]:
+def fit_findings(fit: Fitted, confidence: float, misses_pattern: bool = False) -> Iterator[Finding]:
+    """Where a fit misses a clear pattern, its r and p say nothing of how closely x and y are linked."""
     data = fit.data
-    yield from weak_correlation(fit.r, fit.explained_share, fit.p if fit.is_centred else None)
-    yield from chance_findings(fit.n, fit.df, fit.p, confidence)
+    weak = weak_correlation(fit.r, fit.explained_share, fit.p if fit.is_centred else None)
+    for finding in [*weak, *chance_findings(fit.n, fit.df, fit.p, confidence)]:
+        is_of_link = finding.code in ("weak_correlation", "not_significant")
+        yield replace(finding, sentences=("misses_pattern",)) if misses_pattern and is_of_link else finding
     if fit.squared_error > fit.variation:
         yield Finding("worse_than_average", "warning", facts={"mean": fit.mean_y})
     elif not fit.is_centred and fit.df > 1 and fit.specification.scale == PLAIN:

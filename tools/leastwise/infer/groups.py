@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from leastwise.data.table import Series
+from leastwise.fitting.additions import Additions, indicators
 from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.methods import fit_specification
@@ -25,9 +27,13 @@ _CERTAIN = 0.001
 
 
 def unused_groups(fit: Fitted) -> Iterator[Finding]:
-    if not isinstance(fit, LinearFit | YesNoFit) or not fit.has_scatter or fit.specification.weights is not None:
+    if not fit.has_scatter:
         return
     few = [series for series in fit.data.spare_groups if series.known.distinct(_MOST_LEVELS + 1) <= _MOST_LEVELS]
+    if fit.specification.curve is not None and not fit.data.several:
+        yield from _own_curves(fit, few[:_MOST_COLUMNS])
+    if not isinstance(fit, LinearFit | YesNoFit) or fit.specification.weights is not None:
+        return
     data = fit.data.taken(sample_of(fit.n, _MOST_ROWS)) if few and fit.n > _MOST_ROWS else fit.data
     grouping, offers = Term((Grouping(Input(len(data.xs))),)), []
     for place, series in enumerate(few[:_MOST_COLUMNS]):
@@ -47,6 +53,19 @@ def unused_groups(fit: Fitted) -> Iterator[Finding]:
     if offers:
         share, name = max(offers)
         yield Finding("groups_differ", "note", facts={"groups": name, "share": share})
+
+
+def _own_curves(fit: Fitted, columns: list[Series]) -> Iterator[Finding]:
+    """One Gauss-Newton step shows what a curve for each group would gain, without a search for each."""
+    additions, offers = Additions(fit), []
+    for series in columns:
+        if (wider := fit.data.with_predictor(series)).n == fit.n:
+            groups, slopes = indicators(wider.xs[-1].integers[additions.rows]), fit.gradients(additions.rows)
+            gain = additions.gain((groups[:, None] * slopes).reshape(-1, len(additions.rows)))
+            if gain.is_clear(_CERTAIN, float(_GREAT_SHARE)):
+                offers.append((gain.share, series.variable.label))
+    if offers:
+        yield Finding("groups_differ", "note", ("curves",), {"groups": max(offers)[1]})
 
 
 def _changed_effects(fit: Fitted, within: Fitted, name: str, groups_matter: bool) -> Iterator[Finding]:

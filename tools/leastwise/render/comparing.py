@@ -46,6 +46,8 @@ def _among_shapes(analysis: Analysis, comparison: Comparison, voice: FitVoice) -
     facts = {"error": _error(chosen, comparison, voice), "line_error": _error(line, comparison, voice)}
     best = comparison.candidates[0] if chosen is line else chosen
     sentences = [voice.say(f"sentences.compare.{_reason(comparison)}", best=best.fit, line=line.fit, **facts)]
+    if comparison.passed_over:
+        sentences.append(voice.say("sentences.compare.passed_over", other=comparison.passed_over.fit))
     if chosen is not line and chosen.fit.model == analysis.model:
         sentences.append(voice.say("sentences.compare.in_use"))
     if chosen is not line and check_of(analysis.under(chosen.fit.model).fit, "curved").finding:

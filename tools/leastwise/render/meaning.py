@@ -88,6 +88,13 @@ def steady_step(fit: Fitted, place: int) -> str | None:
     return None
 
 
+def told_step(fit: Fitted, place: int, voice: FitVoice) -> str | None:
+    """The same, but `switched` for a predictor that is only 0 or 1, which has no units to add."""
+    x, way = fit.data.xs[place], steady_step(fit, place)
+    is_switch = x.low == 0 and x.high == x.grain == 1 and not voice.xs[place].is_calendar
+    return "switched" if way == "added" and is_switch else way
+
+
 def _step_effect(fit: Fitted, place: int, case: Case, voice: FitVoice) -> Contrast:
     step, _ = voice.step(place)
     moved = case[place] * 2 if steady_step(fit, place) == "doubled" else case[place] + step
@@ -114,7 +121,7 @@ def _effect(fit: Fitted, place: int, voice: FitVoice) -> Iterator[str]:
     if place in fit.labels:
         yield _differences(fit, place, voice)
         return
-    if (way := steady_step(fit, place)) is None:
+    if (way := told_step(fit, place, voice)) is None:
         yield from _shape(fit, place, voice)
         return
     x, is_relative = voice.xs[place], fit.specification.scale.is_logarithmic
@@ -175,7 +182,7 @@ def _interaction(analysis: Analysis, place: int, voice: FitVoice) -> Iterator[st
             continue
         names = {"name": voice.xs[place].label, "other": voice.xs[partner].label}
         values = fit.labels.get(partner) or _low_middle_high(fit, partner)
-        if place in fit.numbers and (way := steady_step(fit, place)) and len(values) <= _MOST_GROUPS:
+        if place in fit.numbers and (way := told_step(fit, place, voice)) and len(values) <= _MOST_GROUPS:
             cases = {value: with_value(typical_case(fit), partner, value) for value in values}
             changes = [
                 voice.say(

@@ -15,7 +15,7 @@ from leastwise.infer.odds import area_under_curve, odds_ratio, tally
 from leastwise.infer.section import section_of
 from leastwise.model.scales import Interval
 from leastwise.render.cells import NOTHING, p_cell
-from leastwise.render.meaning import describe_meaning, partners, steady_step
+from leastwise.render.meaning import describe_meaning, partners, steady_step, told_step
 from leastwise.render.voice import FitVoice, ratio
 from leastwise_prompts import say
 
@@ -50,7 +50,7 @@ def steady_changes(fit: Fitted, place: int, voice: FitVoice) -> Iterator[tuple[s
         for level in others:
             name = say("yes_no.change.level", level=x.named(level), first=x.variable.level_name(first))
             yield name, typical, with_value(typical, place, level)
-    elif way := steady_step(fit, place):
+    elif way := told_step(fit, place, voice):
         step, step_name = voice.step(place)
         moved = typical[place] * 2 if way == "doubled" else typical[place] + step
         yield say(f"yes_no.change.{way}", step=step_name, name=x.label), typical, with_value(typical, place, moved)

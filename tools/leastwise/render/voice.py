@@ -40,7 +40,7 @@ def model_name(model: Model) -> str:
 
 def factor_name(factor: Factor, variables: Sequence[Variable]) -> str:
     if isinstance(factor, Grouping) and factor.label:
-        return factor.label
+        return str(lookup("sentences.terms.seasons").get(factor.label, factor.label))
     return written_out(factor.expression, [variable.label for variable in variables])
 
 

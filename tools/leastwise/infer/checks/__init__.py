@@ -13,7 +13,7 @@ from leastwise.infer.checks.spread import uneven_spread
 from leastwise.infer.checks.strays import Strays
 from leastwise.infer.checks.time import is_in_a_run, seasonal, serial_correlation
 from leastwise.infer.checks.verdict import LEAST_POINTS, Check, Status, not_checked, verdict
-from leastwise.infer.contest import closest_curve, with_seasons
+from leastwise.infer.contest import closest_curve, far_better_in_logs, with_seasons
 from leastwise.infer.findings import Finding
 from leastwise.memo import remembered
 from leastwise.model.terms import Power, Term
@@ -48,6 +48,10 @@ def _of_amounts(fit: Fitted) -> list[Check]:
         else:
             rows = _only_if_shared(rows, lambda: _bent(fit, searches=False))
             rows = _only_if_shared(rows, lambda: _bent(fit, searches=True))
+            rows[:1] = _only_if_shared(rows[:1], lambda: _bent_and_evened(fit))
+    if not bend.finding and (in_logs := far_better_in_logs(fit)):
+        bend = verdict("curved", Finding("curved", "warning", ("wide",)))
+        rows = _only_if_shared(rows, lambda: in_logs)
     if isinstance(fit, SeasonalFit):
         allowed = [not_checked(code, "allowed_for") for code in ("seasonal", "serial_correlation")]
         return [*rows, bend, uneven_spread(fit), *allowed]
@@ -56,9 +60,13 @@ def _of_amounts(fit: Fitted) -> list[Check]:
         rows = _only_if_shared(rows, lambda: with_seasons(fit))
     spread = uneven_spread(fit)
     rows[:1] = _only_if_shared(rows[:1], lambda: _evened(fit, spread))
-    if bend.finding:
-        return [*rows, bend, seasons, spread]
     runs = serial_correlation(fit, strays.rows.residuals)
+    if bend.finding:
+        if spread.finding and bend.finding.severity == "warning":
+            # Weights are no cure for the wrong shape.
+            told = tuple(key for key in spread.finding.sentences if key != "weights")
+            spread = verdict(spread.code, replace(spread.finding, sentences=told))
+        return [*rows, bend, seasons, spread, runs if runs.why_not else not_checked(runs.code, "behind_bend")]
     if runs.finding and (stray := rows[0].finding) and is_in_a_run(fit, strays.rows.residuals, stray.rows[0]):
         rows[0] = verdict("outlier")
     return [*rows, bend, seasons, spread, runs]
@@ -70,6 +78,12 @@ def _evened(fit: Fitted, spread: Check) -> Fitted | None:
         with suppress(LeastwiseError):
             return fit_model(fit.data, replace(fit.model, weights=rule))
     return None
+
+
+def _bent_and_evened(fit: Fitted) -> Fitted | None:
+    """A bend can hide how uneven the scatter is."""
+    bent = _bent(fit, searches=True)
+    return bent and _evened(bent, uneven_spread(bent))
 
 
 def _bent(fit: Fitted, searches: bool) -> Fitted | None:

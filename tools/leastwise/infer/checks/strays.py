@@ -13,6 +13,7 @@ from leastwise.fitting.methods import refitted
 from leastwise.fitting.rows import every_row, rounding_scatter
 from leastwise.formula.tree import Input
 from leastwise.infer.checks.verdict import ALARM, Check, firmness, unfit_for, verdict
+from leastwise.infer.contest import is_wide_throughout
 from leastwise.infer.findings import Finding, Severity
 from leastwise.problems import LeastwiseError
 
@@ -98,8 +99,9 @@ class Strays:
             return skipped
         remote = np.flatnonzero(self.rows.slack < 1 - min(3 * len(self.fit.solution) / self.n, 0.9) - 1e-12)
         is_bent = any(not isinstance(factor.base, Input) for term in self.fit.terms for factor in term.powers)
-        if (is_bent or self.fit.specification.curve is not None or self.fit.weights) and self.fit.df > 1:
-            # Curves and weights make an end of x remote, so there a row must also be out of line.
+        is_diluted = not self.data.several and is_wide_throughout(self.data.x)
+        if (is_bent or is_diluted or self.fit.specification.curve is not None or self.fit.weights) and self.fit.df > 1:
+            # Curves, weights and serial dilutions make an end of x remote, so there a row must also be out of line.
             out_of_line = self.removed_error[remote] > self._removed_by_chance(1 - ALARM)
             remote = remote[out_of_line | (self.rows.slack[remote] == 0)]
         distances = self.cooks_distance(remote)

@@ -7,7 +7,7 @@ from leastwise.fitting.fitted import Fitted
 from leastwise.infer.findings import Finding, Severity
 
 Status = Literal["concern", "passed", "not_checked"]
-Reason = Literal["too_few", "exact", "not_applicable", "allowed_for"]
+Reason = Literal["too_few", "exact", "not_applicable", "allowed_for", "behind_bend"]
 
 ALARM, FIRM = 0.05, 0.01
 LEAST_SHARE = 0.05  # a pattern that explains less is not worth a warning, however certain
