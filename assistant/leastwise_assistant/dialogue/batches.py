@@ -1,21 +1,15 @@
 """Estimates for every row of another file."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from leastwise.data.dataset import Dataset
 from leastwise.data.text import one_line
-from leastwise.document.parts import Part
-from leastwise.document.table import TextTable
 from leastwise.infer.estimates import Estimate
 from leastwise.limits import MOST
 from leastwise.problems import AmbiguityError
-from leastwise.render.cells import NOTHING
-from leastwise.render.estimates import describe_estimates
-from leastwise.render.voice import voice_of
-from leastwise.report.new_rows import NewRows, RowAnswer, reading_for
+from leastwise.report.new_rows import NewRows, reading_for
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
 from leastwise_assistant.commands.reports import PredictFrom
@@ -51,7 +45,7 @@ def predict_from(turn: Turn, command: PredictFrom) -> None:
     closing = turn.words(
         "reports.more_new_rows" if size > len(rows) else "reports.export_them", shown=len(rows), n=size
     )
-    turn.show("estimates", *_table(new_rows, rows), *result.findings, closing, data=result.model_dump())
+    turn.show("estimates", *new_rows.described(rows), *result.findings, closing, data=result.model_dump())
     questions = tuple(dict.fromkeys(_as_asked(estimate, analysis.data) for estimate in estimates))
     # A report that listed only some of the rows would mislead.
     kept = (*(q for q in study.asked if q not in questions), *questions) if size == len(rows) else study.asked
@@ -65,22 +59,6 @@ def _ask_which(turn: Turn, command: PredictFrom, doubt: AmbiguityError) -> None:
     readings = tuple((replace(command, options=replace(command.options, **setting)),) for setting in settings)
     labels = tuple(one_line(c) if doubt.option == "sheet" else commands.Tell(f"formats.{c}") for c in doubt.choices)
     turn.do(commands.Choose(readings, commands.Tell("which_reading", {"cause": doubt.message("chat")}), labels))
-
-
-def _table(new_rows: NewRows, rows: Sequence[RowAnswer]) -> list[Part]:
-    """The usual table of estimates, after a column that names each row, if the file has one."""
-    analysis, pairs = new_rows.analysis, [(row.cells, estimate) for row in rows for estimate in row.estimates]
-    parts = describe_estimates(analysis, [estimate for _, estimate in pairs], voice_of(analysis.fit))
-    if (place := new_rows.label_column) is None:
-        return parts
-
-    def labelled(table: TextTable) -> TextTable:
-        lines = [
-            [one_line(cells[place], 30) or NOTHING, *line] for (cells, _), line in zip(pairs, table.rows, strict=True)
-        ]
-        return TextTable([new_rows.table.columns[place].name, *table.header], lines)
-
-    return [labelled(part) if isinstance(part, TextTable) else part for part in parts]
 
 
 def _as_asked(estimate: Estimate, data: Dataset) -> Asked:

@@ -38,6 +38,8 @@ def dossier_of(study: Study) -> Dossier:
         study.columns,
         listing(list(dict.fromkeys(one_line(source.name) for source in study.sources))),
         NewRows(analysis, batch.table) if batch and batch.asked == study.asked else None,
+        removed_rows=study.removed_rows,
+        changed_cells=study.changed_cells,
     )
 
 

@@ -28,7 +28,8 @@ def suggestions(turn: Turn) -> list[str]:
     analysis = study.analysis_if_any()
     if analysis is None:
         return list(lookup("dialogue.next.no_fit"))
-    return [*_remedies(turn, analysis), *_question(turn, analysis), *lookup("dialogue.next.fitted")][:4]
+    steps = [*_remedies(turn, analysis), *_question(turn, analysis), *lookup("dialogue.next.fitted")]
+    return list(dict.fromkeys(steps))[:4]
 
 
 def _remedies(turn: Turn, analysis: Analysis) -> list[str]:
@@ -40,7 +41,7 @@ def _remedies(turn: Turn, analysis: Analysis) -> list[str]:
             remedies.append(turn.words("next.try", model=model_name(better.model)))
         elif not finding.rows:
             remedies.append(turn.words("next.compare" if finding.code == "curved" else "next.residuals"))
-    return list(dict.fromkeys(remedies))
+    return remedies
 
 
 def _question(turn: Turn, analysis: Analysis) -> list[str]:
