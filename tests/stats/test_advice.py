@@ -184,3 +184,15 @@ def test_a_curve_for_each_group_is_offered_where_they_differ(gap):
 def test_a_predictor_of_0_and_1_has_no_extra_units():
     summary = leastwise.fit({"a": A, "psi": B // 6}, np.round(A + 5 * (B // 6) + noise(40), 1)).summary
     assert "Having psi at 1 rather than 0 goes with a rise of" in summary
+
+
+def test_groups_whose_lines_cross_need_slopes_of_their_own():
+    sign = np.resize([1, -1], 40)
+    table = {"a": A, "side": np.where(sign > 0, "up", "down"), "y": np.round(sign * (A - A.mean()) + noise(40), 1)}
+    assert "a × side" in message(leastwise.fit(table, formula="y ~ a + side"), "curved")
+
+
+def test_an_estimate_in_thousands_also_has_the_table_s_own_figure():
+    table = "staff (100s),loans (thousands)\n1,10\n2,21\n3,29\n4,41\n"
+    assert "45,450 (45.45 in thousands)" in leastwise.call("predict_y", {"table": table, "at": [4.5]})["summary"]
+    assert "(2.97 in 100s)" in leastwise.call("solve_for_x", {"table": table, "targets": [30]})["summary"]

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from leastwise.document.parts import Equation, Part
+from leastwise.document.parts import Part
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.effects import term_tests
 from leastwise.infer.levelling import best_levelling
 from leastwise.infer.unknowns import Quantity, endings
 from leastwise.render.curves import CurveTeller, UnknownWords
+from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import model_name, voice_of
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
@@ -44,7 +45,7 @@ def _answer(turn: Turn, study: Study, parts: Sequence[Part]) -> None:
     if is_new and not analysis.fit.is_poorly_determined(analysis.confidence):
         _take_up(turn, study)
         told.append(turn.words("curves.from" if turn.is_trial else "curves.for_that", model=analysis.fit))
-        told += [] if analysis.fit.labels else [Equation(result.equation)]
+        told += [] if analysis.fit.labels else [typeset_equation(voice_of(analysis.fit))]
     elif is_new:
         told.append(turn.words("curves.tried", model=analysis.fit))
     is_first = study.recent.cautioned is not analysis

@@ -10,6 +10,7 @@ from leastwise.model.choice import LINE
 from leastwise.problems import LeastwiseError
 from leastwise.render.equation import line_text
 from leastwise.render.plots import guess_scene
+from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
@@ -64,7 +65,7 @@ def guess(turn: Turn, command: commands.Guess) -> None:
     if command.reveal or (command.line and last == fit.squared_error):
         key = "only_best" if last is None else "perfect" if last == fit.squared_error else "compared"
         extra = (last or 0) - fit.squared_error
-        turn.show("text", turn.words(f"guess.{key}", best=fit.squared_error, extra=extra), Equation(voice.equation))
+        turn.show("text", turn.words(f"guess.{key}", best=fit.squared_error, extra=extra), typeset_equation(voice))
         turn.note(guess_error=None, guessing=False)
     elif command.line:
         turn.say("guess.again")

@@ -115,7 +115,10 @@ def _other_shape(fit: Fitted) -> tuple[str, dict[str, object]]:
         better = among_shapes(small).recommended.fit
     except LeastwiseError:
         return "none_known", {}
-    if replace(better.model, weights=None) == replace(fit.model, weights=None):
+    # A smaller curve may predict better, and yet lie no closer to the bend.
+    is_alike = (better.specification.scale, better.model.weights) == (fit.specification.scale, fit.model.weights)
+    is_no_closer = is_alike and not fit.weights and better.squared_error >= small.squared_error
+    if is_no_closer or replace(better.model, weights=None) == replace(fit.model, weights=None):
         return "none_closer" if is_close(fit) else "none_better", {}
     if fit.model.fixed and better.model.name == fit.model.name:
         return "free", {"unknowns": [name for name, _ in fit.model.fixed]}

@@ -138,6 +138,14 @@ class Amounts:
         unit = singular(measure.text) or measure.text if digits == "1" and not scale else measure.text
         return digits + scale + (unit if unit in ("", "%", "°") else f" {unit}")
 
+    def as_tabled(self, value: Fraction | None) -> str:
+        """An aside with the table's own figure, where the amount is told with its scale multiplied out."""
+        scale = self.variable.measure.scale
+        if not value or scale == 1 or (str(scale) in lookup("sentences.scales") and abs(value) >= 1):
+            return ""
+        digits = self.digits(value) if self.rounding else max(self.digits(value), number(value, 4), key=len)
+        return say("sentences.as_tabled", digits=digits, unit=self.variable.unit_text)
+
     def between(self, low: Fraction, high: Fraction, exact: bool = False) -> str:
         """Two amounts, with their unit said once."""
         first, last = self.amount(low, exact), self.amount(high, exact)

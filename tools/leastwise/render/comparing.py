@@ -4,13 +4,14 @@ import math
 from fractions import Fraction
 
 from leastwise.document.numbers import number
-from leastwise.document.parts import Equation, Part
+from leastwise.document.parts import Part
 from leastwise.document.table import TextTable
 from leastwise.infer.analysis import Analysis, Comparison
 from leastwise.infer.compare import Candidate
 from leastwise.infer.comparison import check_of, is_close
 from leastwise.model.choice import SEASONAL
 from leastwise.render.cells import NOTHING, p_cell, shown
+from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import FitVoice, model_name, term_name, voice_of
 from leastwise_prompts import listing, lookup, say
 
@@ -20,7 +21,7 @@ _STAR = " ★"
 def describe_comparison(analysis: Analysis, comparison: Comparison) -> list[Part]:
     """The recommendation and its reason, the table, and what the table shows."""
     voice = voice_of(analysis.fit)
-    equation = Equation(voice_of(comparison.recommended.fit).equation)
+    equation = typeset_equation(voice_of(comparison.recommended.fit))
     if comparison.curved is None:
         return [
             _among_terms(comparison, voice),

@@ -39,7 +39,9 @@ def describe_estimates(
 
 
 def _prediction(analysis: Analysis, estimate: Estimate, voice: FitVoice, is_plain: bool) -> Iterator[str]:
-    yield voice.say("sentences.predict.answer", case=estimate.case, value=estimate.y)
+    yield voice.say(
+        "sentences.predict.answer", case=estimate.case, value=estimate.y, tabled=voice.y.as_tabled(estimate.y)
+    )
     if isinstance(fit := analysis.fit, SeasonalFit):
         # The average of every season and year says little of one period.
         if is_plain and (alike := latest_alike(fit, estimate.case)):
@@ -77,7 +79,7 @@ def _solution(estimate: Estimate, voice: FitVoice) -> Iterator[str]:
     yield voice.say(
         f"sentences.solve.{key}",
         value=with_held(x.amount(value)),
-        place=with_held(x.at(value)),
+        place=with_held(x.at(value) + x.as_tabled(value)),
         year=year,
         count=value,
         **facts,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from fractions import Fraction
 
 from leastwise.document.numbers import significant
-from leastwise.document.parts import Equation, Part
+from leastwise.document.parts import Part
 from leastwise.document.table import TextTable
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
@@ -13,6 +13,7 @@ from leastwise.model.scales import PLAIN
 from leastwise.model.seasons import Cycle, clock_of
 from leastwise.render.cells import NOTHING
 from leastwise.render.meaning import effects_beside, steady_change
+from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import FitVoice
 from leastwise_prompts import listing, say
 
@@ -22,7 +23,7 @@ def describe_seasonal(analysis: Analysis, fit: SeasonalFit, voice: FitVoice) -> 
     tried = backtest(fit, analysis.confidence)
     return [
         " ".join(told),
-        Equation(voice.equation),
+        typeset_equation(voice),
         *describe_seasons(fit, voice),
         " ".join([*_runs(fit, voice), *describe_held(analysis, voice), voice.say("seasonal.coming")]),
         _coming_table(analysis, fit, voice),

@@ -13,16 +13,15 @@ from leastwise.render.voice import FitVoice
 
 def typeset_equation(voice: FitVoice, held: Held = ()) -> Equation:
     """Of the whole fit, or of the group that has the `held` values."""
-    if isinstance(voice.fit, SeasonalFit) and not held:
-        return Equation(voice.equation)  # which is partly in words
 
     def level(of: Expression, value: Fraction) -> str:
         return voice.xs[inputs_of(of)[0]].variable.level_name(value)
 
-    printed = printed_equation(voice.fit, held)
+    fit = voice.fit
+    printed = printed_equation(fit.trend if isinstance(fit, SeasonalFit) and not held else fit, held)
     left = laid_out(printed.scale.forward, [voice.y.symbol])
     formula: Formula = [*left, " = ", *laid_out(printed.expression, [x.symbol for x in voice.xs], level)]
     if not held:
-        return Equation(voice.equation, formula)
+        return Equation(voice.equation, [*formula, *voice.in_words])
     group = ", ".join(voice.xs[place].named(value) for place, value in held)
     return Equation(voice.group_equation(held), [f"{group}:", " ", *formula])

@@ -107,6 +107,11 @@ class FitVoice(Voice):
     def equation(self) -> str:
         return equation_text(self.printed, self.xs, self.y)
 
+    @property
+    def in_words(self) -> list[str]:
+        """The signs and phrases that end the equation, where part of it is no formula."""
+        return []
+
     def step(self, place: int) -> tuple[Fraction, str]:
         """The step of a predictor that its effect is told for, and its name."""
         return self.xs[place].step
@@ -151,11 +156,13 @@ class SeasonalVoice(FitVoice):
     @property
     def equation(self) -> str:
         """Of the trend. Each season's own number is told in words."""
-        text = equation_text(printed_equation(self.fit.trend), self.xs, self.y)
-        way = "multiplied" if self.fit.specification.multiplies else "added"
-        for cycle in self.fit.cycles:
-            text = say(f"seasonal.{way}.equation", equation=text, noun=cycle.grouping.label)
-        return text
+        return "".join([equation_text(printed_equation(self.fit.trend), self.xs, self.y), *self.in_words])
+
+    @property
+    def in_words(self) -> list[str]:
+        sign, way = (" × ", "multiplied") if self.fit.specification.multiplies else (" + ", "added")
+        names = (say(f"seasonal.{way}.effect", noun=cycle.grouping.label) for cycle in self.fit.cycles)
+        return [piece for name in names for piece in (sign, name)]
 
 
 _VOICES: dict[str, type[FitVoice]] = {YES_NO: YesNoVoice, SEASONAL: SeasonalVoice}

@@ -20,6 +20,7 @@ from leastwise.model.terms import Factor, Power, Term
 from leastwise.progress import advance
 
 _MOST_PRODUCT_CELLS = 2**21  # tried at once
+_MOST_SLOPES = 60
 
 
 class _Test(NamedTuple):
@@ -52,6 +53,7 @@ def _tests(additions: Additions) -> Iterator[_Test]:
     has_repeats_test = fit.specification.scale != LOG_ODDS
     if fit.data.several:
         yield _Test(additions.gain(_squared_fitted(additions)), FIRM)
+        yield _Test(_own_slopes(additions), FIRM)
     elif fit.n >= 5 and fit.data.x.distinct(4) >= (4 if has_repeats_test else 3):
         yield _Test(_next_power(additions), ALARM)
     if has_repeats_test and fit.numbers:
@@ -78,6 +80,16 @@ def _squared_fitted(additions: Additions) -> Floats:
     fitted = additions.fit.scaled_rows(additions.rows)
     centred = (fitted - fitted.mean()) / (np.ptp(fitted) or 1)
     return np.asarray(centred[None] ** 2)
+
+
+def _own_slopes(additions: Additions) -> Gain:
+    """Would each group do better with slopes of its own?"""
+    fit, rows = additions.fit, additions.rows
+    levels = sum(map(len, fit.labels.values()))
+    if not isinstance(fit, DesignedFit) or not 0 < levels * len(fit.design.axes) <= _MOST_SLOPES:
+        return Gain()
+    groups = np.vstack([indicators(fit.data.xs[place].integers[rows]) for place in fit.labels])
+    return additions.gain(np.vstack([groups * axis.positions(rows) for axis in fit.design.axes]))
 
 
 def _cells(fit: Fitted, rows: Integers) -> Integers:
