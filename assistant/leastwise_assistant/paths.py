@@ -17,7 +17,7 @@ def completions(text: str) -> list[str]:
     try:
         full = str(Path.home()) + start[1:] if start.startswith("~/") else start
         paths = sorted(islice(glob.iglob(glob.escape(full) + "*"), 500))  # noqa: PTH207
-        fitting = [(path, "/" * Path(path).is_dir()) for path in paths if path.isprintable()]
+        fitting = [(path, "/" if Path(path).is_dir() else "") for path in paths if path.isprintable()]
     except (OSError, ValueError, RuntimeError):
         return []
     return [
