@@ -20,6 +20,11 @@ settings.register_profile("long", settings.get_profile("quick"), derandomize=Fal
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+def pytest_xdist_auto_num_workers(config):
+    """A few named tests finish sooner in one process."""
+    return 0 if config.args_source == config.ArgsSource.ARGS else None
+
+
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """No test reads or writes the real studies, or finds a language model turned on."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from leastwise_assistant.cli import line_mode
+from leastwise_assistant.cli import line_mode, main
 from support import CSV, LEASTWISE, rows_of, run
 
 
@@ -57,8 +57,9 @@ def test_a_report_replaces_a_file_only_by_force():
 
 
 @pytest.mark.parametrize(("style", "words"), [("text", "Σxy"), ("markdown", "```math"), ("latex", r"\end{document}")])
-def test_derive_writes_each_format(style, words):
-    assert words in run("derive", "--format", style).stdout
+def test_derive_writes_each_format(style, words, capsys):
+    assert main.run(["derive", "--format", style]) == 0
+    assert words in capsys.readouterr().out
 
 
 def test_json_lines_answers_every_line_even_a_bad_one():

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from leastwise_assistant.cli import main
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.llm.helper import Helper
 from scripted_server import SILENCE, scripted
@@ -115,9 +116,8 @@ def test_a_key_in_the_environment_turns_nothing_on_and_goes_to_no_other_server()
         assert [request["key"] for request in server.requests] == ["Bearer none"]
 
 
-def test_an_unknown_provider_is_a_clear_error():
-    done = run("--llm", "nobody:nothing")
-    assert (done.returncode, "PROVIDER:MODEL" in done.stderr) == (1, True)
+def test_an_unknown_provider_is_a_clear_error(capsys):
+    assert (main.run(["--llm", "nobody:nothing"]), "PROVIDER:MODEL" in capsys.readouterr().err) == (1, True)
 
 
 def ask(name, url=None):

@@ -177,8 +177,9 @@ def _by_bareiss(matrix: Matrix) -> Matrix:
 def root(value: Fraction) -> Fraction:
     """A square root to some 40 digits, at any size, and exact where a short one exists."""
     shift = 136 - (value.numerator.bit_length() - value.denominator.bit_length()) // 2
-    scale = Fraction(10) ** math.ceil(shift * math.log10(2))
-    return math.isqrt(math.floor(value * scale * scale)) / scale
+    places = math.ceil(shift * math.log10(2))
+    up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
+    return Fraction(math.isqrt(value.numerator * up**2 // (value.denominator * down**2)) * down, up)
 
 
 @lru_cache(maxsize=256)

@@ -20,15 +20,6 @@ def derivative(polynomial: Vector) -> Vector:
     return [power * coefficient for power, coefficient in enumerate(polynomial)][1:]
 
 
-def recentre(polynomial: Vector, centre: Fraction, stretch: Fraction = Fraction(1)) -> Vector:
-    """The coefficients of p(centre + stretch × d), as a polynomial in d."""
-    return [
-        stretch**k
-        * sum((math.comb(j, k) * c * centre ** (j - k) for j, c in enumerate(polynomial) if j >= k), Fraction(0))
-        for k in range(len(polynomial))
-    ]
-
-
 def real_roots(polynomial: Vector) -> Vector:
     """In rising order. Between two turning points there is at most one, which bisection finds."""
     while polynomial and not polynomial[-1]:

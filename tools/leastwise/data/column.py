@@ -67,15 +67,15 @@ class Column:
     def extremes(self) -> tuple[int, int]:
         return int(self.integers.min()), int(self.integers.max())
 
-    @property
+    @cached_property
     def low(self) -> Fraction:
         return self.offset + self.extremes[0] * self.step
 
-    @property
+    @cached_property
     def high(self) -> Fraction:
         return self.offset + self.extremes[1] * self.step
 
-    @property
+    @cached_property
     def span(self) -> Fraction:
         return self.high - self.low
 
@@ -104,12 +104,12 @@ class Column:
 
     def distinct(self, enough: int) -> int:
         """How many different values there are, counting no further than `enough`."""
-        seen: set[int] = set()
+        seen = set(self.integers[: 2 * enough].tolist())  # the first few usually settle it
         for rows in chunks(len(self)):
-            seen.update(self.integers[rows].tolist())
             if len(seen) >= enough:
-                return enough
-        return len(seen)
+                break
+            seen.update(self.integers[rows].tolist())
+        return min(len(seen), enough)
 
     def matches(self, value: Fraction) -> Mask:
         integer = (value - self.offset) / self.step
