@@ -9,6 +9,7 @@ from leastwise.figures.request import Given, Known, Request
 from leastwise.render.figures.teller import source_of
 from leastwise.toolbox import inputs
 from leastwise.toolbox.arguments import FitArguments
+from leastwise.toolbox.settings import Settings
 
 WALLS = {
     "shade": [5, 12, 18, 25, 33, 41, 48, 56, 64, 70, 77, 85],
@@ -25,7 +26,7 @@ def fitted(columns=WALLS, **arguments):
     lines = [columns, *zip(*columns.values(), strict=True)]
     table = read_text("\n".join("\t".join(map(str, line)) for line in lines))
     series = [column.usable() for column in table.columns]
-    return source_of(inputs.analyse(FitArguments(**arguments), table), series)
+    return source_of(inputs.analyse(Settings.of(FitArguments(**arguments)), table), series)
 
 
 def stated(**figures):

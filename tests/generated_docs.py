@@ -10,6 +10,7 @@ from leastwise.figures.sheet import FIGURES
 from leastwise.model.choice import LINE
 from leastwise.toolbox import answers, inputs
 from leastwise.toolbox.arguments import FitArguments
+from leastwise.toolbox.settings import Settings
 from leastwise_prompts import lookup
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -18,8 +19,8 @@ MARK = "<!-- generated -->\n"
 
 def derivation():
     example = lookup("examples.salesmen")
-    arguments = FitArguments(**{key: example[key] for key in ("x", "y", "x_name", "y_name")})
-    analysis = inputs.analyse(arguments, inputs.load_table(arguments, []))
+    settings = Settings.of(FitArguments(**{key: example[key] for key in ("x", "y", "x_name", "y_name")}))
+    analysis = inputs.analyse(settings, inputs.load_table(settings, []))
     return f"\n```text\n{as_text(answers.derivation_result(LINE, analysis, 'a+bx')[1])}\n```\n"
 
 

@@ -15,6 +15,7 @@ from leastwise.document.sketch import sketch, sketch_text
 from leastwise.render.plots import PlotSettings, data_scene, fit_plot, residual_scene
 from leastwise.toolbox import inputs
 from leastwise.toolbox.arguments import FitArguments
+from leastwise.toolbox.settings import Settings
 from support import X, Y, analyse
 
 BODIES = [0.01, 0.03, 0.2, 0.5, 1, 3, 4, 20, 90, 600, 5000]
@@ -23,7 +24,9 @@ DOSES = [0, 0.01, 0.1, 0.3, 1, 3, 10, 100]
 
 
 def study(rows, **options):
-    return inputs.analyse(FitArguments(**options), read_text("\n".join(",".join(map(str, row)) for row in rows)))
+    return inputs.analyse(
+        Settings.of(FitArguments(**options)), read_text("\n".join(",".join(map(str, row)) for row in rows))
+    )
 
 
 def logs(scene):

@@ -23,6 +23,7 @@ from leastwise.report.dossier import Dossier
 from leastwise.report.export import files_of
 from leastwise.toolbox import inputs
 from leastwise.toolbox.arguments import FitArguments
+from leastwise.toolbox.settings import Settings
 
 
 def table(rows=36):
@@ -69,7 +70,8 @@ STUDIES = {
 def study(name):
     options = dict(STUDIES[name])
     analysis = inputs.analyse(
-        FitArguments(**{k: v for k, v in options.items() if k != "rows"}), read_text(table(options.get("rows", 36)))
+        Settings.of(FitArguments(**{k: v for k, v in options.items() if k != "rows"})),
+        read_text(table(options.get("rows", 36))),
     )
     data, fit = analysis.data, analysis.fit
     beyond = tuple(x.high + 2 if place in fit.numbers else x.high for place, x in enumerate(data.xs))
@@ -164,6 +166,6 @@ def test_the_spreadsheet_formula_gives_the_same_predictions(name):
 
 
 def test_a_name_cannot_set_the_encoding_of_a_python_script():
-    analysis = inputs.analyse(FitArguments(), read_text("coding: utf-7 +AAo-raise SystemExit,y\n1,2\n2,5\n3,7\n"))
+    analysis = inputs.analyse(Settings(), read_text("coding: utf-7 +AAo-raise SystemExit,y\n1,2\n2,5\n3,7\n"))
     script = files_of(Dossier(analysis), "s.py")["s.py"]
     assert tokenize.detect_encoding(io.BytesIO(script).readline)[0] == "utf-8"

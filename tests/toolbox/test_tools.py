@@ -156,6 +156,11 @@ def test_python_takes_arrays_and_data_frames():
         ),
         ("import leastwise_assistant.cli.main, leastwise_assistant.tui.app", "numpy scipy pydantic"),
         (
+            "from leastwise_assistant.cli.main import run; print('1,2\\n2,5\\n3,7', file=open('a', 'w'), flush=True)\n"
+            "assert run(['fit', 'a', '--at', '4']) == 0",
+            "pydantic scipy sympy lark",
+        ),
+        (
             "from leastwise_assistant.conversation import *; Conversation().hear('/examples 1')",
             "sympy textual pydantic_ai",
         ),

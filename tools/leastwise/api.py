@@ -20,6 +20,7 @@ from leastwise.toolbox.arguments import DeriveArguments, LimitArguments, Predict
 from leastwise.toolbox.figure_answers import found_for
 from leastwise.toolbox.figure_shapes import FiguresArguments, FiguresResult
 from leastwise.toolbox.results import DerivationResult, EstimatesResult, FitResult
+from leastwise.toolbox.settings import Settings
 from leastwise.toolbox.validation import validate
 from leastwise_prompts import listing
 
@@ -76,7 +77,7 @@ def predict(
     cases = [list(map(spell, case)) for case in frames.cases_of(at, names, are_named)]
     ahead = validate(PredictArguments, {"ahead": ahead}).ahead
     estimates = periods.predictions(analysis, cases, ahead, _reading(options))
-    return periods.completed(_estimates_result(analysis, estimates), analysis, estimates, ahead, total)
+    return answers.with_periods(_estimates_result(analysis, estimates), analysis, estimates, ahead, total)
 
 
 def solve(
@@ -108,7 +109,7 @@ def derive(
     if x is None and y is not None:
         raise LeastwiseError("invalid_arguments", "one_source")
     analysis = None if x is None else _analysis(x, y, options)
-    model = inputs.model_of(_arguments(options))
+    model = inputs.model_of(_settings(options))
     lettering = validate(DeriveArguments, {"lettering": lettering}).lettering
     result, steps = answers.derivation_result(model, analysis, lettering)
     return result.shown_as(lambda: [Walkthrough(steps), *result.findings])
@@ -137,13 +138,13 @@ def find_figures(
     return result.shown_as(lambda: [*result.unanswered, *found.parts, *found.notices, Walkthrough(steps)])
 
 
-def _arguments(options: Options) -> LimitArguments:
+def _settings(options: Options) -> Settings:
     is_named = isinstance(options.get("weights"), str | None)
-    return validate(LimitArguments, options if is_named else {**options, "weights": _WEIGHTS})
+    return Settings.of(validate(LimitArguments, options if is_named else {**options, "weights": _WEIGHTS}))
 
 
 def _reading(options: Options) -> ReadOptions:
-    return inputs.read_options(_arguments(options))
+    return inputs.read_options(_settings(options))
 
 
 def _numbered(count: int) -> list[str]:
@@ -171,14 +172,14 @@ def _analysis(x: Any, y: Values | None, options: Options) -> Analysis:
 
 
 def _analysed(x: Any, y: Values | None, options: Options) -> tuple[Analysis, Table]:
-    arguments = _arguments(options)
-    given = list((frames.named_columns(x) if y is None else _predictors(x, arguments.x_name)).items())
+    settings = _settings(options)
+    given = list((frames.named_columns(x) if y is None else _predictors(x, settings.x_name)).items())
     if not given:
         raise LeastwiseError("invalid_arguments", "one_source")
     count = len(given)
     if y is not None:
-        given.append((arguments.y_name or frames.one_column(y, "y")[1] or "y", y))
-    if arguments.weights == _WEIGHTS:
+        given.append((settings.y_name or frames.one_column(y, "y")[1] or "y", y))
+    if settings.weights == _WEIGHTS:
         given.append((_WEIGHTS.strip("`"), options["weights"]))
     columns = [(name, frames.one_column(values, name)[0]) for name, values in given]
     read = [(name, values if isinstance(values, Collection) else list(values)) for name, values in columns]
@@ -188,5 +189,5 @@ def _analysed(x: Any, y: Values | None, options: Options) -> tuple[Analysis, Tab
             raise LeastwiseError("length_mismatch", "length_mismatch", x=len(values), y=size)
     table = Table(tuple(read_values(name, values, _reading(options)) for name, values in read), size)
     if y is None:
-        return inputs.analyse(arguments, table), table
-    return inputs.analyse_columns(arguments, table, table.columns[:count], table.columns[count]), table
+        return inputs.analyse(settings, table), table
+    return inputs.analyse_columns(settings, table, table.columns[:count], table.columns[count]), table

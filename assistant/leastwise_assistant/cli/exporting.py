@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 
+from leastwise.data.reader import UNDECIDED
 from leastwise.data.table import Series, Table
 from leastwise.data.text import one_line
 from leastwise.document.sheets import as_csv
@@ -23,9 +24,9 @@ from leastwise.report.new_rows import NewRows, reading_for
 from leastwise.report.tables import new_rows_sheet
 from leastwise.report.writing import write_files
 from leastwise.toolbox import inputs
-from leastwise.toolbox.arguments import TableArguments
 from leastwise.toolbox.figure_arguments import request_of
 from leastwise.toolbox.figure_shapes import FiguresArguments
+from leastwise.toolbox.settings import Settings
 from leastwise.toolbox.validation import validate
 from leastwise_assistant.cli.figures import wanted_figure
 from leastwise_assistant.cli.tables import path_of, read_named
@@ -58,21 +59,19 @@ def report(options: Namespace, table: Table, analysis: Analysis, estimates: Sequ
 def _requests(texts: Sequence[str], analysis: Analysis, columns: Sequence[Series]) -> list[Request]:
     if not texts:
         return []
-    arguments, source = (
-        validate(FiguresArguments, {"figures": list(map(wanted_figure, texts))}),
-        source_of(analysis, columns),
-    )
-    requests = [request_of(wanted, source, inputs.read_options(arguments)) for wanted in arguments.figures]
+    arguments = validate(FiguresArguments, {"figures": list(map(wanted_figure, texts))})
+    source = source_of(analysis, columns)
+    requests = [request_of(wanted, source, UNDECIDED) for wanted in arguments.figures]
     for request in requests:
         find(request, source)  # raises where there is no such figure for this fit
     return requests
 
 
-def predict(options: Namespace, arguments: TableArguments, analysis: Analysis, remarks: str) -> tuple[str, str]:
+def predict(options: Namespace, settings: Settings, analysis: Analysis, remarks: str) -> tuple[str, str]:
     """What was read, for standard error; and the table, or the name of its file."""
     if options.file == options.new_rows == "-":
         raise LeastwiseError("invalid_arguments", "both_from_input")
-    reading = reading_for(analysis.data, replace(inputs.read_options(arguments), sheet=options.new_sheet))
+    reading = reading_for(analysis.data, replace(inputs.read_options(settings), sheet=options.new_sheet))
     new_rows, voice = NewRows(analysis, read_named(options.new_rows, reading)), voice_of(analysis.fit)
     sought = [*voice.xs, voice.y][new_rows.sought].label
     remarks = "\n".join([remarks, voice.say("report.new_rows", name=sought, n=new_rows.table.size)])

@@ -12,10 +12,12 @@ from leastwise.figures.practice_problems import fresh_seed
 from leastwise.figures.request import Request
 from leastwise.figures.source import cannot
 from leastwise.report.writing import write_files
-from leastwise.toolbox import answers, inputs
+from leastwise.toolbox import inputs
 from leastwise.toolbox.figure_answers import found_for
 from leastwise.toolbox.figure_arguments import figure_named
 from leastwise.toolbox.figure_shapes import FiguresArguments
+from leastwise.toolbox.remarks import describe_reading
+from leastwise.toolbox.settings import Settings
 from leastwise.toolbox.validation import validate
 from leastwise_assistant.cli.one_shot import read_table
 from leastwise_assistant.cli.streams import text_width
@@ -54,17 +56,17 @@ def figures(options: Namespace) -> tuple[str, str]:
     given |= {"figures": list(map(wanted_figure, options.find)), "known": list(map(_stated, options.known or ()))}
     given["printout"] = options.printout and options.printout.read_text(encoding="utf-8-sig", errors="replace")
     arguments = validate(FiguresArguments, given)
-    table = None if options.file is None else read_table(options.file, arguments)
-    found = found_for(arguments, inputs.analyse(arguments, table) if table else None, table, options.lettering)
-    remarks = "\n".join([*(answers.describe_reading(table) if table else ()), *found.refusals("shell")])
+    settings = Settings.of(arguments)
+    table = None if options.file is None else read_table(options.file, settings)
+    found = found_for(arguments, inputs.analyse(settings, table) if table else None, table, options.lettering)
+    remarks = "\n".join([*(describe_reading(table) if table else ()), *found.refusals("shell")])
     steps = found.steps() if options.working_style else []
     if options.json:
         return remarks, json.dumps(found.result(steps).model_dump(), allow_nan=False, indent=2)
     if options.working_style in ("latex", "markdown"):
         remarks = "\n".join([remarks, *map(plain_text, found.notices)]).strip()
-        return remarks, as_markdown(steps) if options.working_style == "markdown" else as_latex(
-            steps, say("sentences.figures.working")
-        )
+        title = say("sentences.figures.working")
+        return remarks, as_markdown(steps) if options.working_style == "markdown" else as_latex(steps, title)
     parts: list[Part] = [*found.parts, *found.notices]
     answer = "\n".join(plain_text(part, text_width()) for part in parts)
     return remarks, f"{answer}\n\n{as_text(steps)}" if steps else answer

@@ -19,6 +19,7 @@ from leastwise.render.trust import describe_trust
 from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import term_name, voice_of
 from leastwise.toolbox import answers
+from leastwise.toolbox.remarks import worded
 from leastwise_assistant import commands
 from leastwise_assistant.dialogue.editing import check_row, rows_table
 from leastwise_assistant.dialogue.turn import Turn, handler
@@ -134,9 +135,7 @@ def ask(turn: Turn, command: commands.Ask) -> None:
     estimates = [estimate for question in command.questions for estimate in turn.study.estimates(question)]
     result, voice = answers.estimates_result(analysis, estimates, turn.rounding), voice_of(analysis.fit, turn.rounding)
     parts = describe_estimates(analysis, estimates, voice, with_terms=not turn.study.asked)
-    about_the_fit = {
-        notice.message for notice in answers.worded(analysis.findings, voice) if notice.severity != "warning"
-    }
+    about_the_fit = {notice.message for notice in worded(analysis.findings, voice) if notice.severity != "warning"}
     already_said = about_the_fit if turn.study.recent.cautioned is analysis else set()
     notices = [notice for notice in result.findings if notice.message not in already_said]
     turn.show("estimates", *parts, *describe_rows(analysis, voice), *notices, data=result.model_dump())

@@ -15,7 +15,7 @@ from leastwise.document.parts import Part
 from leastwise.infer.findings import rows_skipped
 from leastwise.problems import AmbiguityError, LeastwiseError
 from leastwise.render.voice import Voice
-from leastwise.toolbox.answers import describe_reading, reading_notes, worded
+from leastwise.toolbox.remarks import describe_reading, reading_notes, worded
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Context, Tell, Value
 from leastwise_assistant.dialogue.editing import append, continued, rows_table

@@ -10,7 +10,7 @@ from leastwise.fitting.yes_no import YesNoFit
 from leastwise.problems import LeastwiseError
 from leastwise.render.odds import describe_guesses, describe_ratios
 from leastwise.render.voice import voice_of
-from leastwise.toolbox.answers import worded
+from leastwise.toolbox.remarks import worded
 from leastwise_assistant.commands import AskCase, Tell, Unanswered
 from leastwise_assistant.commands.outcomes import OfTheOther, ShowGuesses, ShowOddsRatio
 from leastwise_assistant.dialogue.turn import Turn, handler

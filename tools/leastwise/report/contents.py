@@ -26,7 +26,8 @@ from leastwise.report.outline import Figure, Item, Report, Sections
 from leastwise.report.paper import inches_of, room_for_a_plot, side_by_side
 from leastwise.report.predictions import describe_predictions
 from leastwise.report.telling import sort_out
-from leastwise.toolbox.answers import derivation_result, worded
+from leastwise.toolbox.answers import derivation_result
+from leastwise.toolbox.remarks import worded
 from leastwise_prompts import listing, reworded, say
 
 _MOST_ROWS = 500

@@ -9,7 +9,7 @@ from leastwise.infer.estimates import Estimate
 from leastwise.render.estimates import MOST_IN_SENTENCES, describe_estimates, said_once
 from leastwise.render.voice import FitVoice
 from leastwise.report.dossier import Dossier
-from leastwise.toolbox.answers import worded
+from leastwise.toolbox.remarks import worded
 from leastwise_prompts import listing, say
 
 _MOST_NEW_ROWS = 500

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from leastwise.arithmetic.exact import to_float
-from leastwise.data.table import Series, Table, Unusable, names
+from leastwise.data.table import Series, Table, Unusable
 from leastwise.document.numbers import Rounding, number
 from leastwise.document.parts import Equation, Notice, Part, plain_text
 from leastwise.document.steps import Step
@@ -20,18 +20,13 @@ from leastwise.render.comparing import describe_comparison
 from leastwise.render.estimates import MOST_IN_SENTENCES, describe_estimates, said_once
 from leastwise.render.lettering import Lettering
 from leastwise.render.prose import describe_fit, describe_rows
-from leastwise.render.voice import FitVoice, Voice, model_name, term_name, voice_of
-from leastwise.toolbox import results
+from leastwise.render.voice import FitVoice, model_name, term_name, voice_of
+from leastwise.toolbox import periods, results
 from leastwise.toolbox.particulars import particulars
+from leastwise.toolbox.remarks import describe_reading, worded
 from leastwise_prompts import say
 
 _LONGEST_EXACT_BITS = 4000  # a longer fraction helps nobody, and Python refuses to print one three times that
-
-
-def worded(findings: Iterable[Finding], voice: Voice) -> list[Notice]:
-    """Strongest first, and each said once."""
-    messages = {voice.message(finding): finding for finding in strongest_first(findings)}
-    return [Notice(code=f.code, severity=f.severity, message=text, rows=list(f.rows)) for text, f in messages.items()]
 
 
 def summary_of(parts: Iterable[Part], findings: Iterable[Notice]) -> str:
@@ -102,6 +97,18 @@ def estimates_result(
     return results.EstimatesResult(
         summary=summary, findings=notices_of(own), equation=voice.equation, estimates=records
     )
+
+
+def with_periods(
+    result: results.EstimatesResult, analysis: Analysis, estimates: Sequence[Estimate], ahead: int | None, total: bool
+) -> results.EstimatesResult:
+    """With the estimates' total, if asked, and what the coming periods assume."""
+    told, summed = periods.remarks(analysis, estimates, ahead, total)
+    result = result.model_copy(update={"summary": "\n".join([*told, result.summary])})
+    if summed is None:
+        return result
+    low, high = summed.interval or (None, None)
+    return result.model_copy(update={"total": results.Total(y=summed.value, low=low, high=high)})
 
 
 def _estimate(estimate: Estimate, voice: FitVoice, findings: list[Notice]) -> results.Estimate:
@@ -180,14 +187,6 @@ def derivation_result(
         solution=strings(derivation.solution),
     )
     return result, steps
-
-
-def reading_notes(table: Table) -> list[str]:
-    return [say(f"sentences.reading.{key}", **facts) for key, facts in table.notes]
-
-
-def describe_reading(table: Table) -> list[str]:
-    return [say("sentences.reading.read", rows=table.size, columns=names(table.columns)), *reading_notes(table)]
 
 
 def _column_description(column: Series | Unusable) -> results.ColumnDescription:

@@ -12,6 +12,7 @@ from leastwise.render.estimates import describe_estimates
 from leastwise.render.prose import describe_rows
 from leastwise.render.voice import voice_of
 from leastwise.toolbox import answers, results
+from leastwise.toolbox.remarks import reading_notes, worded
 from leastwise_prompts import say
 
 MOST_IN_FULL = 12  # estimates
@@ -27,7 +28,7 @@ def estimates_in_brief(analysis: Analysis, estimates: Sequence[Estimate]) -> res
     voice = voice_of(analysis.fit)
     ends = [describe_estimates(analysis, [estimate, estimate], voice)[0] for estimate in (estimates[0], estimates[-1])]
     told = [say("tools.long_list", count=len(estimates)), *ends, *describe_rows(analysis, voice)]
-    of_the_fit = answers.worded(analysis.findings, voice)
+    of_the_fit = worded(analysis.findings, voice)
     records = [
         record.model_copy(update={"findings": [notice for notice in record.findings if notice not in of_the_fit]})
         for record in result.estimates
@@ -61,6 +62,6 @@ def table_in_brief(table: Table, named: Sequence[str], containing: str | None) -
             "matching": matching,
             "last": table.columns[-1].name,
         }
-        told = [say("tools.some_columns", rows=table.size, **facts), *answers.reading_notes(shown)]
+        told = [say("tools.some_columns", rows=table.size, **facts), *reading_notes(shown)]
         update["summary"] = answers.summary_of(told, result.findings)
     return result.model_copy(update=update)

@@ -25,6 +25,8 @@ from leastwise.render.lettering import Lettering
 from leastwise.toolbox import answers, inputs, results
 from leastwise.toolbox.figure_arguments import known_of, request_of
 from leastwise.toolbox.figure_shapes import Figure, FiguresArguments, FiguresResult, Value
+from leastwise.toolbox.remarks import worded
+from leastwise.toolbox.settings import Settings
 from leastwise_prompts import say
 
 # Warnings about the fit do not bear on figures that would be the same under any model.
@@ -59,7 +61,7 @@ class Found:
         findings = self.source.findings(of_the_fit) if self.answers else []
         if isinstance(self.source, FitSource) and not of_the_fit:
             findings = [finding for finding in findings if finding.code == "rows_skipped"]
-        return answers.worded(findings, Teller(self.source).voice)
+        return worded(findings, Teller(self.source).voice)
 
     def refusals(self, audience: Audience) -> list[str]:
         return [refusal(outcome, audience) for outcome in self.outcomes if outcome.problem]
@@ -119,7 +121,8 @@ def found_for(
         raise cannot("data_or_known")
     columns = [column for column in (table.columns if table else ()) if isinstance(column, Series)]
     source = source_of(analysis, columns) if analysis else known_source(known)
-    options = inputs.asking_options(arguments, table) if table else inputs.read_options(arguments)
+    settings = Settings.of(arguments)
+    options = inputs.asking_options(settings, table) if table else inputs.read_options(settings)
     stated = "confidence" in arguments.model_fields_set
     level = (
         Fraction(str(inputs.confidence_of(inputs.number_of("confidence", arguments.confidence)))) if stated else None
@@ -144,7 +147,7 @@ def summary_result(known: Known, at: Sequence[Fraction]) -> results.SummaryResul
     outcomes = [Outcome(answer.focus.request, [answer]) for answer in (line, *predictions)]
     outcomes[1:1] = [outcome for outcome in find_all([Request("r")], source) if outcome.answers]
     found = Found(source, outcomes)
-    notices = answers.worded([*source.findings([]), *source.line_findings()], Teller(source).voice)
+    notices = worded([*source.findings([]), *source.line_findings()], Teller(source).voice)
     terms = {say("sentences.terms.constant"): sheet.intercept, "x": sheet.slope}
     return results.SummaryResult(
         summary=answers.summary_of(found.parts, notices),

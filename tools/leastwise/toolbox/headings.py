@@ -7,23 +7,23 @@ from leastwise.data.text import match_key, one_line
 from leastwise.data.variable import Variable
 from leastwise.model.rows import roles_in
 from leastwise.problems import LeastwiseError
-from leastwise.toolbox.arguments import FitArguments
+from leastwise.toolbox.settings import Settings
 
 
-def chosen_columns(arguments: FitArguments, table: Table) -> tuple[list[Series | Unusable], list[int], int]:
+def chosen_columns(settings: Settings, table: Table) -> tuple[list[Series | Unusable], list[int], int]:
     """The table's columns under any names given, and the places of the predictors and of y."""
-    x_heading, y_heading = (_heading_named(name, table) for name in (arguments.x_name, arguments.y_name))
-    x_columns = arguments.x_columns or ([x_heading] if x_heading else [])
-    xs, y_place = roles_in(table, arguments.formula, x_columns, arguments.y_column or y_heading)
+    x_heading, y_heading = (_heading_named(name, table) for name in (settings.x_name, settings.y_name))
+    x_columns = settings.x_columns or ([x_heading] if x_heading else [])
+    xs, y_place = roles_in(table, settings.formula, x_columns, settings.y_column or y_heading)
     columns = list(table.columns)
     x, y = columns[xs[0]].usable(), columns[y_place].usable()
-    if not arguments.x_columns and not x_heading:
-        _refuse_crossed(arguments.x_name, x, y)
-    if not arguments.y_column and not y_heading:
-        _refuse_crossed(arguments.y_name, y, x)
+    if not settings.x_columns and not x_heading:
+        _refuse_crossed(settings.x_name, x, y)
+    if not settings.y_column and not y_heading:
+        _refuse_crossed(settings.y_name, y, x)
     columns[xs[0]], columns[y_place] = (
-        _labelled(x, arguments.x_name, x_heading),
-        _labelled(y, arguments.y_name, y_heading),
+        _labelled(x, settings.x_name, x_heading),
+        _labelled(y, settings.y_name, y_heading),
     )
     return columns, xs, y_place
 

@@ -1,4 +1,4 @@
-"""From a tool's arguments to a table, a model and an analysis."""
+"""From a tool's settings to a table, a model and an analysis."""
 
 import re
 from collections.abc import Sequence
@@ -20,9 +20,9 @@ from leastwise.model.choice import Model
 from leastwise.model.formulas import read_formula
 from leastwise.model.rows import dataset_of, is_category
 from leastwise.problems import LeastwiseError
-from leastwise.toolbox.arguments import FitArguments, LimitArguments, TableArguments
 from leastwise.toolbox.headings import chosen_columns
 from leastwise.toolbox.roots import Roots, allowed_path
+from leastwise.toolbox.settings import Settings
 from leastwise_prompts import listing
 
 _CELLS_SEEN = 50
@@ -30,64 +30,63 @@ _LIKELY_NAME = re.compile(r"`[^`]+`|[^\W\d][\w. ]*")
 _BETWEEN_SETTINGS = re.compile(r"(?:[,;]| and ) *(?=[^\W\d])")
 
 
-def has_data(arguments: TableArguments) -> bool:
-    return any((arguments.x, arguments.y, arguments.table, arguments.file))
+def has_data(settings: Settings) -> bool:
+    return any((settings.x, settings.y, settings.table, settings.file))
 
 
-def read_options(arguments: TableArguments) -> ReadOptions:
-    named = [*(arguments.x_columns or ()), arguments.y_column, arguments.x_name, arguments.y_name]
-    if isinstance(arguments, FitArguments):
-        # Names help to find the table, so they are needed before any formula can be parsed.
-        texts = filter(None, (arguments.formula, arguments.where, arguments.weights))
-        named += [name.strip("` ") for text in texts for name in _LIKELY_NAME.findall(text)]
+def read_options(settings: Settings) -> ReadOptions:
+    named = [*settings.x_columns, settings.y_column, settings.x_name, settings.y_name]
+    # Names help to find the table, so they are needed before any formula can be parsed.
+    texts = filter(None, (settings.formula, settings.where, settings.weights))
+    named += [name.strip("` ") for text in texts for name in _LIKELY_NAME.findall(text)]
     columns = tuple(name for name in named if name)
-    return ReadOptions(arguments.decimal, arguments.date_order, arguments.sheet, arguments.missing_codes, columns)
+    return ReadOptions(settings.decimal, settings.date_order, settings.sheet, settings.missing_codes, columns)
 
 
-def asking_options(arguments: TableArguments, table: Table) -> ReadOptions:
+def asking_options(settings: Settings, table: Table) -> ReadOptions:
     """How to read the values that are asked about: with a decimal comma, if the data is written with one."""
-    options = read_options(arguments)
-    cells = chain(*table.preview, (arguments.x or [])[:_CELLS_SEEN], (arguments.y or [])[:_CELLS_SEEN])
+    options = read_options(settings)
+    cells = chain(*table.preview, (settings.x or [])[:_CELLS_SEEN], (settings.y or [])[:_CELLS_SEEN])
     has_commas = any((number := read_number(cell)) and number.marks == (",",) for cell in cells)
     if options.decimal is None and (has_commas or local_mark() == ","):
         return replace(options, decimal="comma")
     return options
 
 
-def load_table(arguments: TableArguments, roots: Roots) -> Table:
-    options = read_options(arguments)
-    match arguments.x, arguments.y, arguments.table, arguments.file:
+def load_table(settings: Settings, roots: Roots) -> Table:
+    options = read_options(settings)
+    match settings.x, settings.y, settings.table, settings.file:
         case None | [], None | [], str(text), None:
             return read_text(text, options)
         case None | [], None | [], None, str(file):
             return read_file(allowed_path(file, roots), options)
         case list(x), list(y), None, None:
-            if arguments.x_columns or arguments.y_column or arguments.sheet:
+            if settings.x_columns or settings.y_column or settings.sheet:
                 raise LeastwiseError("invalid_arguments", "columns_need_table")
             if len(x) != len(y):
                 raise LeastwiseError("length_mismatch", "length_mismatch", x=len(x), y=len(y))
             if not x:
                 raise LeastwiseError("too_few_points", "too_few_points", needed=2, n=0)
             columns = (
-                read_values(arguments.x_name or "x", x, options),
-                read_values(arguments.y_name or "y", y, options),
+                read_values(settings.x_name or "x", x, options),
+                read_values(settings.y_name or "y", y, options),
             )
             return Table(columns, len(x))
-    names_columns = any(read_number(cell) is None for cell in [*(arguments.x or [])[:1], *(arguments.y or [])[:1]])
-    if names_columns and len(arguments.y or []) < 2 and (arguments.table or arguments.file):
+    names_columns = any(read_number(cell) is None for cell in [*(settings.x or [])[:1], *(settings.y or [])[:1]])
+    if names_columns and len(settings.y or []) < 2 and (settings.table or settings.file):
         raise LeastwiseError("invalid_arguments", "names_in_arrays")
     raise LeastwiseError("invalid_arguments", "one_source")
 
 
-def model_of(arguments: FitArguments) -> Model:
+def model_of(settings: Settings) -> Model:
     return Model.of(
-        arguments.model,
-        arguments.degree,
-        arguments.intercept,
-        arguments.method,
-        arguments.formula,
-        arguments.weights,
-        tuple(_fixed(text) for texts in arguments.fixed or () for text in _BETWEEN_SETTINGS.split(texts)),
+        settings.model,
+        settings.degree,
+        settings.intercept,
+        settings.method,
+        settings.formula,
+        settings.weights,
+        tuple(_fixed(text) for texts in settings.fixed for text in _BETWEEN_SETTINGS.split(texts)),
     )
 
 
@@ -121,29 +120,29 @@ def confidence_of(level: Fraction) -> float:
     return share
 
 
-def analyse(arguments: FitArguments, table: Table) -> Analysis:
-    if arguments.x:
-        return analyse_columns(arguments, table, table.columns[:1], table.columns[1])
-    for definition in arguments.computed or ():
+def analyse(settings: Settings, table: Table) -> Analysis:
+    if settings.x:
+        return analyse_columns(settings, table, table.columns[:1], table.columns[1])
+    for definition in settings.computed:
         table = replace(table, columns=(*table.columns, defined(definition, table.columns)))
-    if arguments.replicates:
-        table = _stacked(table, arguments.replicates)
-        arguments = arguments.model_copy(update={"y_column": table.columns[-1].name})
-    return _analysis(arguments, *chosen_columns(arguments, table))
+    if settings.replicates:
+        table = _stacked(table, settings.replicates)
+        settings = replace(settings, y_column=table.columns[-1].name)
+    return _analysis(settings, *chosen_columns(settings, table))
 
 
 def analyse_columns(
-    arguments: FitArguments, table: Table, xs: Sequence[Series | Unusable], y: Series | Unusable
+    settings: Settings, table: Table, xs: Sequence[Series | Unusable], y: Series | Unusable
 ) -> Analysis:
     """For columns that came one by one, and so need no choosing unless a formula does it."""
-    if arguments.computed or arguments.replicates:
+    if settings.computed or settings.replicates:
         raise LeastwiseError("invalid_arguments", "columns_need_table")
     x_places, y_place = [table.columns.index(x) for x in xs], table.columns.index(y)
-    if arguments.formula:
-        formula = read_formula(arguments.formula, variables_of(table.columns), x_places[0], y_place)
+    if settings.formula:
+        formula = read_formula(settings.formula, variables_of(table.columns), x_places[0], y_place)
         groups = [place for place in x_places if formula.equation and is_category(table.columns[place])]
         x_places, y_place = [*formula.xs, *groups], formula.y
-    return _analysis(arguments, list(table.columns), x_places, y_place)
+    return _analysis(settings, list(table.columns), x_places, y_place)
 
 
 def _stacked(table: Table, names: Sequence[str]) -> Table:
@@ -153,16 +152,15 @@ def _stacked(table: Table, names: Sequence[str]) -> Table:
     return Table(tuple(columns), len(columns[0]))
 
 
-def _analysis(arguments: FitArguments, columns: list[Series | Unusable], xs: Sequence[int], y: int) -> Analysis:
-    model, confidence = model_of(arguments), confidence_of(number_of("confidence", arguments.confidence))
-    if isinstance(arguments, LimitArguments):
+def _analysis(settings: Settings, columns: list[Series | Unusable], xs: Sequence[int], y: int) -> Analysis:
+    model, confidence = model_of(settings), confidence_of(number_of("confidence", settings.confidence))
+    if settings.y_min or settings.y_max:
         series = columns[y].usable()
         low, high = (
-            None if end is None else read_value(end, series.variable, None)
-            for end in (arguments.y_min, arguments.y_max)
+            None if end is None else read_value(end, series.variable, None) for end in (settings.y_min, settings.y_max)
         )
         columns[y] = replace(series, variable=replace(series.variable, limits=Limits(low, high)))
-    return Analysis(dataset_of(columns, xs, y, model.weights, arguments.where), model, confidence)
+    return Analysis(dataset_of(columns, xs, y, model.weights, settings.where), model, confidence)
 
 
 def predictions(analysis: Analysis, cases: Sequence[Sequence[str]], options: ReadOptions) -> list[Estimate]:

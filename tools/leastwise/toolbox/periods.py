@@ -7,13 +7,13 @@ from leastwise.data.reader import ReadOptions
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
-from leastwise.infer.forecasts import cases_at, coming, total_of
+from leastwise.infer.forecasts import Total, cases_at, coming, total_of
 from leastwise.limits import enforce
 from leastwise.model.seasons import clock_of
 from leastwise.problems import LeastwiseError
 from leastwise.render.forecasts import describe_held, describe_total
 from leastwise.render.voice import voice_of
-from leastwise.toolbox import inputs, results
+from leastwise.toolbox import inputs
 
 _MOST_YEARS = 30  # from the data; any farther, and a number counts days or months
 
@@ -67,19 +67,11 @@ def _coming_month(analysis: Analysis, case: Sequence[str]) -> list[Estimate]:
 
 def remarks(
     analysis: Analysis, estimates: Sequence[Estimate], ahead: int | None, total: bool
-) -> tuple[list[str], results.Total | None]:
+) -> tuple[list[str], Total | None]:
     """Their total, if asked, and what the coming periods assume."""
     voice = voice_of(analysis.fit)
     told = list(describe_held(analysis, voice)) if ahead else []
     if not (total and (cases := [estimate.case for estimate in estimates if estimate.given == "x"])):
         return told, None
     summed = total_of(analysis.fit, cases, analysis.confidence)
-    low, high = summed.interval or (None, None)
-    return [describe_total(analysis, summed, voice), *told], results.Total(y=summed.value, low=low, high=high)
-
-
-def completed(
-    result: results.EstimatesResult, analysis: Analysis, estimates: Sequence[Estimate], ahead: int | None, total: bool
-) -> results.EstimatesResult:
-    told, summed = remarks(analysis, estimates, ahead, total)
-    return result.model_copy(update={"summary": "\n".join([*told, result.summary]), "total": summed})
+    return [describe_total(analysis, summed, voice), *told], summed

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, get_type_hints
 from leastwise.data.table import Table
 from leastwise.document.scene import Panels
 from leastwise.figures.request import Known
+from leastwise.infer.analysis import Analysis
 from leastwise.infer.compare import terms_lacking
 from leastwise.problems import LeastwiseError
 from leastwise.render.voice import voice_of
@@ -17,7 +18,9 @@ from leastwise.toolbox import arguments as takes
 from leastwise.toolbox.brevity import estimates_in_brief, table_in_brief
 from leastwise.toolbox.figure_shapes import FiguresArguments, FiguresResult
 from leastwise.toolbox.inputs import analyse, load_table
+from leastwise.toolbox.remarks import reading_notes
 from leastwise.toolbox.roots import Roots, tables_under
+from leastwise.toolbox.settings import Settings
 from leastwise_prompts import say
 
 _MOST_FILES = 100
@@ -42,34 +45,41 @@ def tool(function: AnyFunction) -> AnyFunction:
     return function
 
 
+def _analysed(arguments: takes.FitArguments, roots: Roots) -> tuple[Analysis, Table]:
+    settings = Settings.of(arguments)
+    table = load_table(settings, roots)
+    return analyse(settings, table), table
+
+
 def _with_reading(result: AnyResult, table: Table) -> AnyResult:
     """Adds whatever the reader had to decide, so that a misreading shows."""
-    return result.model_copy(update={"summary": "\n".join([result.summary, *answers.reading_notes(table)])})
+    return result.model_copy(update={"summary": "\n".join([result.summary, *reading_notes(table)])})
 
 
 @tool
 def fit_regression(arguments: takes.FitArguments, roots: Roots) -> results.FitResult:
-    table = load_table(arguments, roots)
-    return _with_reading(answers.fit_result(analyse(arguments, table)), table)
+    analysis, table = _analysed(arguments, roots)
+    return _with_reading(answers.fit_result(analysis), table)
 
 
 @tool
 def predict_y(arguments: takes.PredictArguments, roots: Roots) -> results.EstimatesResult:
     if (arguments.at and arguments.cases) or not (arguments.at or arguments.cases or arguments.ahead):
         raise LeastwiseError("invalid_arguments", "nothing_asked")
-    analysis = analyse(arguments, table := load_table(arguments, roots))
+    analysis, table = _analysed(arguments, roots)
     cases = arguments.cases or [[value] for value in arguments.at or ()]
-    estimates = periods.predictions(analysis, cases, arguments.ahead or None, inputs.asking_options(arguments, table))
+    options = inputs.asking_options(Settings.of(arguments), table)
+    estimates = periods.predictions(analysis, cases, arguments.ahead or None, options)
     result = estimates_in_brief(analysis, estimates)
-    return _with_reading(periods.completed(result, analysis, estimates, arguments.ahead, arguments.total), table)
+    return _with_reading(answers.with_periods(result, analysis, estimates, arguments.ahead, arguments.total), table)
 
 
 @tool
 def solve_for_x(arguments: takes.SolveArguments, roots: Roots) -> results.EstimatesResult:
     if not (arguments.targets or arguments.readings):
         raise LeastwiseError("invalid_arguments", "no_targets")
-    analysis = analyse(arguments, table := load_table(arguments, roots))
-    options = inputs.asking_options(arguments, table)
+    analysis, table = _analysed(arguments, roots)
+    options = inputs.asking_options(Settings.of(arguments), table)
     estimates = inputs.solutions(
         analysis, arguments.targets or (), options, arguments.readings or (), arguments.case or ()
     )
@@ -78,7 +88,7 @@ def solve_for_x(arguments: takes.SolveArguments, roots: Roots) -> results.Estima
 
 @tool
 def compare_models(arguments: takes.CompareArguments, roots: Roots) -> results.ComparisonResult:
-    analysis = analyse(arguments, table := load_table(arguments, roots))
+    analysis, table = _analysed(arguments, roots)
     smaller = arguments.smaller
     comparison = analysis.against(terms_lacking(analysis.fit, smaller)) if smaller else analysis.comparison
     return _with_reading(answers.comparison_result(analysis, comparison), table)
@@ -86,8 +96,9 @@ def compare_models(arguments: takes.CompareArguments, roots: Roots) -> results.C
 
 @tool
 def derive_least_squares(arguments: takes.DeriveArguments, roots: Roots) -> results.DerivationResult:
-    analysis = analyse(arguments, load_table(arguments, roots)) if inputs.has_data(arguments) else None
-    return answers.derivation_result(inputs.model_of(arguments), analysis, arguments.lettering)[0]
+    settings = Settings.of(arguments)
+    analysis = analyse(settings, load_table(settings, roots)) if inputs.has_data(settings) else None
+    return answers.derivation_result(inputs.model_of(settings), analysis, arguments.lettering)[0]
 
 
 @tool
@@ -103,8 +114,8 @@ def line_from_summary(arguments: takes.SummaryArguments, roots: Roots) -> result
 def find_figures(arguments: FiguresArguments, roots: Roots) -> FiguresResult:
     from leastwise.toolbox.figure_answers import found_for
 
-    table = load_table(arguments, roots) if inputs.has_data(arguments) else None
-    found = found_for(arguments, analyse(arguments, table) if table else None, table)
+    analysis, table = _analysed(arguments, roots) if inputs.has_data(Settings.of(arguments)) else (None, None)
+    found = found_for(arguments, analysis, table)
     result = found.result(found.steps() if arguments.working else ())
     return _with_reading(result, table) if table else result
 
@@ -120,7 +131,7 @@ def list_tables(arguments: takes.ListArguments, roots: Roots) -> results.TablesR
 @tool
 def describe_table(arguments: takes.DescribeArguments, roots: Roots) -> results.TableResult:
     named = [*(arguments.x_columns or ()), *filter(None, [arguments.y_column])]
-    return table_in_brief(load_table(arguments, roots), named, arguments.containing)
+    return table_in_brief(load_table(Settings.of(arguments), roots), named, arguments.containing)
 
 
 @tool
@@ -128,7 +139,7 @@ def plot_fit(arguments: takes.PlotArguments, roots: Roots) -> results.PlotResult
     from leastwise.document.picture import SCREEN_DPI, picture
     from leastwise.render.plots import PlotSettings, fit_plot, refuse_impossible, residual_scene
 
-    analysis = analyse(arguments, table := load_table(arguments, roots))
+    analysis, table = _analysed(arguments, roots)
     voice, fit = voice_of(analysis.fit), answers.fit_result(analysis)
     settings = PlotSettings(arguments.log_x, arguments.log_y, arguments.error_bars, arguments.title or "")
     refuse_impossible(settings, analysis.data, analysis.fit)
