@@ -74,6 +74,8 @@ def _bracketed(formula: Formula, always: str = "") -> str:
 
 def stacked(formula: Formula) -> list[str]:
     """One line, or three where there is a fraction to stack."""
+    if not any(isinstance(part, Over) for part in formula):
+        return [line] if (line := flat(formula).rstrip()) else []
     rows = ["", "", ""]
     for part in formula:
         pieces = [flat(part.top), "", flat(part.bottom)] if isinstance(part, Over) else ["", _flat_part(part), ""]

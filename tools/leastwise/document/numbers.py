@@ -19,17 +19,25 @@ def superscript(power: int) -> str:
 
 def order_of(value: Real) -> int:
     """The power of ten of a value's first digit."""
-    size = abs(Fraction(value))
-    if not size:
+    if not value:
         return 0
-    guess = math.floor(math.log10(size.numerator) - math.log10(size.denominator) + 1e-9)
-    return guess - 1 if size < Fraction(10) ** guess else guess
+    top, bottom = _in_units(value, 0)
+    guess = math.floor(math.log10(top) - math.log10(bottom) + 1e-9)
+    top, bottom = _in_units(value, guess)
+    return guess - 1 if top < bottom else guess
+
+
+def _in_units(value: Real, place: int) -> tuple[int, int]:
+    """The value's size over 10**place, as two whole numbers, which are far quicker than a fraction."""
+    top, bottom = map(int, (value if isinstance(value, Fraction) else Fraction(value)).as_integer_ratio())
+    return (abs(top), bottom * 10**place) if place >= 0 else (abs(top) * 10**-place, bottom)
 
 
 def round_to(value: Real, place: int) -> Fraction:
     """To the nearest multiple of 10**place, halves away from zero, as taught in school."""
-    unit = Fraction(10) ** place
-    return math.floor(abs(Fraction(value)) / unit + Fraction(1, 2)) * unit * (-1 if value < 0 else 1)
+    top, bottom = _in_units(value, place)
+    units = (2 * top + bottom) // (2 * bottom) * (-1 if value < 0 else 1)
+    return Fraction(units * 10**place) if place >= 0 else Fraction(units, 10**-place)
 
 
 def significant(value: Real, digits: int) -> Fraction:
