@@ -10,6 +10,7 @@ from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import AddRows, Change, Choose, Command, Confirm, Reading, Remove, ShowWithout, Value
 from leastwise_assistant.understand.frames.corrections import ask_again
 from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, used_by
+from leastwise_assistant.understand.frames.selection import compared_rows
 from leastwise_assistant.understand.ranking.parses import Job, Parse
 from leastwise_assistant.understand.spans.clause import Clause, notes
 
@@ -84,9 +85,18 @@ def _between(clause: Clause, parse: Parse) -> tuple[int, ...]:
     return tuple(np.flatnonzero(~outside & series.present).tolist())
 
 
+def _is_a_whole_year(clause: Clause, place: int, column: int | None) -> bool:
+    """Among months or dates, 2022 is more than its first day."""
+    quantity = clause.sentence.tokens[place].quantity
+    is_dated = column is not None and clause.study.variable(column).kind in ("date", "month_year")
+    return is_dated and quantity is not None and not quantity.moment
+
+
 @binder("remove")
 def bind_remove(clause: Clause, parse: Parse) -> Frame | None:
     sentence = clause.sentence
+    if any(_is_a_whole_year(clause, use.place, use.column) for use in parse.uses):
+        return None
     if (rows := _between(clause, parse)) and set(rows) != set(parse.rows):
         return Frame((Confirm((Remove(rows),)),), sentence.spans_at(clause.stated))
     is_shared = any(len(rows) > 1 for place in clause.stated for rows in clause.rows_holding[place].values())
@@ -157,6 +167,9 @@ def _beyond(clause: Clause, place: int, column: int, directions: list[int]) -> M
 def bind_remove_beyond(clause: Clause, parse: Parse) -> Frame:
     """All the rows above a value, below it, or at it."""
     sentence = clause.sentence
+    named = [found for found in sentence.find("comparison") if found["column"]]
+    if named and (compared := compared_rows(clause, sentence.extent)) and 0 < len(compared.rows) < clause.study.size:
+        return Frame((Confirm((Remove(compared.rows),)),), (compared.span,))
     directions = [way for way, name in ((1, "all_above"), (-1, "all_below")) if sentence.has(name)]
     if len(sentence.numbers) != 1 or len(directions) > 1:
         return cannot("which_edit")

@@ -15,6 +15,7 @@ from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.text.patterns import pattern, word_list
+from leastwise_prompts import lookup
 
 Condition = tuple[str, Span]
 _SIGNS = {"above": ">", "below": "<", "least": ">=", "floor": ">=", "most": "<=", "ceiling": "<="}
@@ -52,6 +53,21 @@ def _by_level(clause: Clause) -> Iterator[Condition]:
                 yield f"{_name(study, column)} {'!=' if is_negated else '='} {names[0]}", span
             else:
                 yield f"{_name(study, column)} {'not in' if is_negated else 'in'} ({', '.join(names)})", span
+
+
+def _by_answer(clause: Clause) -> Iterator[Condition]:
+    """ "Smokers" and "non-smokers", where the column smoker holds yes or no."""
+    for found in clause.sentence.find("filter_answer"):
+        (column,) = columns_in(found)
+        levels = clause.study.variable(column).levels
+        yes = [level for level in levels if level.lower() in lookup("lexicon.bare_answers")]
+        is_plural = (
+            clause.sentence.quote(found.span()).lower().endswith(f"{clause.study.variable(column).label.lower()}s")
+        )
+        if len(levels) == 2 and yes and is_plural:
+            yield _negatable(
+                clause, f"{_name(clause.study, column)} {'!=' if found['no'] else '='} {yes[0]}", found.span()
+            )
 
 
 def _cell(clause: Clause, place: int, column: int) -> str | None:
@@ -140,7 +156,9 @@ def some_rows(clause: Clause) -> Frame | None:
     if not clause.study.size or not first_found(sentence, "filter_order"):
         return None
     by_value = [*_by_value(clause, "filter_comparison"), *_by_value(clause, "filter_values")]
-    where, claimed = _joined(clause, [*_by_level(clause), *by_value, *_typed(clause), *_by_row(clause)])
+    where, claimed = _joined(
+        clause, [*_by_level(clause), *_by_answer(clause), *by_value, *_typed(clause), *_by_row(clause)]
+    )
     if not where:
         return None
     rest = sentence.without([*claimed, *_beside_the_point(clause, claimed)])
@@ -168,7 +186,7 @@ def in_some_groups(clause: Clause) -> Modifier | None:
         for pair in _by_value(clause, "filter_values")
         if not any(c in study.chosen for c in _columns(clause, pair[1]))
     ]
-    where, claimed = _joined(clause, [*_by_level(clause), *equal])
+    where, claimed = _joined(clause, [*_by_level(clause), *_by_answer(clause), *equal])
     edges = (clause.sentence.before(span, "filter_lead") for span in claimed)
     return Modifier(Among((), where), (*claimed, *(edge.span() for edge in edges if edge))) if where else None
 

@@ -17,6 +17,7 @@ from leastwise_assistant.commands import AskCase, Context
 from leastwise_assistant.commands.forecasts import Forecast, ShowBacktest, ShowSeasons
 from leastwise_assistant.understand.frames.cases import read_case
 from leastwise_assistant.understand.frames.frame import Frame, frame
+from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.quantities import Quantity
 from leastwise_assistant.understand.spans.span import Span
@@ -184,7 +185,9 @@ def _summary(clause: Clause) -> tuple[Summary | None, tuple[Span, ...]]:
 def forecast(clause: Clause) -> Frame | None:
     """Other frames read single values and plain ranges; this one adds totals, and follows a seasonal calendar."""
     (summary, summary_words), sentence = _summary(clause), clause.sentence
-    if not (calendar := _calendar(clause)) or sentence.has("step_size") or _asks_of_seasons(clause):
+    if not (calendar := _calendar(clause)) or _asks_of_seasons(clause):
+        return None
+    if any(found.numbers() or columns_in(found) != [calendar.column] for found in sentence.find("step_size")):
         return None
     fit = _seasonal_fit(clause)
     if not (summary or fit) or sentence.has("no_forecast"):

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from leastwise_assistant.commands import Show, Swap, Tell, UseColumns
 from leastwise_assistant.understand.frames.frame import Frame, binder, frame
+from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 
@@ -13,6 +14,8 @@ _LETTERS = ("x", "y")
 def _target(clause: Clause, wanted: list[int]) -> int | None:
     """The column to predict: the present one, unless the words name another."""
     sentence, y = clause.sentence, clause.study.y
+    for found in sentence.find("as_outcome"):
+        return columns_in(found)[0]
     if sentence.has("as_predictor"):
         return wanted[-1] if len(wanted) > 1 and not sentence.has("as_well") else y
     if wanted and sentence.has("target_last"):
@@ -36,6 +39,8 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     wanted = [column for column in named if column not in unwanted]
     y = _target(clause, wanted)
     wanted = [column for column in wanted if column != y]
+    if sentence.has("of_new_columns"):
+        return None
     if sentence.has("everything_else"):
         wanted = list(range(len(study.columns)))
     elif not wanted or sentence.has("as_well"):

@@ -3,6 +3,7 @@
 import re
 from typing import cast
 
+from leastwise.figures.sheet import FIGURES
 from leastwise.render.lettering import Lettering
 from leastwise_assistant.commands import Define, Derive, SetLettering
 from leastwise_assistant.understand.frames.figures.mentions import mentions_in
@@ -37,7 +38,8 @@ def _glossary_terms(sentence: Sentence) -> list[tuple[str, Span]]:
 def bind_define(clause: Clause, parse: Parse) -> Frame | None:
     """The longest term, and any other that the lexicon knows as a term of the field."""
     sentence = clause.sentence
-    if sentence.has("an_order_to_find") or any(mention.is_described for mention in mentions_in(sentence)):
+    described = [mention for mention in mentions_in(sentence) if mention.is_described]
+    if sentence.has("an_order_to_find") or any(FIGURES[mention.figure].form != "judgement" for mention in described):
         return None
     if any(mention.span.kind == "figure" for mention in figures_named(sentence)):
         return meaning(clause)
@@ -52,7 +54,7 @@ def bind_define(clause: Clause, parse: Parse) -> Frame | None:
 @binder("derive")
 def bind_derive(clause: Clause, parse: Parse) -> Frame | None:
     is_of_a_figure = figures_named(clause.sentence) or any(t.value == "slope" for t in clause.sentence.of_kind("hint"))
-    if is_of_a_figure and not clause.sentence.has("about_the_working"):
+    if clause.sentence.has("asks_an_amount") or (is_of_a_figure and not clause.sentence.has("about_the_working")):
         return None
     if working := working_of(clause, in_full=True):
         return working

@@ -143,7 +143,7 @@ def transforms(clause: Clause) -> Frame | None:
                 return None
             terms = changed
     # "Use weight, weight squared and power" names a plain term beside them.
-    plain = [span for span in sentence.of_kind("column") if sentence.before(span, "and") and not is_dropped]
+    plain = [span for span in sentence.of_kind("column") if sentence.before(span, "terms_and") and not is_dropped]
     terms = terms.with_columns(
         [c for c in (int(str(span.value)) for span in plain) if c not in (terms.y, *terms.columns)]
     )

@@ -88,14 +88,24 @@ def _may_act(clause: Clause, option: Option) -> bool:
     return bool(is_told_to) and not (sentence.has("refusal") or _is_hesitant(clause))
 
 
+def _asks_strangely(clause: Clause) -> bool:
+    """Whether the words that ask, apart from any background, hold one that is not known."""
+    asking = [piece for piece in clause.pieces if clause.is_addressed(piece.extent)] or clause.pieces
+    return any(has_strange_words(clause, piece) for piece in asking)
+
+
+def _is_cued(clause: Clause, option: Option) -> bool:
+    """Whether some word points to its intent. Bare values need none to be a row, or something to estimate at."""
+    if option.intent == "add" or (option.intent == "ask" and not clause.sentence.has("an_order")):
+        return True
+    cues = lookup("lexicon.cues").get(option.intent, {}).values()
+    return any(compiled(cue).search(view) for cue in cues for view in (clause.sentence.tagged, clause.sentence.text))
+
+
 def _is_a_stab(clause: Clause, option: Option) -> bool:
     """A view that no word points to is no answer to a question about something unknown."""
-    if not any(isinstance(command, Show) for command in option.frame.reading):
-        return False
-    asking = [piece for piece in clause.pieces if piece.has("request_form") and has_strange_words(clause, piece)]
-    cues = lookup("lexicon.cues").get(option.intent, {}).values()
-    views = (clause.sentence.tagged, clause.sentence.text)
-    return bool(asking) and not any(compiled(cue).search(view) for cue in cues for view in views)
+    is_a_view = any(isinstance(command, Show) for command in option.frame.reading)
+    return is_a_view and _asks_strangely(clause) and not _is_cued(clause, option)
 
 
 def _plain_estimate(clause: Clause) -> Outcome | None:
@@ -120,9 +130,11 @@ def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
     best = meant[0]
     if changes_nothing(best.frame.reading):
         return best.frame if best.chance > _ENOUGH_TO_SHOW and not _is_a_stab(clause, best) else None
+    if best.intent == "columns" and _asks_strangely(clause):
+        return None
     if best.chance > _ENOUGH_TO_ACT and _may_act(clause, best):
         return best.frame
-    if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant)):
+    if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant) and _is_cued(clause, best)):
         return None
     asks_already = isinstance(best.frame.reading[-1], Confirm | Choose)
     return best.frame if asks_already else replace(best.frame, reading=(Confirm(best.frame.reading),))
@@ -166,6 +178,8 @@ def _is_asked(clause: Clause, frame: Frame, is_chat: bool) -> bool:
         return True
     if clause.sentence.has("refusal"):
         return False
+    if any(clause.sentence.before(claim, "wanted_by_another") for claim in frame.claimed):
+        return True
     if not clause.addressed:
         used = sum(token.span.lies_in(frame.claimed) for token in clause.sentence.tokens)
         return not is_chat or 2 * used > len(clause.sentence.tokens)

@@ -107,7 +107,7 @@ class Clause:
         )
         if not wanted or any(map(piece.extent.meets, wanted)) or sentence.has("supposing") or self.only_refers_back:
             return False
-        return not piece.has("runs_on") or not any(map(sentence.extent.meets, wanted))
+        return not (piece.has("runs_on") or piece.has("leads_on")) or not any(map(sentence.extent.meets, wanted))
 
     def value(self, place: int, column: int) -> Placed | None:
         """The number at a place as a value of the column, if it can be one without a question about its unit."""

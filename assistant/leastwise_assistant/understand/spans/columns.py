@@ -1,6 +1,7 @@
 """Finding the study's variables in a sentence."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from leastwise.data.units import find_unit
 from leastwise_assistant.study import Study
@@ -20,6 +21,10 @@ class Names:
         if study.has_roles:
             self.phrases = {("x",): study.xs[0], ("y",): study.chosen[-1]} | self.phrases
         self.words = [(word, place) for phrase, place in self.phrases.items() for word in phrase if word.isalpha()]
+
+    @cached_property
+    def unit_words(self) -> set[str]:
+        return {word for variable in self.study.variables for word in split(variable.unit_text.lower())}
 
     def knows(self, word: str) -> bool:
         return any(
@@ -45,7 +50,8 @@ class Names:
     def include(self, words: Sequence[str], term: Span) -> bool:
         """Whether a term is part of a name, as in a study of "power" or of "mean depth"."""
         is_a_letter = len(words[term.start]) == 1 and words[term.start] in dict(self.words)  # T, in "period T"
-        is_initial = term.length == 1 and (is_a_letter or self.symbol(list(words), term.start))
+        is_a_unit = words[term.start] in self.unit_words and words[term.start - 1] == "/"  # ha, in "kg/ha"
+        is_initial = term.length == 1 and (is_a_letter or is_a_unit or self.symbol(list(words), term.start))
         return bool(is_initial) or any(
             tuple(words[start : start + len(phrase)]) == phrase
             for phrase in self.phrases
@@ -106,10 +112,12 @@ def _alike(word: str, known: str) -> bool:
     short, long = sorted((stem(word), stem(known)), key=len)
     return (
         is_slip(word, known, leniency=2)
-        or (len(short) >= 4 and short in long)
+        or (len(short) >= 4 and (long.startswith(short) or long.endswith(short)))
         or (len(word) >= 3 and known.startswith(word.rstrip("s")))
     )
 
 
 def _related(word: str, known: str) -> bool:
-    return any({stem(word), stem(known)} <= set(map(stem, group.split())) for group in lookup("lexicon.related"))
+    groups = [group.split() for group in lookup("lexicon.related")]
+    own = [group for group in groups if word in group] or groups  # "far" is no form of "fare"
+    return any({stem(word), stem(known)} <= set(map(stem, group)) for group in own)

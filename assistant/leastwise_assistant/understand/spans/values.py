@@ -79,8 +79,10 @@ def units_within(variable: Variable) -> list[Unit]:
 def _is_foreign(unit: Unit, variable: Variable) -> bool:
     if variable.unit:
         return not same_unit(unit, variable.unit)
-    parts = units_within(variable)
-    return bool(parts) and all(part.dimension != unit.dimension for part in parts) and unit.name != "pound"
+    dimensions = {part.dimension for part in units_within(variable)}
+    has_a_unit = dimensions or (variable.measure.text.isalpha() and variable.measure.scale == 1)
+    is_akin = unit.dimension in (*dimensions, _dimension_named(variable.label)) or unit.name in ("pound", "percent")
+    return bool(has_a_unit) and not is_akin
 
 
 def _taken_as(study: Study, column: int, text: str, value: Fraction) -> Tell:
