@@ -51,6 +51,12 @@ def read_suffixes(name: str, numbers: Collection[Written]) -> Suffixes:
                 raise LeastwiseError("ambiguous_table", "some_units", column=name, unit=suffix)
             scales[suffix] = 1
             units.add(suffix)
+    return Suffixes(_with_unit(variable, units), scales, {flag for flag in flags if scales[flag] == 1})
+
+
+def _with_unit(variable: Variable, units: Collection[str]) -> Variable:
+    """With the cells' one unit in its name."""
+    name = variable.name
     # Case matters in a short unit: mW is not MW.
     distinct = {
         find_unit(unit) or (unit.lower().rstrip("s.") if len(unit) > 3 else unit): unit for unit in sorted(units)
@@ -63,7 +69,7 @@ def read_suffixes(name: str, numbers: Collection[Written]) -> Suffixes:
     for key, unit in distinct.items():
         if variable.label == name and variable.unit != key:
             variable = Variable(f"{name} ({unit})")
-    return Suffixes(variable, scales, {flag for flag in flags if scales[flag] == 1})
+    return variable
 
 
 def _flags(variable: Variable, suffixes: Collection[str], has_bare_cells: bool) -> set[str]:

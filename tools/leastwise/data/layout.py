@@ -251,6 +251,12 @@ class _Extent:
         return is_label and has_place and not line.is_filler and not line.is_comment
 
 
+def _period_of(text: str) -> str:
+    if moment := read_moment(text):
+        return "quarter" if moment.is_quarter else moment.kind
+    return "year" if len(text) == 4 else ""
+
+
 def _by_period(layout: Layout) -> list[Layout]:
     """One series given by years, then by quarters and then by months is three tables."""
     key = layout.columns[layout.body.key]
@@ -259,9 +265,7 @@ def _by_period(layout: Layout) -> list[Layout]:
     periods = np.zeros(len(key), dtype=np.int8)
     names = ["", "year", "quarter", "month_year"]
     for rows in key.alike(Sort.NUMBER, Sort.TIME):
-        text = unmarked(key.texts[rows[0]])
-        moment = read_moment(text)
-        name = ("quarter" if moment.is_quarter else moment.kind) if moment else "year" if len(text) == 4 else ""
+        name = _period_of(unmarked(key.texts[rows[0]]))
         periods[rows] = names.index(name) if name in names else 0
     starts = [0, *(np.flatnonzero(np.diff(periods)) + 1)[: len(names)].tolist()]
     parts = [slice(start, stop) for start, stop in zip(starts, [*starts[1:], len(key)], strict=True)]

@@ -73,41 +73,50 @@ def read_value(
     if variable.kind == "category":
         return level_of(text, variable)
     if moment := read_moment(text) or _packed_moment(text, variable):
-        moment = moment.settled(order or variable.date_order)
-    if moment and moment.kind == "month" and variable.kind in ("month", "month_year") and column:
-        return next_month(int(moment.value("dmy")), column)
-    if moment and moment.kind == variable.kind:
-        if moment.in_doubt:
-            raise AmbiguityError("date_order", "date_order", ["dmy", "mdy"], column=variable.label, text=text)
-        return moment.value(order or "dmy") - variable.origin
-    if moment and (moment.kind, variable.kind) == ("month_year", "date"):
-        return first_day(moment.value("dmy")) - variable.origin
+        return _moment_value(moment.settled(order or variable.date_order), text, variable, column)
     if variable.kind == "date" and column and (yearless := read_yearless(text)):
         return _next_day(*yearless, variable, column)
-    if (plain := None if moment else _fraction_or_duration(text, variable)) is not None:
+    if (plain := _fraction_or_duration(text, variable)) is not None:
         return plain
-    written = None if moment else read_number(_unit_last(text, variable))
+    written = read_number(_unit_last(text, variable))
     # A bare number counts days or months, but one that is a year near the data's was hardly meant so.
     if not written or _is_its_year(text, variable, column):
-        raise LeastwiseError("invalid_arguments", f"not_a_{variable.kind}", text=one_line(text), name=variable.label)
-    value = written.value(mark or ".")
+        raise _wrong_kind(text, variable)
     near = [_is_near(written.value(either), column) for either in written.marks]
     if not mark and near == [False, True]:
         raise AmbiguityError("which_mark", "decimal", ["point", "comma"], column=variable.label, text=text)
-    if scale := scale_word(written.suffix):
-        return value * scale / variable.measure.scale
-    unit = find_unit(written.suffix)
-    if written.suffix == "%" and holds_shares(variable, column):
-        return value / 100
-    if (
-        not written.suffix
-        or unit == variable.unit is not None
-        or written.suffix.lower() in re.split(r"[ ()\[\]]", variable.name.lower())
-    ):
-        return value
-    if unit and variable.unit and unit.dimension == "time" and (factor := conversion(unit, variable.unit)):
-        return value * factor
-    raise LeastwiseError("invalid_arguments", "other_unit", text=one_line(text), name=variable.name)
+    if (worth := _worth_of(written.suffix, variable, column)) is None:
+        raise LeastwiseError("invalid_arguments", "other_unit", text=one_line(text), name=variable.name)
+    return written.value(mark or ".") * worth
+
+
+def _wrong_kind(text: str, variable: Variable) -> LeastwiseError:
+    return LeastwiseError("invalid_arguments", f"not_a_{variable.kind}", text=one_line(text), name=variable.label)
+
+
+def _moment_value(moment: Moment, text: str, variable: Variable, column: Column | None) -> Fraction:
+    if moment.kind == "month" and variable.kind in ("month", "month_year") and column:
+        return next_month(int(moment.value("dmy")), column)
+    if moment.kind == variable.kind:
+        if moment.in_doubt:
+            raise AmbiguityError("date_order", "date_order", ["dmy", "mdy"], column=variable.label, text=text)
+        return moment.value("dmy") - variable.origin
+    if (moment.kind, variable.kind) == ("month_year", "date"):
+        return first_day(moment.value("dmy")) - variable.origin
+    raise _wrong_kind(text, variable)
+
+
+def _worth_of(suffix: str, variable: Variable, column: Column | None) -> Fraction | None:
+    """What the word after a number multiplies it by. None for a unit that is not the variable's."""
+    if scale := scale_word(suffix):
+        return Fraction(scale) / variable.measure.scale
+    if suffix == "%" and holds_shares(variable, column):
+        return Fraction(1, 100)
+    unit = find_unit(suffix)
+    is_in_name = suffix.lower() in re.split(r"[ ()\[\]]", variable.name.lower())
+    if not suffix or is_in_name or (unit and unit == variable.unit):
+        return Fraction(1)
+    return conversion(unit, variable.unit) if unit and variable.unit and unit.dimension == "time" else None
 
 
 def _fraction_or_duration(text: str, variable: Variable) -> Fraction | None:
