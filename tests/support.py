@@ -41,6 +41,11 @@ def codes(result):
     return {finding.code for finding in result.findings}
 
 
+def is_explained(message):
+    """Whether a refusal is whole sentences about the input, and no fault of ours."""
+    return len(message.split()) > 3 and message.rstrip('"').endswith((".", "?")) and OUR_FAULT not in message
+
+
 def said(reply):
     text = " ".join(" ".join(block.text() for block in reply.blocks).split())
     assert OUR_FAULT not in text

@@ -12,6 +12,7 @@ from leastwise.data.reader import read_bytes, read_text
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.answers import table_result
 from leastwise_assistant.understand.text.lines import read_line
+from support import is_explained
 
 CELLS = st.one_of(
     st.text("0123456789.,-+eE() $%/:'k", max_size=12),
@@ -43,15 +44,16 @@ def test_any_table_is_described_or_refused(rows, separator):
     try:
         assert table_result(read_text("\n".join(map(separator.join, rows)))).n <= max([len(rows), 60])
     except LeastwiseError as problem:
-        assert problem.message()
+        assert is_explained(problem.message())
 
 
 @given(st.sampled_from([b"", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xfe", b"1,2\n"]), st.binary(max_size=200))
 def test_any_bytes_are_read_or_refused(start, rest):
     try:
-        assert read_bytes(start + rest).columns
+        table = read_bytes(start + rest)
+        assert table.columns and table.size <= len(start + rest)
     except LeastwiseError as problem:
-        assert problem.message()
+        assert is_explained(problem.message())
 
 
 @given(st.text("0123456789x+-*/(). e^", max_size=20))

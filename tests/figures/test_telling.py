@@ -17,6 +17,7 @@ from leastwise.render.figures.teller import digits_of
 from leastwise.render.figures.working import lines_of
 from leastwise.toolbox.figure_answers import Found
 from leastwise_prompts import lookup
+from support import is_explained
 
 NEEDED = {"x": 33, "y": 10.3, "change": 4, "residual": 1, "line": [3, 0.25], "recoding": Recoding(exact(5), exact(10))}
 ASKED_BY_NAME = [name for name in FIGURES if "called" in lookup(f"figures.{name}")]
@@ -150,7 +151,10 @@ def test_every_figure_is_told_and_worked_or_else_refused(kind):
             fields["x"] = [33, "east"]
         answer = found(source, request(name, **fields))
         steps = answer.steps()
-        assert answer.result(steps).summary, name
+        result = answer.result(steps)
+        assert result.figures or result.unanswered, name
+        assert all(is_explained(refusal) and refusal in result.summary for refusal in result.unanswered), name
+        assert not re.search(r"\bNone\b|\b(?:nan|inf)\b|\{\w+\}", result.summary), name
         latex = as_latex(steps)
         assert latex.isascii() and latex.count("{") == latex.count("}"), name
         assert not re.search(r"\^\{[^{}]*\}\^", latex), name  # which TeX refuses

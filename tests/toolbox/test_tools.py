@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import jsonschema
 import numpy
@@ -16,7 +17,8 @@ from openai.types.chat import ChatCompletionFunctionTool
 from pydantic import TypeAdapter
 
 import leastwise
-from support import CSV, X, Y
+from leastwise.problems import Code
+from support import CSV, X, Y, is_explained
 
 SCHEMAS = {tool["name"]: tool for tool in leastwise.tool_schemas()}
 DATA = {"x": X, "y": Y}
@@ -130,7 +132,8 @@ def calls(draw):
 def test_any_call_gives_a_valid_result_or_a_clear_error(call):
     result = json.loads(json.dumps(leastwise.call(*call), allow_nan=False))
     if "error" in result:
-        assert result["error"]["message"]
+        assert result["error"]["code"] in get_args(Code)
+        assert is_explained(result["error"]["message"])
     else:
         jsonschema.validate(result, SCHEMAS[call[0]]["outputSchema"])
 
