@@ -25,10 +25,11 @@ class Part(Wrapper):
 
 @dataclass(frozen=True)
 class Suppose(Wrapper):
-    """Under another model or without some rows, on a copy of the study."""
+    """Under another model, without some rows or with one more, on a copy of the study."""
 
     model: Model | None = None
     rows_left_out: tuple[int, ...] = ()
+    row_added: tuple[Fraction, ...] = ()
 
 
 @dataclass(frozen=True)

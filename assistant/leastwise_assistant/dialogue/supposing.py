@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from leastwise.data.table import Series
 from leastwise.document.parts import Notice
 from leastwise.render.voice import model_name
 from leastwise.toolbox.inputs import confidence_of
@@ -47,6 +48,10 @@ def suppose(turn: Turn, command: commands.Suppose) -> None:
         check_row(study, max(rows))
         study = _with_gaps(study, rows)
         actions.append(_leaving_out(turn, rows))
+    if command.row_added:
+        cells = zip(study.chosen, command.row_added, strict=True)
+        study = study.with_rows_added({place: Series.of(study.variable(place), [value]) for place, value in cells})
+        actions.append(turn.words("actions.include", values=replace(turn, study=study).describe_row(study.size - 1)))
     trial = Turn(study, turn.context, turn.files, is_trial=True, rounding=turn.rounding)
     trial.do(*command.reading)
     if isinstance(trial.context.pending, commands.AskCase):

@@ -24,7 +24,9 @@ from leastwise_prompts import say
 
 def _columns(layout: Layout, story: str, study: Study) -> tuple[list[Series], list[str]]:
     """Each with the role that its heading marks. One with no name of its own takes the story's, or the study's."""
-    headed = [(subject_of(c.heading), "") if c.is_in_prose else heading_and_role(c.heading) for c in layout.columns]
+    headed = [
+        (subject_of(c.heading, c.unit), "") if c.is_in_prose else heading_and_role(c.heading) for c in layout.columns
+    ]
     told = names_in(story)
     if not study.size and not study.unnamed and len(study.chosen) == 2:
         told = {role: study.variable(place).name for role, place in zip("xy", study.chosen, strict=True)} | told

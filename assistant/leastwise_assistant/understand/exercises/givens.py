@@ -35,6 +35,14 @@ def of_equation(written: Written) -> list[Given]:
     return [*givens, *(Given("coefficient", *coefficient, of=name) for name, coefficient in in_order)]
 
 
+def of_both_lines(lines: Sequence[tuple[Fraction, Fraction]]) -> list[Given]:
+    """The line of y on x is the flatter of the two, since r² is at most 1, and they cross at the means."""
+    (intercept, slope), (other_intercept, other_slope) = sorted(lines, key=lambda line: abs(line[1]))
+    mean_x = (other_intercept - intercept) / (slope - other_slope)
+    values = {"intercept": intercept, "slope": slope, "mean_x": mean_x, "mean_y": intercept + slope * mean_x}
+    return [Given(figure, value) for figure, value in (values | {"x_on_y_slope": 1 / other_slope}).items()]
+
+
 def _mentions(sentence: Sentence) -> list[Mention]:
     """Before a number, even an everyday word such as "mean" is a figure."""
     named = mentions_in(sentence)
@@ -100,7 +108,12 @@ def _in_sentence(sentence: Sentence) -> Iterator[Stated]:
         if FIGURES[figure].form == "value" and not (is_an_owner and mentions[at - 1].figure in ("se", "t", "p")):
             for place in places if FIGURES[figure].about == "column" else places[:1]:
                 span = stretch(mention.span, sentence.tokens[place].span)
-                yield Stated(Given(figure, *_number(sentence, place, figure)), span, _unit(sentence, place))
+                role = (
+                    "xy"[places.index(place)]
+                    if FIGURES[figure].about == "column" and link["bare"].count("NUM") > 1
+                    else ""
+                )
+                yield Stated(Given(figure, *_number(sentence, place, figure), role), span, _unit(sentence, place))
 
 
 def _with_columns(stated: Sequence[Stated], sentence: Sentence, study: Study) -> Iterator[Stated]:
@@ -109,7 +122,7 @@ def _with_columns(stated: Sequence[Stated], sentence: Sentence, study: Study) ->
     role = ""
     for previous, item in zip([None, *stated], stated, strict=False):
         figure = item.given.figure
-        if FIGURES[figure].about != "column":
+        if FIGURES[figure].about != "column" or item.given.of:
             yield item
             continue
         since = previous.span.stop if previous else 0
@@ -123,6 +136,10 @@ def _with_columns(stated: Sequence[Stated], sentence: Sentence, study: Study) ->
 
 def stated_in(sentence: Sentence, study: Study) -> list[Stated]:
     stated = [item for own in sentence.pieces("full_stop") for item in _in_sentence(own)]
+    for found in sentence.find("reported_test"):  # "F(1, 58) = 9.62"
+        figures = ["df_regression", "df", found["statistic"]][-len(found.numbers()) :]
+        pairs = zip(figures, found.numbers(), strict=True)
+        stated += [Stated(Given(figure, *_number(sentence, place, figure)), found.span()) for figure, place in pairs]
     for found in sentence.find("share_explained"):
         if not any(item.span.meets(found.span()) for item in stated):
             stated.append(Stated(Given("r_squared", *_number(sentence, found.numbers()[0], "r_squared")), found.span()))

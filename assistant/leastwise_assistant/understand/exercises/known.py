@@ -12,18 +12,27 @@ from leastwise_assistant.commands import Context, Reading
 from leastwise_assistant.commands.exercises import WorkFrom
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.exercises.givens import Stated, count_in, direction_in, of_equation, stated_in
-from leastwise_assistant.understand.exercises.naming import names_in
+from leastwise_assistant.understand.exercises.givens import (
+    Stated,
+    count_in,
+    direction_in,
+    of_both_lines,
+    of_equation,
+    stated_in,
+)
+from leastwise_assistant.understand.exercises.naming import in_x_and_y, names_in
 from leastwise_assistant.understand.exercises.questions import GAP, Questions, questions_in, without
 from leastwise_assistant.understand.exercises.stand_in import stand_in
 from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.labels import labelled_parts
 from leastwise_assistant.understand.text.lines import CONSTANT, Written, equations_in, places_of
+from leastwise_assistant.understand.text.patterns import pattern
 
 _SPACED_DIGITS = re.compile(r"(?<== )-?\d{1,3}(?:[ \u00a0\u2009\u202f]\d{3})+(?!\d| ?=)")  # "Σx² = 26 100"
 _ESTIMATED = re.compile(r"(?i)\b(?:predicted|estimated|fitted) $")
 _BRACKETED_LINE = re.compile(r"[^\n]{0,40}?\n(?: *\(\d{0,20}\.?\d{1,20}\)){2,}")
+_NO_SUBSTITUTE = {"n", "direction", "two_sided_p"}
 _ENOUGH_TO_STAND_ALONE = 3  # figures; fewer add to those already known
 
 
@@ -67,6 +76,17 @@ def _with_stated(known: Known, text: str, earlier: Known) -> tuple[Known, str]:
     )
 
 
+def _with_both_lines(known: Known, text: str) -> tuple[Known, str]:
+    written = {
+        equation.line: equation for equation in equations_in(_stem_of(text)) if equation.line and not equation.y_name
+    }
+    slopes = {slope for _, slope in filter(None, written)}
+    if len(written) != 2 or len(slopes) < 2 or 0 in slopes or not pattern("both_lines").search(text.lower()):
+        return known, text
+    rest = without(text, [(equation.start, equation.end) for equation in written.values()])
+    return known.updated(Known(tuple(of_both_lines(list(filter(None, written)))))), rest
+
+
 def _errors_beneath(equation: Written, text: str) -> tuple[list[Given], int]:
     """The standard errors that economists put in brackets under the coefficients, and where they end."""
     found = _BRACKETED_LINE.match(text, equation.end)
@@ -84,12 +104,15 @@ def _outweighs_the_data(known: Known, questions: Questions, has_equation: bool) 
     """Beside data, one figure is a remark, and a line that is asked nothing of its own is somebody's guess."""
     if has_equation:
         return any(re.search(r"\d", part.text) for part in questions.parts)
-    return len(_figures(known) - {"n", "direction"}) > 1 or (len(known.figures) > 1 and bool(questions.parts))
+    of_the_data = [given for given in known.figures if given.figure != "two_sided_p"]
+    return len(_figures(known) - _NO_SUBSTITUTE) > 1 or (len(of_the_data) > 1 and bool(questions.parts))
 
 
 def with_figures(text: str, printout: Printout | None, study: Study, context: Context) -> Reading:
     known, rest = (printout.known, without(text, printout.spans)) if printout else (Known(), text)
     rest, errors = _SPACED_DIGITS.sub(lambda found: "".join(found[0].split()), rest), list[Given]()
+    rest = in_x_and_y(rest)
+    known, rest = _with_both_lines(known, rest)
     if equation := next(equations_in(_stem_of(rest)), None):
         errors, end = _errors_beneath(equation, rest)
         rest = without(rest, [(len(_ESTIMATED.sub("", rest[: equation.start])), end)])

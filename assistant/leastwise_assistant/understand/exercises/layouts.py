@@ -10,12 +10,14 @@ from leastwise.data.cells import read_cell
 from leastwise.data.units import find_unit
 
 _VALUE = r"[-−–]?[$€£]?[-−–]?(?:\d{1,3}(?:,\d{3})+(?![\d,]*,\d\d?\b)(?!\d)|\d+|(?=\.\d))(?:\.\d+)?%?"
-_BETWEEN = r"(?:,? and |[ \t]*[,;|&][ \t]*|[ \t]+)"
+_BETWEEN = r"(?:,? and |[ \t]*[,;|&][ \t]*| / |[ \t]+)"
 _RUN = re.compile(rf"(?<![\w.^/]){_VALUE}(?:{_BETWEEN}{_VALUE}){{2,}}(?![\w/])")
 _PAIR = rf"\( *({_VALUE}) *[,;] *({_VALUE}) *\)"
 _PAIRS = re.compile(rf"{_PAIR}(?:(?:[\s,;]|and){{0,8}}{_PAIR})+")
 _PAIR_OF_NAMES = re.compile(r"\(([^\W\d][^(),]{0,40}), *([^\W\d][^(),]{0,40})\)")
-_MEASURE_OF = re.compile(r" (?P<unit>\S+) of (?P<name>[^\W\d]+)")  # "… and 5.0 kg of fruit"
+_MEASURE_OF = re.compile(r" (?P<unit>[^\s.,;]+)(?: of (?P<name>[^\W\d]+))?")  # "… and 5.0 kg of fruit"
+_ROW_NAME = re.compile(r"^[^\W\d]+: ")
+_ONE_COLUMN = re.compile(rf"^(?P<heading>[^\W\d][^\n]{{0,60}})(?P<cells>(?:\n *{_VALUE} *$){{3,}})", re.MULTILINE)
 _RULE = re.compile(r"[-–—=+|: \t]*")
 _MOST_LABEL_WORDS = 8
 _LEAST_ROWS = 3
@@ -25,6 +27,7 @@ class Listed(NamedTuple):
     heading: str  # or the words before it, where it stands in a sentence
     cells: list[str]
     is_in_prose: bool = False
+    unit: str = ""  # one that follows the last value
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,7 @@ def _labels(heading_line: str, rows: Sequence[list[str]]) -> Listed | None:
 def _alike_lines(text: str) -> Iterator[Layout]:
     """Lines that differ only in their numbers: "Shift 1: 16 agents, 410 calls"."""
     lines = list(re.finditer(r"[^\n]+", text))
-    for words, run in groupby(lines, key=lambda line: re.split(_VALUE, line[0].strip(" .,;"))):
+    for words, run in groupby(lines, key=lambda line: re.split(_VALUE, _ROW_NAME.sub("", line[0]).strip(" .,;"))):
         block = list(run)
         if (
             len(words) > 2
@@ -115,6 +118,14 @@ def _alike_lines(text: str) -> Iterator[Layout]:
             values = zip(*(re.findall(_VALUE, line[0]) for line in block), strict=True)
             columns = [Listed(name, list(cells)) for name, cells in zip(names, values, strict=True)]
             yield Layout(columns, [(block[0].start(), block[-1].end())])
+
+
+def _one_under_another(text: str) -> Iterator[Layout]:
+    """Each variable down the page in turn, under its heading."""
+    blocks = list(_ONE_COLUMN.finditer(text))
+    columns = [Listed(block["heading"].strip(" :"), block["cells"].split()) for block in blocks]
+    if len(columns) > 1 and len({len(listed.cells) for listed in columns}) == 1:
+        yield Layout(columns, [block.span() for block in blocks])
 
 
 def _name_between(before: str, after: str) -> str:
@@ -137,8 +148,8 @@ def _listed(text: str, run: re.Match[str], since: int) -> tuple[Listed, tuple[in
     label = label.rpartition(": ")[2]
     if not is_led or len(label.split()) > _MOST_LABEL_WORDS:
         measured = _MEASURE_OF.match(text, run.end())
-        is_named_after = measured and find_unit(measured["unit"])
-        label = f"{measured['name']} ({measured['unit']})" if measured and is_named_after else label
+        if measured and (find_unit(measured["unit"]) or measured["unit"].isupper()):
+            return Listed(measured["name"] or label, cells, is_in_prose=True, unit=measured["unit"]), run.span()
         return Listed(label, cells, is_in_prose=True), run.span()
     return Listed(label, cells), (text.rindex(label, 0, run.start()) if label else run.start(), run.end())
 
@@ -188,5 +199,5 @@ def _stacked(layout: Layout) -> Layout:
 def find_layout(text: str) -> Layout | None:
     """The one that holds the most values."""
     layouts = [*_pairs(text), *_across(text), *map(_stacked, _down(text)), *_across_under_dates(text)]
-    layouts += _alike_lines(text)
+    layouts += [*_alike_lines(text), *_one_under_another(text)]
     return max(layouts, key=lambda layout: layout.size, default=None)

@@ -16,6 +16,7 @@ _MARKED = re.compile(
     r"(?P<name>.*?),? ?(?:\((?P<bracketed>[xy])(?:[,;] ?(?P<unit>[^()]+))?\)|(?<=, )(?P<bare>[xy])\b)(?P<rest>.*)", re.I
 )
 _LEADING = re.compile(r"(?P<role>[xy])(?: ?[=:] ?| \()(?P<name>[^()]{3,}(?:\([^()]*\))?)\)?", re.IGNORECASE)
+_SUM_OF_PRODUCTS = re.compile(r"(?:[Σ∑]|\bS_?)([a-z])([a-z]) ?= ?[-−]?\d")
 _LETTER = re.compile(r"([xy])(?:[iᵢ]|_i|[- ]values?)?", re.IGNORECASE)
 
 
@@ -75,23 +76,37 @@ def names_in(story: str) -> dict[str, str]:
     return names
 
 
-def subject_of(lead: str) -> str:
+def subject_of(lead: str, unit: str) -> str:
     """The name of a list that stands in a sentence: "the fares, in pounds, were …"."""
     by_verb = lookup("lexicon.measured_by").get(lead.rpartition(" ")[2])
-    return by_verb or next((name for name, _ in _Story(lead).names("subject")), "")
+    told = _Story(lead)
+    name = by_verb or next((name for rule in ("just_before", "subject") for name, _ in told.names(rule)), "")
+    return f"{name} ({unit})" if name and unit and "(" not in name and not find_unit(name) else name
 
 
 def with_its_meaning(heading: str, story: str) -> str:
     """A column that is headed "T" is "period T", if the story speaks of "the period T"."""
     letter, _, unit = heading.partition(" ")
     found = (
-        re.search(rf"\b([a-z]{{3,}}?)s?,? {letter}\b(?: (\([^()]{{1,12}}\)))?", story)
+        re.search(rf"\b([a-z]{{3,}}?)(?:(?<!s)s)?,? {letter}\b(?: (\([^()]{{1,12}}\)))?", story)
         if re.fullmatch(r"[A-Za-z]", letter)
         else None
     )
     if not found or found[1] in word_list("grammar", "plain", "never_named") or (unit and unit[0] != "("):
         return heading
     return f"{found[1]} {letter} {unit or found[2] or ''}".strip()
+
+
+def in_x_and_y(text: str) -> str:
+    """Sums in other letters, such as Σh and Sah, as those of x and y. The line is "of y on x", or else x comes first."""
+    products = {found[1] + found[2] for found in _SUM_OF_PRODUCTS.finditer(text) if found[1] != found[2]}
+    if len(products) != 1 or (letters := products.pop()) in ("xy", "yx"):
+        return text
+    x, y = letters[::-1] if f" {letters[0]} on {letters[1]}" in text else letters
+    renamed = str.maketrans({x: "x", y: "y"})
+    symbols = rf"(?<=[Σ∑S])[{letters}]{{1,2}}\b|(?<=S_)[{letters}]{{2}}\b|\b[{letters}](?= =| on [{letters}]\b)|(?<=\b[{letters}] on )[{letters}]\b"
+    named = rf"(?<=, )[{letters}](?= [^\s,]+,|,)"  # "the age, a years, …"
+    return re.sub(f"{symbols}|{named}", lambda found: found[0].translate(renamed), text)
 
 
 def is_an_index(series: Series) -> bool:

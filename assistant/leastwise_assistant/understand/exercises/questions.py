@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from leastwise_assistant.commands import Context, Part, Reading, Then
 from leastwise_assistant.commands.exercises import SetScene
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.frames.figures.mentions import mentions_in
+from leastwise_assistant.understand.frames.figures.mentions import mentions_in, sorted_out
 from leastwise_assistant.understand.reading.deciding import modifiers_of
 from leastwise_assistant.understand.spans.clause import LONGEST_REQUEST, Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
@@ -38,7 +38,16 @@ class Questions:
 
     def _in_full(self, text: str) -> str:
         text = " ".join(text.replace(GAP, " ").split()).strip(" ,;:")
-        return " ".join([text if text.endswith((".", "?", ")")) or not self.rules else f"{text}.", *self.rules])
+        rules = [*self.rules, *self._codings(text)]
+        return " ".join([text if text.endswith((".", "?", ")")) or not rules else f"{text}.", *rules])
+
+    def _codings(self, text: str) -> list[str]:
+        """ "Let t be the years since 2016" bears on the equation, and on no prediction for a year."""
+        part = tag(text[:LONGEST_REQUEST], _BLANK)
+        figures = {mention.figure for mention in sorted_out(part, mentions_in(part))[0]}
+        if figures.isdisjoint({"equation", "intercept"}) or part.has("coded_from"):
+            return []
+        return [line for line in self.story.split("\n") if tag(line[:LONGEST_REQUEST], _BLANK).has("a_coding")]
 
 
 def without(text: str, spans: Sequence[tuple[int, int]]) -> str:

@@ -30,7 +30,8 @@ def form_of(formula: str, study: Study) -> str | None:
     label = study.variable(study.xs[0]).label.lower() if study.xs else "x"
     letters = [word for word in label.split() if len(word) == 1]
     for name in (label, *letters, "t"):
-        right = right if "x" in right.replace("exp", "") else right.replace(name, "x")
+        if "x" not in right.replace("exp", ""):
+            right = "x".join(right.rsplit(name, 1)) if len(name) == 1 else right.replace(name, "x")
     right = re.sub(r"[\s*·×(){}_]", "", right)
     return next((name for name, form in lookup("lexicon.model_forms").items() if re.fullmatch(form, right)), None)
 
@@ -62,8 +63,8 @@ def named_model(clause: Clause) -> tuple[Model | None, tuple[Span, ...]]:
     options = {term.value for term in fittings}
     if not (terms or fittings) or any(term.value not in FAMILIES for term in terms):
         return None, ()
-    terms = [term for term in terms if term.value == terms[0].value]
-    name, degree = _name(clause, terms, options)
+    name, degree = _name(clause, [term for term in terms if term.value == terms[0].value], options)
+    terms = [term for term in terms if term.value in (terms[0].value, name)]  # "a second degree parabola"
     model = Model.of(
         name,
         degree if name == "polynomial" else None,

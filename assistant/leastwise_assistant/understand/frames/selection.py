@@ -12,6 +12,7 @@ from leastwise_assistant.understand.frames.wordings import levels_in
 from leastwise_assistant.understand.ranking.parses import pointers_at
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span, stretch
+from leastwise_assistant.understand.text.patterns import pattern
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def compared_rows(clause: Clause, within: Span) -> Selection | None:
     sentence, masks, spans = with_comparatives(clause.sentence), [], []
     for found in (found for found in sentence.find("comparison") if found.span().meets(within)):
         places = found.numbers()
-        named = [sentence.tokens[place].column for place in found.places("column")]
+        named = [sentence.tokens[place].column for place in (*found.places("column"), *found.places("first"))]
         column = named[0] if named else _firm_column(clause, places)
         values = [clause.value(place, column) for place in places] if column is not None else []
         if column is None or not (amounts := sorted(value.amount for value in values if value)) or None in values:
@@ -72,6 +73,18 @@ def labelled_rows(clause: Clause) -> Selection | None:
     if not held or any(len(rows) != 1 for rows in held):
         return None
     return Selection(tuple(dict.fromkeys(row for (row,) in held)), stretch(*levels))
+
+
+def extreme_rows(clause: Clause) -> Selection | None:
+    """ "The heaviest", where a column holds weights."""
+    for token in clause.sentence.tokens:
+        if token.column is not None and (found := pattern("superlative").match(token.text)):
+            series = clause.study.columns[token.column]
+            rows = (
+                series.rows_holding(series.known.low if found["least"] else series.known.high) if series.known else []
+            )
+            return Selection(tuple(rows), token.span)
+    return None
 
 
 def named_rows(clause: Clause, within: Span) -> Selection | None:

@@ -62,7 +62,7 @@ def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
     sentence, is_edit = clause.sentence, any(isinstance(command, Edit) for command in deeds(frame.reading))
     place, is_background = sentence.places_of(span)[0], clause.is_background(span, frame.claimed)
     if span.kind not in ("number", "row", "column"):
-        return is_background and not sentence.before(span, "wished_for")
+        return is_background and span.kind != "rounding" and not sentence.before(span, "wished_for")
     is_repeated = any(_same_value(span, other) for other in frame.claimed)
     if is_repeated or sentence.has_at("disowned", place):
         return True

@@ -24,7 +24,8 @@ def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
     """What the patterns under [restrictions] see. The lexicon explains each tag."""
     if token.column is not None:
         unit, own = find_unit(token.text), clause.study.variable(token.column).unit
-        if unit and own and not same_unit(unit, own) and not token.span.lies_in(claimed):
+        is_in_its_name = token.text in clause.study.variable(token.column).label.lower()
+        if unit and own and not (same_unit(unit, own) or is_in_its_name or token.span.lies_in(claimed)):
             return "UNIT"
         return "Y" if token.column == clause.study.y else "X"
     if not token.is_word:
@@ -86,7 +87,7 @@ def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
     facts = _facts(clause, commands)
     for sentence in _requests(clause, frame.claimed):
         shape = " ".join(_shape(clause, token, frame.claimed) for token in sentence.tokens)
-        if not any(tag in shape for tag in ("WORD", "GROUP", "UNIT", "than", "last", "Y")):
+        if not any(tag in shape for tag in ("WORD", "GROUP", "UNIT", "than", "last", "Y", "many")):
             continue
         for rule in lookup("lexicon.restrictions").values():
             for match in compiled(rule["pattern"]).finditer(shape) if rule.get("when", "always") in facts else ():

@@ -111,8 +111,12 @@ def _is_a_stab(clause: Clause, option: Option) -> bool:
 def _plain_estimate(clause: Clause) -> Outcome | None:
     """Whatever the weights doubt, a question whose one number is clearly one column's asks for an estimate."""
     sentence, study = clause.sentence, clause.study
-    is_plain = sentence.has("asks_for_an_estimate") and not any(map(sentence.has, _NO_PLAIN_ESTIMATE))
-    if not is_plain or len(clause.stated) != 1 or len(study.chosen) != 2 or not study.has_roles:
+    is_asked = sentence.has("orders_an_estimate") or (
+        sentence.has("asks_for_an_estimate") and not _asks_strangely(clause)
+    )
+    if not is_asked or any(map(sentence.has, _NO_PLAIN_ESTIMATE)):
+        return None
+    if len(clause.stated) != 1 or len(study.chosen) != 2 or not study.has_roles:
         return None
     ((place, columns),) = clause.stated.items()
     x, y = (columns[c].evidence.total if c in columns else -math.inf for c in study.chosen)

@@ -58,7 +58,7 @@ class _Message:
             return False
         is_added = self.clause.sentence.before(piece.extent, "and_then") and not piece.has("remark")
         is_an_edit = piece.rows and piece.numbers and piece.has("edit_words")
-        is_plain = self.clause.is_addressed(piece.extent) or piece.has("refusal")
+        is_plain = self.clause.is_addressed(piece.extent) or piece.has("refusal") or piece.has("told_to_edit")
         return bool(is_plain or is_an_edit or (is_added and (not piece.numbers or piece.has("a_prediction"))))
 
     def _only_modifiers(self, piece: Sentence) -> list[Modifier]:
@@ -90,9 +90,11 @@ class _Message:
 
     def lost(self, start: int, stop: int) -> list[int]:
         """The pieces that are requests in their own right, and of which the run's frame took no notice."""
-        frame, run = self.read(start, stop).frame, range(start, stop)
+        outcome, run = self.read(start, stop), range(start, stop)
+        frame, set_apart = outcome.frame, [span for modifier in outcome.modifiers for span in modifier.claimed]
         used = [place for place in run if any(map(self.pieces[place].extent.meets, frame.claimed))]
         others = [head for head in self.heads if head in run and head not in used]
+        others = [head for head in others if not self.pieces[head].without(set_apart).has("no_words_left")]
         if self._has_values(frame) and not any(self.pieces[place].has("request_form") for place in used):
             # Its values came from a statement, so the words that ask for it are elsewhere.
             form = "edit_words" if edits(frame.reading) else "asks_for_a_value"
@@ -126,7 +128,7 @@ class _Message:
             return False
         alone = self.read(head, head + 1)
         is_joined_on = bool(self.clause.sentence.before(piece.extent, "and_then"))
-        if not alone.is_sure and self._is_about_something_else(head):
+        if not alone.is_sure and (self._is_about_something_else(head) or piece.has("bids_an_edit")):
             return True
         is_other = any(command not in done for command in deeds(alone.frame.reading))
         if piece.has("request_form"):

@@ -120,7 +120,8 @@ class Clause:
     def is_mere_count(self, place: int) -> bool:
         """The ten of "these ten students" and the two of "two questions" are no values."""
         sentence, quantity = self.sentence, self.sentence.numbers[place]
-        if quantity.amount == self.study.size and sentence.has_at("size_of_the_data", place):
+        has_a_size = quantity.unit and quantity.unit.dimension != "time"  # "these ten days" can count the rows
+        if quantity.amount == self.study.size and not has_a_size and sentence.has_at("size_of_the_data", place):
             return True
         is_spelt = sentence.tokens[place].text.isalpha()
         return is_spelt and not quantity.unit and 0 < quantity.amount <= 5 and sentence.has_at("a_mere_count", place)

@@ -18,6 +18,9 @@ class Names:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.phrases = {tuple(split(plain(series.variable.label))): place for place, series in enumerate(study.columns)}
+        for phrase, place in list(self.phrases.items()):  # "Paper 1" is short for "Paper 1 mark"
+            if len(phrase) > 2 and phrase[1].isdigit():
+                self.phrases.setdefault(phrase[:2], place)
         if study.has_roles:
             self.phrases = {("x",): study.xs[0], ("y",): study.chosen[-1]} | self.phrases
         self.words = [(word, place) for phrase, place in self.phrases.items() for word in phrase if word.isalpha()]
@@ -51,7 +54,13 @@ class Names:
         """Whether a term is part of a name, as in a study of "power" or of "mean depth"."""
         is_a_letter = len(words[term.start]) == 1 and words[term.start] in dict(self.words)  # T, in "period T"
         is_a_unit = words[term.start] in self.unit_words and words[term.start - 1] == "/"  # ha, in "kg/ha"
-        is_initial = term.length == 1 and (is_a_letter or is_a_unit or self.symbol(list(words), term.start))
+        # "Maximum", in a study of "max heart rate".
+        is_spelt_out = term.kind == "hint" and any(
+            len(own) > 2 and words[term.start].startswith(own) for own, _ in self.words
+        )
+        is_initial = term.length == 1 and (
+            is_a_letter or is_a_unit or is_spelt_out or self.symbol(list(words), term.start)
+        )
         return bool(is_initial) or any(
             tuple(words[start : start + len(phrase)]) == phrase
             for phrase in self.phrases

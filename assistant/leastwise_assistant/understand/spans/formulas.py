@@ -20,7 +20,7 @@ def _reach(pieces: Pieces, start: int, step: int) -> int:
     last, depth, place = start, 0, start + step
     while 0 <= place < len(pieces):
         piece, previous = pieces[place], pieces[place - step]
-        is_joined = previous[0] in _OPERATORS or place - step == start
+        is_joined = previous[0] in _OPERATORS or (step > 0 and previous[0] in ("ln", "log")) or place - step == start
         touches = piece.start() == previous.end() or piece.end() == previous.start()
         if piece[0] == opening and (depth or is_joined or touches):
             depth += 1

@@ -24,6 +24,15 @@ def _count(words: list[str], place: int) -> int | None:
     return int(word[:9]) if word.isdecimal() else lookup("lexicon.numbers").get(word)
 
 
+def _numbers_a_case(words: list[str], place: int, length: int, names: Names) -> bool:
+    """ "Participant 6" is a row, but the student of "give the student 6 hours" is not."""
+    number, following = words[place + length], [*words[place + length + 1 :], "."][0]
+    has_an_article = place and words[place - 1] in ("a", "an", "the")
+    counts_something = find_unit(following) or names.part(following) is not None
+    is_free = names.part(words[place]) is None and not has_an_article and not counts_something
+    return is_free and number.isdecimal() and len(number) < 4 and 0 < int(number) <= names.study.size
+
+
 def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[list[Token], int] | None:
     """ "row 3", "rows 2 to 4", "the third one", "the last two", "second to last"."""
     numbers: list[int] = []
@@ -59,6 +68,11 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
             and pattern("counted_rows").match(" ".join(words[after + 1 :]))
         ):
             numbers, after = list(range(1, count + 1)), after + 1
+    elif (found := pattern("a_case_number").match(rest)) and _numbers_a_case(
+        words, place, len(found[0].split()), names
+    ):
+        after = place + len(found[0].split())
+        numbers, after = [int(words[after])], after + 1
     elif (found := pattern("row_number").match(rest)) and not pattern("new_row").search(" ".join(words[: place + 1])):
         numbers, after = _row_list(words, place + len(found[0].split()), size, plural=words[place].endswith("s"))
         if numbers and numbers[0] > size and not pattern("surely_a_row").match(rest):

@@ -23,6 +23,7 @@ from leastwise_prompts import lookup
 
 _YEAR = re.compile(r"1[89]\d\d|2[01]\d\d")
 _OWN_UNIT = 5  # the evidence of a number being in the variable's own unit
+_FAR = 0.7  # remoteness
 _WILDLY = 20  # times beyond the data; less than that may well be a meant extrapolation
 _LOOSE_UNITS = ({"pound", "sterling"}, {"degree", "celsius"}, {"degree", "fahrenheit"})
 
@@ -147,7 +148,7 @@ def likely_conversions(study: Study, column: int, quantity: Quantity) -> dict[Un
         if factor
         and 1 in (factor.numerator, factor.denominator)
         and other.name not in lookup("units.only_spoken")
-        and remoteness(study, column, amount * factor) < 0.7
+        and remoteness(study, column, amount * factor) < _FAR
     }
 
 
@@ -218,7 +219,9 @@ def _evidence(sentence: Sentence, place: int, quantity: Quantity, study: Study, 
     if quantity.moment or _is_own_k(study.variable(column), quantity, text):
         unit: float = _OWN_UNIT
     elif study.amounts(column).is_calendar and _YEAR.fullmatch(text):
-        unit = 2 + sum(2 for sign in (pattern("in_year").search(view), nearness > -1.5) if sign)
+        is_far_from_y = study.y is not None and remoteness(study, study.y, at) > _FAR
+        signs = (pattern("in_year").search(view), nearness > -1.5, nearness > -1.5 and is_far_from_y)
+        unit = 2 + sum(2 for sign in signs if sign)
     else:
         unit = _unit_evidence(study, column, quantity.unit)
     return Evidence(unit, _wording("beside", view, traits), _wording("asked", view, traits), nearness)

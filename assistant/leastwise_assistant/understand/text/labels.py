@@ -9,10 +9,10 @@ from leastwise_prompts import lookup
 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
 _SERIES: list[Sequence[str]] = [ascii_lowercase[:23], _ROMAN, [str(count) for count in range(1, 100)]]
-# "7.1 Find…", and "Part 2" on a line of its own, need no closing mark.
+# "7.1 Find…", "a Find…", and "Part 2" on a line of its own, need no closing mark.
 _LABEL = re.compile(
-    r"(?<!\S)(?P<lead>(?:part|question|q) ?|(?P<number>^\d\d?\.))?(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)"
-    r"(?P<close>[)\].:]|(?(number)(?= +(?-i:[A-Z][a-z]+) \w)|(?(lead)(?= *$)|$^)))(?=\s)",
+    r"(?<!\S)(?P<lead>(?:part|question|q) ?|(?P<number>^\d\d?\.|^(?=[a-h] )))?(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)"
+    r"(?P<close>[)\].:]|(?(number)(?= +(?-i:[A-Z][a-z]*) \w)|(?(lead)(?= *$)|$^)))(?=\s)",
     re.IGNORECASE | re.MULTILINE,
 )
 

@@ -1,12 +1,14 @@
 """Asking for figures, tests and the plots of residuals."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from leastwise.figures.request import Known, Request
-from leastwise_assistant.commands import Command, Quietly, Show, UseModel, View
+from leastwise_assistant.commands import Command, Quietly, Show, Suppose, UseModel, View
 from leastwise_assistant.commands.figures import FindFigures, NameRoles, PlotResiduals, ShowWorking
 from leastwise_assistant.understand.frames.figures.requests import OF_THE_EQUATION, Asking
-from leastwise_assistant.understand.frames.frame import Frame, frame
+from leastwise_assistant.understand.frames.figures.slots import Slots
+from leastwise_assistant.understand.frames.frame import Frame, Modifier, frame, modifier
 from leastwise_assistant.understand.frames.models import named_model
 from leastwise_assistant.understand.spans.clause import Clause
 
@@ -53,6 +55,24 @@ def plot_of_residuals(clause: Clause) -> Frame | None:
         return None
     plots = (PlotResiduals("histogram" if chart.value == "histogram" else "normal") for chart in charts)
     return Frame(tuple(plots), (*charts, *residuals))
+
+
+@modifier
+def with_another_point(clause: Clause) -> Modifier | None:
+    """ "Another student studied 4 hours and got 90. What would r become?"."""
+    sentence, slots = clause.sentence, Slots(clause)
+    if not sentence.has("with_another_point") or len(clause.study.chosen) != 2 or sentence.has("orders_an_edit"):
+        return None
+    x, y = slots.point() if clause.study.size else ((), None)
+    if y is None or slots.told or not (x and isinstance(x[0], Fraction)):
+        return None
+    telling = [
+        own.extent
+        for own in clause.sentences
+        if not own.of_kind("figure") and any(map(own.extent.meets, slots.claimed))
+    ]
+    claimed = (*slots.claimed, *telling, *(found.span() for found in sentence.find("once_it_is_added")))
+    return Modifier(Suppose((), row_added=(x[0], y)), claimed)
 
 
 def _is_another_request(asking: Asking, requests: Sequence[Request]) -> bool:

@@ -59,6 +59,9 @@ def _null(slots: Slots) -> tuple[Fraction, bool]:
     markers = [term for term in sentence.of_kind("hypothesis") if term.value == "null"]
     stated = [place for place in places if markers and sentence.tokens[place].start > markers[0].start]
     place = stated[0] if stated else places[-1]
+    if stated:  # the story of the claim may put it in other terms
+        own = next(each.extent for each in clause.sentences if each.extent.meets(markers[0]))
+        slots.claimed += [span for span in sentence.spans_at(places) if span.stop <= own.start]
     quantity = sentence.numbers[place]
     same = [other for other in places if abs(sentence.numbers[other].amount) == abs(quantity.amount)]
     slots.claimed += sentence.spans_at(same)
@@ -78,11 +81,11 @@ def _way_it_leans(clause: Clause, null: Fraction) -> Tail:
     return "less" if next(signed, null) < null else "greater"
 
 
-def _stated_tail(sentence: Sentence, is_a_loss: bool) -> Tail | None:
+def _stated_tail(sentence: Sentence, is_a_loss: bool, used: list[Span]) -> Tail | None:
     """From the alternative's own words; failing those, from any comparison."""
     markers = [term for term in sentence.of_kind("hypothesis") if term.value == "alternative"]
     markers += [found.span() for found in sentence.find("the_alternative")]
-    relations = [found for found in sentence.find("a_relation") if not found.span().lies_in(sentence.terms)]
+    relations = [found for found in sentence.find("a_relation") if not found.span().lies_in([*sentence.terms, *used])]
     alternatives = [found for found in relations if markers and found.span().start > markers[0].start]
     if not (found := next(iter(alternatives or relations[::-1]), None)):
         return None
@@ -91,11 +94,12 @@ def _stated_tail(sentence: Sentence, is_a_loss: bool) -> Tail | None:
 
 def read_hypotheses(slots: Slots) -> tuple[Fraction, Tail]:
     sentence = slots.clause.sentence
+    levels = [span for span in slots.claimed if is_of_significance(sentence, span)]  # "at p < 0.01" is no alternative
     null, is_a_loss = _null(slots)
     named = {term.value for term in sentence.of_kind("tail")}
     if sides := named - {"one"}:
         return null, cast(Tail, min(map(str, sides)))
-    if tail := _stated_tail(sentence, is_a_loss):
+    if tail := _stated_tail(sentence, is_a_loss, levels):
         return null, tail
     words = [] if null else [found for name in _ONE_SIDED for found in with_comparatives(sentence).find(name)]
     words += sentence.find("a_direction") if named and not null else []

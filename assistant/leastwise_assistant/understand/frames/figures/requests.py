@@ -39,18 +39,26 @@ class Asking:
     def __init__(self, clause: Clause) -> None:
         self.clause, self.sentence, self.slots = clause, clause.sentence, Slots(clause)
         mentions = mentions_in(self.sentence)
+        level = stated_level(clause)
+        mentions = [mention for mention in mentions if not (level and level[1].covers(mention.span))]
         can_recode = any(mention.figure in (*lookup("lexicon.recoded"), "coefficient") for mention in mentions)
         self.recoding = self.slots.recoding() if can_recode else None
         if any(FIGURES[mention.figure].form == "interval" for mention in mentions):
             self.slots.claimed += [found.span() for found in self.sentence.find("contains_zero")]
         mentions = [mention for mention in mentions if not mention.span.lies_in(self.slots.claimed)]
+        if self.recoding:  # t is then the coded x
+            self.slots.claimed += [mention.span for mention in mentions if mention.figure == "t"]
+            mentions = [mention for mention in mentions if mention.figure != "t"]
         self.asked, self.setting = sorted_out(self.sentence, mentions)
         self.level: Fraction | None = None
-        if level := stated_level(clause):
+        if level:
             self.level = level[0]
             self.slots.claimed.append(level[1])
         self._significance = [level[1]] if level and is_of_significance(self.sentence, level[1]) else []
+        if not self.asked and self.sentence.has("checking"):  # "my friend got 0.87 for r. Is that right?"
+            self._move(self.setting[:1], self.setting, self.asked)
         self._take_in_a_test()
+        self._take_in_an_estimate()
         self.change = None if self._tests else read_change(self.slots)
         self._take_in_a_change()
 
@@ -63,7 +71,8 @@ class Asking:
         words = asks_for_a_test(self.sentence)
         has_statistic = any(mention.figure in _STATISTICS for mention in self.asked)
         words += [] if has_statistic and not self.level else self.sentence.of_kind("hypothesis")
-        if not words and all(mention.figure in _TESTED for mention in self.asked) and self.sentence.has("a_relation"):
+        is_open = self.sentence.has("a_relation") or "?" in self.sentence.tagged
+        if not words and is_open and all(mention.figure in _TESTED for mention in self.asked):
             words = self._significance  # "does it differ from 2 at the 5% level?"
         named = [mention for mention in self.setting if _is_test(mention.figure)] if words else []
         self._move(named, self.setting, self.asked)
@@ -75,6 +84,14 @@ class Asking:
             tested = [m for m in self.asked if m.figure in _TESTED and is_tested and not self._is_ordered(m)]
             self._move(tested, self.asked, self.setting)
             self.asked = [mention for mention in self.asked if mention.figure not in ("reliability", "strength")]
+
+    def _take_in_an_estimate(self) -> None:
+        """ "Estimate y at 30, and comment on its reliability" has one x for both."""
+        orders = self.sentence.find("orders_an_estimate")
+        if orders and self.slots.free and [mention.figure for mention in self.asked] == ["reliability"]:
+            verb = self.sentence.tokens[orders[0].places()[-1]]
+            if not self.sentence.before(verb.span, "as_a_purpose"):
+                self.asked.insert(0, Mention("fitted", verb.span, is_described=True))
 
     def _is_ordered(self, mention: Mention) -> bool:
         found = self.sentence.before(mention.span, "as_an_object")
@@ -121,7 +138,8 @@ class Asking:
             named = [column for place in found.places() if (column := self.sentence.tokens[place].column) is not None]
             if len(study.xs) == 1 and named == list(study.chosen):
                 return True
-        return any(mention.figure == "x_on_y" for mention in self.setting)
+        self.slots.claimed += (switched := [found.span() for found in self.sentence.find("the_other_way")])
+        return bool(switched) or any(mention.figure == "x_on_y" for mention in self.setting)
 
     def _meant(self, mention: Mention) -> str:
         """The figure, once what it is asked of is known."""
@@ -192,6 +210,8 @@ class Asking:
             return Request("", rows=rows)
         needs_y = any("y" in takes(mention.figure) for mention in self.asked)
         x, y = self.slots.point() if needs_y and len(self.slots.free) == 2 else ((), None)
+        if needs_y and len(self.slots.free) == 1 and self.sentence.has("an_actual_value") and last_case(self.clause):
+            x, y = last_case(self.clause), self.slots.target()
         return Request("", x=x, y=y)
 
     @cached_property

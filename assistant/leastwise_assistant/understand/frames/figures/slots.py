@@ -9,7 +9,7 @@ from leastwise.data.units import conversion, find_unit, scale_word
 from leastwise.figures.request import Case, Pick, Recoding
 from leastwise_assistant.commands import AskCase, Tell
 from leastwise_assistant.understand.frames.cases import read_case
-from leastwise_assistant.understand.frames.selection import labelled_rows, named_rows, rows_by_value
+from leastwise_assistant.understand.frames.selection import extreme_rows, labelled_rows, named_rows, rows_by_value
 from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.spans.clause import Clause, notes
 from leastwise_assistant.understand.spans.sentence import Found
@@ -93,7 +93,7 @@ class Slots:
         """Rows that are named, or picked by the size of the figure; not those that a value of x could name."""
         clause, sentence = self.clause, self.clause.sentence
         self.claimed += [found.span() for found in sentence.find("counted_things")]
-        if labelled := labelled_rows(clause):
+        if labelled := labelled_rows(clause) or extreme_rows(clause):
             self.claimed.append(labelled.span)
             return tuple(row + 1 for row in labelled.rows)
         is_of_y = self.free and all(map(self.is_of_y, self.free))
