@@ -5,8 +5,10 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-# As the command itself does, before numpy loads: the matrices are tiny, and imports make no garbage.
+# As the command itself does, before numpy loads: the matrices are tiny.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Imports make many objects and no garbage.
+_USUAL_THRESHOLDS = gc.get_threshold()
 gc.set_threshold(100_000)
 # Without bytecode, each process that a test starts would compile every module again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -23,6 +25,14 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 def pytest_xdist_auto_num_workers(config):
     """A few named tests finish sooner in one process."""
     return 0 if config.args_source == config.ArgsSource.ARGS else None
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+def pytest_runtest_setup():
+    gc.set_threshold(*_USUAL_THRESHOLDS)
 
 
 @pytest.fixture(autouse=True)

@@ -43,7 +43,10 @@ OF_THE_FIT = {f"figure {key}" for key in ("equation", "slope", "intercept", "r",
 ALSO = {label: {"refit"} for label in (*REFITTING, "model", "columns", "swap", "best_model")}
 ALSO |= {"fit": OF_THE_FIT, "examples": {"new"}, "statistics": {"figure coefficients"}}
 ALSO |= {"trust": {"figure conditions", "figure test", "figure reliability"}, "residuals": {"figure residual"}}
-ALSO |= {key: {"fit"} for key in OF_THE_FIT} | {"figure test": {"figure correlation_test"}, "figure p": {"figure r_p", "figure f_p"}}
+ALSO |= {key: {"fit"} for key in OF_THE_FIT} | {
+    "figure test": {"figure correlation_test"},
+    "figure p": {"figure r_p", "figure f_p"},
+}
 ALSO |= {"model": {"refit", "ShowUnknowns"}}
 ALSO |= {"figure slope_se": {"figure se"}, "where": {"refit", "remove"}, "compute": {"refit"}}
 # The label of these does not spell out what should happen.

@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -60,6 +61,12 @@ def test_a_report_replaces_a_file_only_by_force():
 def test_derive_writes_each_format(style, words, capsys):
     assert main.run(["derive", "--format", style]) == 0
     assert words in capsys.readouterr().out
+
+
+def test_a_conversation_collects_its_old_fits_as_often_as_usual(monkeypatch):
+    usual = gc.get_threshold()
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))
+    assert (main.run(["chat", "--json"]), gc.get_threshold()) == (0, usual)
 
 
 def test_json_lines_answers_every_line_even_a_bad_one():

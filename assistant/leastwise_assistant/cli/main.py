@@ -92,6 +92,9 @@ def run(words: list[str]) -> int:
     options = build_parser().parse_args(words)
     commands = {"chat": chat, "web": web, "tools": tools, "call": call, "mcp": mcp}
     command = commands.get(options.command or "chat", from_file)
+    if command not in (chat, web, mcp):
+        # Imports make many objects and no garbage, so this saves a tenth of a short run. A long one must free old fits.
+        gc.set_threshold(100_000)
     try:
         return (version if options.version else command)(options)
     except LeastwiseError as problem:
@@ -100,8 +103,6 @@ def run(words: list[str]) -> int:
 
 
 def main() -> None:
-    # Imports make many objects and no garbage; collecting less often saves a tenth of the start-up.
-    gc.set_threshold(100_000)
     # The matrices here are tiny, and idle BLAS threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
