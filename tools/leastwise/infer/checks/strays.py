@@ -18,6 +18,7 @@ from leastwise.infer.findings import Finding, Severity
 from leastwise.problems import LeastwiseError
 
 _MOST_QUOTED = 3  # coefficients, in an equation inside a sentence
+_ALWAYS_REMOTE = 0.92  # leverage; at 0.9, 8% of clean lines through five random x were flagged
 
 
 class Strays:
@@ -97,7 +98,7 @@ class Strays:
     def influential_point(self) -> Check:
         if skipped := unfit_for("influential_point", self.fit):
             return skipped
-        remote = np.flatnonzero(self.rows.slack < 1 - min(3 * len(self.fit.solution) / self.n, 0.9) - 1e-12)
+        remote = np.flatnonzero(self.rows.slack < 1 - min(3 * len(self.fit.solution) / self.n, _ALWAYS_REMOTE) - 1e-12)
         is_bent = any(not isinstance(factor.base, Input) for term in self.fit.terms for factor in term.powers)
         is_diluted = not self.data.several and is_wide_throughout(self.data.x)
         if (is_bent or is_diluted or self.fit.specification.curve is not None or self.fit.weights) and self.fit.df > 1:
