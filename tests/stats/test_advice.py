@@ -196,3 +196,10 @@ def test_an_estimate_in_thousands_also_has_the_table_s_own_figure():
     table = "staff (100s),loans (thousands)\n1,10\n2,21\n3,29\n4,41\n"
     assert "45,450 (45.45 in thousands)" in leastwise.call("predict_y", {"table": table, "at": [4.5]})["summary"]
     assert "(2.97 in 100s)" in leastwise.call("solve_for_x", {"table": table, "targets": [30]})["summary"]
+
+
+def test_answers_come_before_their_ranges_and_keep_four_digits_near_zero():
+    lines = leastwise.call("predict_y", {"x": [1, 2, 3], "y": [-10, 1, 8.8], "at": [2, 3]})["summary"].splitlines()
+    assert lines[0].endswith("−0.06667.")
+    assert [line.startswith("At x = 3") for line in lines[:4]] == [False, True, False, True]
+    assert ["expect" in line for line in lines[:4]] == [False, False, True, True]

@@ -64,7 +64,7 @@ def _describe(turn: Turn, command: commands.Command) -> str:
             return listing([_describe_asked(turn, asked) for asked in questions[:4]])
         case commands.AddRows(rows):
             told = [", ".join(_named(turn, *cell) for cell in zip(study.chosen, row, strict=True)) for row in rows[:4]]
-            return turn.words("actions.add", rows="; ".join(told + ["…"] * (len(rows) > 4)))
+            return turn.words("actions.add", rows="; ".join([*told, "…"] if len(rows) > 4 else told))
         case commands.Change(row, values):
             return turn.words(
                 "actions.change", row=row + 1, values=listing([_named(turn, *cell) for cell in values.items()])

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -138,13 +138,17 @@ class Amounts:
         unit = singular(measure.text) or measure.text if digits == "1" and not scale else measure.text
         return digits + scale + (unit if unit in ("", "%", "°") else f" {unit}")
 
+    def to_four_digits(self, value: Fraction) -> "Amounts":
+        """For an answer, which keeps four digits however near zero it is beside the data."""
+        is_coarse = self.variable.kind == "number" and not self._is_money and self.place(value) > order_of(value) - 3
+        return replace(self, relative=True) if value and is_coarse and not self.is_year else self
+
     def as_tabled(self, value: Fraction | None) -> str:
         """An aside with the table's own figure, where the amount is told with its scale multiplied out."""
         scale = self.variable.measure.scale
         if not value or scale == 1 or (str(scale) in lookup("sentences.scales") and abs(value) >= 1):
             return ""
-        digits = self.digits(value) if self.rounding else max(self.digits(value), number(value, 4), key=len)
-        return say("sentences.as_tabled", digits=digits, unit=self.variable.unit_text)
+        return say("sentences.as_tabled", digits=self.to_four_digits(value).digits(value), unit=self.variable.unit_text)
 
     def between(self, low: Fraction, high: Fraction, exact: bool = False) -> str:
         """Two amounts, with their unit said once."""

@@ -29,13 +29,17 @@ def describe_estimates(
     if len(estimates) > MOST_IN_SENTENCES and len({estimate.given for estimate in estimates}) == 1:
         return _as_table(analysis, estimates, voice, with_terms)
     is_plain = len(estimates) == 1 and voice.y.rounding is None and not analysis.data.where
-    parts: list[Part] = []
+    answers: list[Part] = []
+    ranges: list[Part] = []
     for estimate in estimates:
         answer = (
             _prediction(analysis, estimate, voice, is_plain) if estimate.given == "x" else _solution(estimate, voice)
         )
-        parts += [" ".join(answer), " ".join(_ranges(analysis, estimate, voice, with_terms and not parts))]
-    return [part for part in parts if part]
+        answers.append(" ".join(answer))
+        if told := " ".join(_ranges(analysis, estimate, voice, with_terms and not ranges)):
+            is_one = len(estimates) == 1
+            ranges.append(told if is_one else voice.say("sentences.ranges_of", case=estimate.case, ranges=told))
+    return [*answers, *ranges]
 
 
 def _prediction(analysis: Analysis, estimate: Estimate, voice: FitVoice, is_plain: bool) -> Iterator[str]:
@@ -68,7 +72,7 @@ def _solution(estimate: Estimate, voice: FitVoice) -> Iterator[str]:
         yield voice.say("sentences.solve.none", name=x.label, target=with_held(facts["target"]))
         return
     value = estimate.case[estimate.place]
-    is_whole = value.denominator == 1
+    x, is_whole = x.to_four_digits(value), value.denominator == 1
     if x.is_year and not is_whole:
         key = "early_in" if value % 1 < Fraction(1, 2) else "late_in"
     elif x.variable.kind != "number" and not is_whole:
@@ -125,7 +129,12 @@ def _as_table(analysis: Analysis, estimates: Sequence[Estimate], voice: FitVoice
         else:
             given = [cell(voice.y, estimate.y, True), *(cell(voice.xs[p], v, True) for p, v in estimate.held.items())]
             found = estimate.case[estimate.place] if estimate.case else None
-        return [*given, cell(sought, found), ends(estimate.mean_interval), ends(estimate.single_interval)]
+        return [
+            *given,
+            cell(sought.to_four_digits(found) if found else sought, found),
+            ends(estimate.mean_interval),
+            ends(estimate.single_interval),
+        ]
 
     known = voice.xs if is_forward else [voice.y, *(voice.xs[place] for place in estimates[0].held)]
     header = [

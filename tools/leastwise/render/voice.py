@@ -195,6 +195,8 @@ class _Slots(Formatter):
                 return voice.x.amount(value, exact)
             case "y":
                 return say("sentences.too_large") if value is None else voice.y.amount(value, exact)
+            case "answer":
+                return say("sentences.too_large") if value is None else voice.y.to_four_digits(value).amount(value)
             case "of":
                 return self.subject.amount(value, exact)
             case "of_named":
