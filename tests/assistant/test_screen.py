@@ -34,7 +34,8 @@ class Person:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
-            await self.settle()
+            if len(key) > 1:  # a letter only goes into the prompt
+                await self.settle()
 
     async def say(self, *texts):
         for text in texts:
@@ -53,6 +54,7 @@ class Person:
 @asynccontextmanager
 async def screen(size=(80, 24), **opening):
     app = LeastwiseApp(Opening(**opening))
+    app.animation_level = "none"
     async with app.run_test(size=size) as pilot:
         person = Person(app, pilot)
         await person.until(lambda: app.query("SidePane #figures"))
@@ -123,6 +125,7 @@ async def test_no_step_of_the_walkthrough_is_clipped_at_80_by_24(model):
         await person.say("/examples salesmen", f"/model {model}", "show me the steps")
         steps = person.app.screen.steps
         await person.press("right", "w")
+        await person.settle()
         assert f"Why? {steps[1].why[:40]}" in person.sees
         await person.press("left")
         for number, step in enumerate(steps, 1):
