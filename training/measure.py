@@ -47,7 +47,7 @@ ALSO |= {key: {"fit"} for key in OF_THE_FIT} | {
     "figure test": {"figure correlation_test"},
     "figure p": {"figure r_p", "figure f_p"},
 }
-ALSO |= {"model": {"refit", "ShowUnknowns"}}
+ALSO |= {"unknowns": {"ShowUnknowns", "ShowEnd"}}
 ALSO |= {"figure slope_se": {"figure se"}, "where": {"refit", "remove"}, "compute": {"refit"}}
 # The label of these does not spell out what should happen.
 VAGUE = {"incomplete", "ask", "relative", "turn_round", "adjust", "remove_beyond", "keep_only", "save", "undo", "redo"}
@@ -117,6 +117,8 @@ def _is_as_meant(store, phrasing, study):
         models = [commands.UseModel(Model(part.detail)) for part in parts if part.label == "model"]
         return _fit_of(study) == _fit_of(Conversation(store, study=phrasing.study).perform([*models, *refits]).study)
     models = [part.detail for part in parts if part.label == "model"]
+    if any(part.label == "columns" for part in phrasing.parts):
+        return True  # that label does not say which
     return _rounded(rows_of(study)) == _rounded(phrasing.rows) and models[-1:] in ([], [study.model.name])
 
 

@@ -154,7 +154,7 @@ def one_unknown(clause: Clause) -> Frame | None:
     if (
         len(placed) < 2
         or is_of_x
-        or (not any(column in study.xs for column in sentence.columns) and not sentence.has("asks_for_a_value"))
+        or (not any(column in study.xs for column in sentence.columns) and not sentence.has("request_form"))
     ):
         return None
     levels, level_spans = named_levels(clause)

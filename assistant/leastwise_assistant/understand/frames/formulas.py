@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from leastwise.formula.parsing import bound, parse
+from leastwise.formula.tokens import quoted
 from leastwise.formula.tree import Expression, Input, inputs_of, unknowns_of
 from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
@@ -88,6 +89,16 @@ def _is_to_be_fitted(clause: Clause, text: str, right: str) -> bool:
     return expression is None or bool(inputs_of(expression) and unknowns_of(expression))
 
 
+def _by_name(arithmetic: str, study: Study) -> str:
+    """A column outlasts the present choice of x and y."""
+    labels = {variable.label.lower() for variable in study.variables}
+    places = {
+        letter: place for letter, place in zip("xy", (study.chosen[0], study.y), strict=True) if letter not in labels
+    }
+    names = {letter: quoted(study.variable(place).name) for letter, place in places.items() if place is not None}
+    return re.sub(r"`[^`]*`|\b[xy]\b", lambda found: names.get(found[0], found[0]), arithmetic)
+
+
 def _new_column(clause: Clause, before: str, arithmetic: str, claimed: Span) -> Frame | None:
     expression = _parsed(arithmetic, clause.study)
     if not expression or unknowns_of(expression) or not inputs_of(expression) or isinstance(expression, Input):
@@ -95,7 +106,7 @@ def _new_column(clause: Clause, before: str, arithmetic: str, claimed: Span) -> 
     lead = pattern("column_lead").match(before.lower())
     name = before[lead.end() if lead else 0 :].strip(' `":')
     return (
-        Frame((Compute(name, arithmetic),), (claimed,))
+        Frame((Compute(name, _by_name(arithmetic, clause.study)),), (claimed,))
         if 0 < len(name.split()) <= 4 and name.lower() != "weights"
         else None
     )
@@ -114,7 +125,7 @@ def spoken_column(clause: Clause) -> Frame | None:
         return None
     if not (expression and inputs_of(expression)) or unknowns_of(expression):
         return cannot("computing.unclear", clause.sentence.extent) if lead["new"] else None
-    return Frame((Compute(written, text),), (typed_stretch(clause.sentence, first, stop),))
+    return Frame((Compute(written, _by_name(text, clause.study)),), (typed_stretch(clause.sentence, first, stop),))
 
 
 @frame(yields_to=("define",))

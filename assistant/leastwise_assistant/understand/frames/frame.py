@@ -32,6 +32,7 @@ Binder = Callable[[Clause, Parse], Frame | None]
 class Named(NamedTuple):
     read: FrameReader
     yields_to: tuple[str, ...]
+    is_general: bool
 
 
 NAMED: list[Named] = []
@@ -39,15 +40,16 @@ MODIFIERS: list[ModifierReader] = []
 BINDERS: dict[str, Binder] = {}
 
 
-def frame(*, yields_to: tuple[str, ...] = ()) -> Callable[[FrameReader], FrameReader]:
+def frame(*, yields_to: tuple[str, ...] = (), is_general: bool = False) -> Callable[[FrameReader], FrameReader]:
     """Registers a frame that finds its own head among the spans, and so needs no learning.
 
     The reading that leaves least unused wins. On a tie this frame does, unless the weights are sure of an intent that
-    it yields to: "what does the slope mean?" names a figure, but asks for a definition.
+    it yields to: "what does the slope mean?" names a figure, but asks for a definition. A general frame, such as that of
+    any figure, also gives way to one for the case in hand: "do the slopes differ?" does not ask for the slope.
     """
 
     def register(read: FrameReader) -> FrameReader:
-        NAMED.append(Named(read, yields_to))
+        NAMED.append(Named(read, yields_to, is_general))
         return read
 
     return register

@@ -78,6 +78,16 @@ def named_model(clause: Clause) -> tuple[Model | None, tuple[Span, ...]]:
     return model, (*terms, *plain, *rejected, *fittings)
 
 
+def rival_models(clause: Clause) -> dict[Model, Span]:
+    """Those in a list, as in "r² for the linear and exponential models"."""
+    sentence = clause.sentence
+    terms = [
+        term for term in sentence.of_kind("model") if term.lies_in(f.span() for f in sentence.find("models_listed"))
+    ]
+    alone = (clause.with_only(sentence.only(sentence.places_of(term))) for term in terms)
+    return {model: term for term, own in zip(terms, alone, strict=True) if (model := named_model(own)[0])}
+
+
 @binder("model")
 def bind_model(clause: Clause, parse: Parse) -> Frame | None:
     model, claimed = named_model(clause)
@@ -86,7 +96,10 @@ def bind_model(clause: Clause, parse: Parse) -> Frame | None:
     return Frame((UseModel(model),), claimed) if model else None
 
 
-@frame(yields_to=("comparison", "derive", "define", "plot", "ask", "best_model", "columns", "model", "fit"))
+@frame(
+    yields_to=("comparison", "derive", "define", "plot", "ask", "best_model", "columns", "model", "fit"),
+    is_general=True,
+)
 def an_order_to_fit(clause: Clause) -> Frame | None:
     model, claimed = named_model(clause)
     is_ordered = any(clause.sentence.before(span, "fitting_order") for span in claimed) or clause.sentence.has(

@@ -53,7 +53,7 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     return Frame((UseColumns(xs, y),), claimed)
 
 
-@frame(yields_to=("derive", "plot", "export"))
+@frame(yields_to=("derive", "plot", "export"), is_general=True)
 def one_on_another(clause: Clause) -> Frame | None:
     """ "The regression of hours on score" says which way round, and that may be how they are already."""
     sentence, study = clause.sentence, clause.study

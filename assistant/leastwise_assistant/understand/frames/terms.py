@@ -89,10 +89,10 @@ def _mentions(clause: Clause, column: int) -> tuple[Span, ...]:
 def slopes_differ(clause: Clause) -> Frame | None:
     if not (found := first_found(clause.sentence, "terms_slopes_differ")) or not Terms.in_use(clause.study):
         return None
-    if (column := _grouping_meant(clause, found)) is None or clause.sentence.numbers.keys() - set(
-        found.numbers("count")
-    ):
+    if clause.sentence.numbers.keys() - set(found.numbers("count")):
         return None
+    if (column := _grouping_meant(clause, found)) is None:
+        return cannot("curves.which_groups", clause.sentence.extent) if "slopes" in found.match[0] else None
     levels = levels_in(clause.sentence).keys() - set(_mentions(clause, column))
     # Two levels of several are another question, which the gate then declines.
     return None if levels else Frame((CompareSlopes(column),), (found.span(), *_mentions(clause, column)))

@@ -11,7 +11,7 @@ from leastwise_assistant.understand.spans.sentence import Found, Sentence, Token
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.spans.values import same_unit, units_within
 from leastwise_assistant.understand.text.patterns import compiled, word_list
-from leastwise_assistant.understand.text.words import plain, split, stem
+from leastwise_assistant.understand.text.words import plain, request_words, split, stem
 from leastwise_prompts import lookup
 
 
@@ -32,7 +32,7 @@ def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
         return "USED" if token.span.lies_in(claimed) and token.text[0] not in ",.;:?!()" else token.tag
     if token.span.lies_in(clause.sentence.terms):
         return "TERM"
-    if token.span.lies_in(claimed) and token.text != "than":
+    if token.span.lies_in(claimed) and token.text not in ("than", "different"):
         return "USED"
     if token.text in word_list("grammar", "plain"):
         return token.text
@@ -49,7 +49,8 @@ def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
 
 
 def has_strange_words(clause: Clause, piece: Sentence) -> bool:
-    return any(_shape(clause, token, ()) in ("WORD", "GROUP") for token in piece.tokens)
+    unknown = (token for token in piece.tokens if token.text not in request_words())
+    return any(_shape(clause, token, ()) in ("WORD", "GROUP") for token in unknown)
 
 
 def _lacks_a_qualifier(clause: Clause) -> bool:

@@ -38,7 +38,7 @@ from leastwise_prompts import lookup
 
 # Chances. They only choose among frames; whether a frame answers the whole question is for the gate to say.
 _WORTH_OFFERING, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_SHOW, _ENOUGH_TO_ACT = 0.04, 0.4, 0.55, 0.87
-_NO_PLAIN_ESTIMATE = ("refusal", "musing", "asks_a_change", "orders_an_edit")
+_NO_PLAIN_ESTIMATE = ("refusal", "musing", "asks_a_change", "orders_an_edit", "what_about")
 _CLEAR_EVIDENCE = 2.5  # more for one column than for the other
 
 
@@ -194,7 +194,7 @@ def _is_asked(clause: Clause, frame: Frame, is_chat: bool) -> bool:
 
 def _by_name(clause: Clause, sure_of: str | None) -> Iterator[tuple[Outcome, bool]]:
     """Each named frame's outcome, and whether it yields on a tie."""
-    for read, yields_to in NAMED:
+    for read, yields_to, _ in sorted(NAMED, key=lambda named: named.is_general):
         try:
             frame = read(clause)
         except LeastwiseError as problem:

@@ -91,7 +91,8 @@ class _Message:
     def lost(self, start: int, stop: int) -> list[int]:
         """The pieces that are requests in their own right, and of which the run's frame took no notice."""
         outcome, run = self.read(start, stop), range(start, stop)
-        frame, set_apart = outcome.frame, [span for modifier in outcome.modifiers for span in modifier.claimed]
+        in_passing = (each for each in outcome.modifiers if not getattr(each.wrapper, "model", None))
+        frame, set_apart = outcome.frame, [span for modifier in in_passing for span in modifier.claimed]
         used = [place for place in run if any(map(self.pieces[place].extent.meets, frame.claimed))]
         others = [head for head in self.heads if head in run and head not in used]
         others = [head for head in others if not self.pieces[head].without(set_apart).has("no_words_left")]
@@ -128,7 +129,7 @@ class _Message:
             return False
         alone = self.read(head, head + 1)
         is_joined_on = bool(self.clause.sentence.before(piece.extent, "and_then"))
-        if not alone.is_sure and (self._is_about_something_else(head) or piece.has("bids_an_edit")):
+        if not deeds(alone.frame.reading) and (self._is_about_something_else(head) or piece.has("bids_an_edit")):
             return True
         is_other = any(command not in done for command in deeds(alone.frame.reading))
         if piece.has("request_form"):

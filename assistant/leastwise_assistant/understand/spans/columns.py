@@ -1,7 +1,7 @@
 """Finding the study's variables in a sentence."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from leastwise.data.units import find_unit
 from leastwise_assistant.study import Study
@@ -127,6 +127,12 @@ def _alike(word: str, known: str) -> bool:
 
 
 def _related(word: str, known: str) -> bool:
+    return stem(known) in _kin(word)
+
+
+@lru_cache(maxsize=4096)
+def _kin(word: str) -> frozenset[str]:
     groups = [group.split() for group in lookup("lexicon.related")]
-    own = [group for group in groups if word in group] or groups  # "far" is no form of "fare"
-    return any({stem(word), stem(known)} <= set(map(stem, group)) for group in own)
+    own = [group for group in groups if word in group]  # "far" is no form of "fare"
+    alike = own or [group for group in groups if stem(word) in map(stem, group)]
+    return frozenset(stem(other) for group in alike for other in group)

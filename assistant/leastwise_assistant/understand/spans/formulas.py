@@ -48,7 +48,14 @@ def _kind(left: str, sign: str, right: Pieces, study: Study) -> str | None:
     if sign == "~":
         return "formula" if left and not right[0][0][0].isdigit() else None
     names = [piece[0] for piece in right if any(map(str.isalpha, piece[0]))]
-    if sign == "=" and names and (len(right) > 1 or names[0].endswith("x")) and {"y", "ŷ", *words} & _names_in(left):
+    is_blank = any(piece[0].startswith("__") for piece in right)
+    if (
+        sign == "="
+        and names
+        and not is_blank
+        and (len(right) > 1 or names[0].endswith("x"))
+        and {"y", "ŷ", *words} & _names_in(left)
+    ):
         return "formula"
     return "filter" if left.strip("`").lower() in {*labels, "row", "x", "y"} else None
 

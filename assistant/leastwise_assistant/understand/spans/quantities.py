@@ -25,6 +25,11 @@ def _at(words: list[str], place: int) -> str:
     return words[place] if 0 <= place < len(words) else ""
 
 
+def _past(words: list[str], place: int, *optional: str) -> int:
+    """The place after one of these words, if one stands here."""
+    return place + 1 if _at(words, place) in optional else place
+
+
 def _fraction(words: list[str], place: int) -> tuple[Fraction, int]:
     """ "and a half" or "1/2", if it comes next."""
     if re.fullmatch(r"\d+ (?:1 / [2348]|2 / 3|3 / [48]|[57] / 8)", " ".join(words[place - 1 : place + 3])):
@@ -42,7 +47,7 @@ def _spelt(words: list[str], place: int) -> tuple[Fraction, int] | None:
     if _at(words, place) not in numbers:
         return None
     value, place = Fraction(numbers[words[place]]), place + 1
-    ones = place + (_at(words, place) == "-")
+    ones = _past(words, place, "-")
     if value >= 20 and 0 < numbers.get(_at(words, ones), 0) < 10:
         value, place = value + numbers[words[ones]], ones + 1
     if _at(words, place) == "point":
@@ -50,7 +55,8 @@ def _spelt(words: list[str], place: int) -> tuple[Fraction, int] | None:
         while numbers.get(_at(words, place + 1), 10) < 10:
             size, place = size / 10, place + 1
             value += numbers[words[place]] * size
-        place += size < 1
+        if size < 1:
+            place += 1
     return value, place
 
 
@@ -70,15 +76,14 @@ def _head(words: list[str], place: int) -> tuple[Quantity, int] | None:
     if words[place : place + 3] == ["three", "quarters", "of"] and _at(words, place + 3) in ("a", "an"):
         return Quantity(3 * _HALF / 2), place + 4
     if word in ("half", "quarter") and _at(words, place - 1) != "and":
-        after = place + 1 + (following in ("of", "-"))
-        after += _at(words, after) in ("a", "an")
+        after = _past(words, _past(words, place + 1, "of", "-"), "a", "an")
         if _multiplier(_at(words, after)) or find_unit(_at(words, after)) or (word == "half" and after > place + 1):
             return Quantity(_HALF if word == "half" else _HALF / 2), after
     if word in ("a", "an"):
         stands_alone = pattern("before_a_unit").fullmatch(_at(words, place - 1)) or _fraction(words, place + 2)[0]
         counts = find_unit(following) and following not in ("quarter", "second") and stands_alone
         if following == "couple":
-            return Quantity(Fraction(2)), place + 2 + (_at(words, place + 2) == "of")
+            return Quantity(Fraction(2)), _past(words, place + 2, "of")
         return (Quantity(Fraction(1)), place + 1) if _multiplier(following) or counts else None
     if word in ("dozen", "hundred", "thousand") and not pattern("names_a_scale").fullmatch(_at(words, place - 1)):
         return Quantity(Fraction(1)), place
@@ -99,12 +104,12 @@ def _scaled(words: list[str], value: Fraction, place: int) -> tuple[Fraction, in
             total, value = total + value, Fraction(0)
         # In "52 thousand and one with ten years", the one is a person.
         is_pronoun = pattern("never_one").match(" ".join(words[place + 1 : place + 3]))
-        if not is_pronoun and (rest := _spelt(words, place + (_at(words, place) == "and"))):
+        if not is_pronoun and (rest := _spelt(words, _past(words, place, "and"))):
             value, place = value + rest[0], rest[1]
 
 
 def _unit(words: list[str], place: int) -> tuple[Unit | None, int]:
-    place_of_word = place + (_at(words, place) == "-")
+    place_of_word = _past(words, place, "-")
     if _at(words, place_of_word) == ".":
         return None, place
     for length in (4, 3, 2, 1):
@@ -123,7 +128,7 @@ def _unit(words: list[str], place: int) -> tuple[Unit | None, int]:
 def read_quantity(words: list[str], place: int) -> tuple[Quantity, int] | None:
     """The quantity that starts at this word, and the place after it."""
     negative = words[place] in ("minus", "negative") and place + 1 < len(words)
-    if not (head := _head(words, place + negative)):
+    if not (head := _head(words, place + 1 if negative else place)):
         return None
     amount, place, scale = _scaled(words, head[0].amount, head[1])
     unit = head[0].unit
@@ -142,7 +147,7 @@ def read_quantity(words: list[str], place: int) -> tuple[Quantity, int] | None:
 
 def _with_smaller_unit(words: list[str], quantity: Quantity, place: int) -> tuple[Quantity, int]:
     """ "1 hour and 30 minutes" is one quantity."""
-    start = place + (_at(words, place) == "and")
+    start = _past(words, place, "and")
     if quantity.unit and start < len(words) and (rest := _head(words, start)):
         unit, after = _unit(words, rest[1])
         factor = conversion(unit, quantity.unit) if unit else None

@@ -41,7 +41,7 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
         after = place + len(found[0].split())
         if after < len(words) and find_unit(words[after]) and names.part(words[after]) is None:
             return None
-        numbers = [size - bool(found["before"])]
+        numbers = [size - 1 if found["before"] else size]
         if (
             (count := _count(words, after))
             and 1 < count <= size
@@ -79,7 +79,8 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
             return None
     if not numbers:
         return None
-    after += after < len(words) and bool(compiled("<row_noun>|ones?").fullmatch(words[after]))
+    if after < len(words) and compiled("<row_noun>|ones?").fullmatch(words[after]):
+        after += 1
     text = " ".join(words[place:after])
     return [Token(text, rows=tuple(number - 1 for number in numbers))], after
 

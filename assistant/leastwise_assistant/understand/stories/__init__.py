@@ -103,7 +103,7 @@ def _story(whole: Sentence, numbers: list[Number], table: Table, study: Study) -
     others = [number for number in numbers if number not in table.xs + table.ys]
     asked = _questions(whole, others, table, Study(columns, unnamed=()))
     unused = tuple(number.text for number in others if number not in asked and not number.is_weak)
-    if len(xs) < 2 + (not asked) or len(unused) > len(xs):
+    if len(xs) < (2 if asked else 3) or len(unused) > len(xs):
         return None
     return Story((names[0], names[1]), tuple(zip(xs, ys, strict=True)), tuple(dict.fromkeys(asked.values())), unused)
 

@@ -47,7 +47,7 @@ def question_features(number: Number, table: Table, others: Sequence[Number], wh
     wanted = {stem(found["noun"]) for found in pattern("asked_for").finditer(question.text)}
     stated = [other for other in others if not other.is_weak and other is not number]
     either = [*number.signs, "asked", f"other questions {any(other.is_in_question for other in stated)}"]
-    either += [f"own question {len(question.numbers) > (not number.is_weak)}", f"others {min(len(stated), 2)}"]
+    either += [f"own question {len(question.numbers) > (0 if number.is_weak else 1)}", f"others {min(len(stated), 2)}"]
     if not stated or others.index(stated[-1]) < others.index(number):
         either.append("last")
     found = []

@@ -11,7 +11,7 @@ _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xi
 _SERIES: list[Sequence[str]] = [ascii_lowercase[:23], _ROMAN, [str(count) for count in range(1, 100)]]
 # "7.1 Find…", "a Find…", and "Part 2" on a line of its own, need no closing mark.
 _LABEL = re.compile(
-    r"(?<!\S)(?P<lead>(?:part|question|q) ?|(?P<number>^\d\d?\.|^(?=[a-h] )))?(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)"
+    r"(?<!\S)(?P<lead>(?:part|step|question|q) ?|(?P<number>^\d\d?\.|^(?=[a-h] )))?(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)"
     r"(?P<close>[)\].:]|(?(number)(?= +(?-i:[A-Z][a-z]*) \w)|(?(lead)(?= *$)|$^)))(?=\s)",
     re.IGNORECASE | re.MULTILINE,
 )

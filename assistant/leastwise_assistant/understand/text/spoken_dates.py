@@ -67,5 +67,5 @@ def _stated_year(found: re.Match[str], latest: int) -> int | None:
 
 def _likely_year(month_and_day: tuple[int, int], start: date, end: date) -> int:
     """Its last turn between `start` and `end`; failing that, its first turn after."""
-    year = end.year - (month_and_day > (end.month, end.day))
+    year = end.year - 1 if month_and_day > (end.month, end.day) else end.year
     return year if (year, *month_and_day) >= (start.year, start.month, start.day) else year + 1

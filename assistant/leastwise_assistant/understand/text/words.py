@@ -15,15 +15,21 @@ _SHORTEST_TERM_TO_RESPELL = 7  # letters; shorter ones lie too near to everyday 
 _ROWS_OF_KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 # Letters that are typed for one another: neighbours on the keyboard, and those that sound alike.
 _CONFUSED = [*(row[at : at + 2] for row in _ROWS_OF_KEYS for at in range(len(row) - 1)), "aeiouy", "sz", "cs", "ck"]
-_SUFFIXES = re.compile(r"(?:ations?|ings?|ers?|est|ed|es|ly|s|e|y|ies|ied)$")
+_SUFFIXES = re.compile(r"(?:ations?|ings?|ers?|est|ed|es|ly|s|e|y|ies|ied|iest)$")
 
 
 def plain(text: str) -> str:
     """Lower case, with contractions and shorthand written out."""
     text = " ".join(text.lower().replace("\n", " . ").translate(KEYBOARD_FORMS).split())
-    for short, full in lookup("lexicon.rewrites"):
-        text = re.sub(short, full, text)
+    for short, full in _rewrites():
+        if short.search(text):  # several times quicker than a `sub` that finds nothing
+            text = short.sub(full, text)
     return text
+
+
+@cache
+def _rewrites() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(short), full) for short, full in lookup("lexicon.rewrites")]
 
 
 def split(text: str) -> list[str]:
@@ -76,12 +82,16 @@ def _term_words() -> frozenset[str]:
 
 
 @cache
+def request_words() -> frozenset[str]:
+    return words_in(lookup("lexicon.classes"), lookup("lexicon.cues"))
+
+
+@cache
 def vocabulary() -> frozenset[str]:
     """Those, and the words of requests, numbers, units and statistics."""
-    requests = words_in(lookup("lexicon.classes"), lookup("lexicon.cues"))
     amounts = words_in(*lookup("lexicon.numbers"), *lookup("units.scales"), *(u for u in unit_spellings() if u[4:]))
     terms = {word for word in _term_words() if len(word) >= _SHORTEST_TERM_TO_RESPELL}
-    return requests | amounts | terms | general_words().keys()
+    return request_words() | amounts | terms | general_words().keys()
 
 
 @cache

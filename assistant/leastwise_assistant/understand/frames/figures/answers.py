@@ -9,7 +9,7 @@ from leastwise_assistant.commands.figures import FindFigures, NameRoles, PlotRes
 from leastwise_assistant.understand.frames.figures.requests import OF_THE_EQUATION, Asking
 from leastwise_assistant.understand.frames.figures.slots import Slots
 from leastwise_assistant.understand.frames.frame import Frame, Modifier, frame, modifier
-from leastwise_assistant.understand.frames.models import named_model
+from leastwise_assistant.understand.frames.models import named_model, rival_models
 from leastwise_assistant.understand.spans.clause import Clause
 
 _OTHER_USES = ("define", "derive", "export", "formula", "plot", "rename", "limit", "guess", "quiz")
@@ -83,19 +83,20 @@ def _is_another_request(asking: Asking, requests: Sequence[Request]) -> bool:
         return True  # by their names, it asks for the roles to be exchanged
     if requests == [Request("equation")] and len(asking.asked) == 1 and sentence.has("fitting_verb"):
         return not asking.clause.context.subject  # outside an exercise, "fit a line" asks to be told all about it
-    if "odds_ratio" in figures and (sentence.numbers or sentence.of_kind("level")):
-        return True
     wants_them_all = sentence.has("the_whole_table") and _TABLES.isdisjoint(figures)
     return wants_them_all or sentence.has("about_letters")
 
 
-@frame(yields_to=(*_OTHER_USES, *_CHANGES, "comparison", "without"))
+@frame(yields_to=(*_OTHER_USES, *_CHANGES, "comparison", "without"), is_general=True)
 def figures(clause: Clause) -> Frame | None:
     if not clause.study.has_roles:
         return None
     asking = Asking(clause)
     if not (requests := asking.requests()) or _is_another_request(asking, requests):
         return None
+    if len(models := rival_models(clause)) > 1:
+        each = (Suppose((FindFigures(tuple(requests)),), model) for model in models)
+        return Frame((*asking.slots.told, *each), (*asking.claimed, *models.values()))
     reading: list[Command] = [*asking.slots.told, FindFigures(tuple(requests))]
     claimed, (model, naming) = asking.claimed, named_model(clause)
     if model == clause.study.model_in_use:

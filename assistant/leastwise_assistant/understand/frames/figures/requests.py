@@ -134,6 +134,8 @@ class Asking:
     def is_turned_round(self) -> bool:
         """Whether it speaks of the line that predicts x from y."""
         study = self.clause.study
+        if any(mention.figure == "x_on_y" for mention in self.asked):
+            return False  # that line is asked for by its own name
         for found in self.sentence.find("on_another"):
             named = [column for place in found.places() if (column := self.sentence.tokens[place].column) is not None]
             if len(study.xs) == 1 and named == list(study.chosen):

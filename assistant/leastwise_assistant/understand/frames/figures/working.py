@@ -25,7 +25,7 @@ def figures_named(sentence: Sentence) -> list[Mention]:
     return [mention for mention in named if mention.figure not in ("equation", "coefficient")]
 
 
-@frame()
+@frame(is_general=True)
 def meaning(clause: Clause) -> Frame | None:
     """ "What is SSE?", "what does r mean?"."""
     sentence, mentions = clause.sentence, figures_named(clause.sentence)
