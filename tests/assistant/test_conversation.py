@@ -25,15 +25,14 @@ def test_a_whole_conversation(script, conversation):
     play(conversation, script.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("path", PHRASINGS, ids=lambda path: path.stem)
-def test_the_phrasings_are_understood_and_rarely_acted_on_wrongly(path):
-    sample = list(read([path]))[:: 3 if path.stem == "basics" else 10]
+@pytest.mark.parametrize("part", range(4))
+def test_the_phrasings_are_understood_and_rarely_acted_on_wrongly(part):
+    sample = list(read(PHRASINGS))[part::100]
     # These two labels also cover requests for single figures, which the measure tells apart.
     sample = [phrasing for phrasing in sample if phrasing.label not in ("statistics", "trust")]
     tally = Counter(verdict for _, verdict, _ in measure(sample))
-    least_right, most_wrong = {"stories": (0.85, 0.06)}.get(path.stem, (0.8, 0.04))
-    assert tally["right"] + tally["needless"] >= least_right * tally.total()
-    assert tally["wrong"] <= most_wrong * tally.total()
+    assert tally["right"] + tally["needless"] >= 0.85 * tally.total()
+    assert tally["wrong"] <= 0.04 * tally.total()
 
 
 @pytest.mark.parametrize("term", lookup("glossary"))

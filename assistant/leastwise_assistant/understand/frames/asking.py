@@ -41,6 +41,8 @@ def bind_ask(clause: Clause, parse: Parse) -> Frame | None:
 def _at_values(clause: Clause, parse: Parse) -> Frame:
     if not parse.uses or (column := parse.uses[0].column) is None:
         return cannot("which_value")
+    if all(clause.sentence.has_at("so_many_of_them", use.place) for use in parse.uses):
+        return cannot("which_value")
     placed = {use.place: clause.possible[use.place][column].placed for use in parse.uses}
     claimed = used_by(clause, parse)
     for place, value in placed.items():

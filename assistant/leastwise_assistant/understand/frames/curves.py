@@ -20,7 +20,9 @@ def about_a_curve(clause: Clause) -> Frame | None:
     if not clause.study.has_roles:
         return None
     wording = CurveWording(clause)
-    return _for_groups(wording) or _for_unknowns(wording) or _for_the_end(wording) or _to_use(wording)
+    if found := _for_groups(wording) or _for_unknowns(wording):
+        return found
+    return None if clause.sentence.has("curves_compared") else _for_the_end(wording) or _to_use(wording)
 
 
 def _for_groups(wording: CurveWording) -> Frame | None:
@@ -71,7 +73,7 @@ def _for_the_end(wording: CurveWording) -> Frame | None:
 
 def _to_use(wording: CurveWording) -> Frame | None:
     is_wanted = wording.is_described or wording.changes_fixed or (wording.speaks_of_the_level and wording.unknowns)
-    if not is_wanted or wording.clause.is_question or wording.sentence.has("curves_compared"):
+    if not is_wanted or wording.clause.is_question:
         return None
     return wording.frame(UseCurve(Curve(wording.model, wording.study.xs)))
 

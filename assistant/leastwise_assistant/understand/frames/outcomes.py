@@ -88,7 +88,7 @@ def _stated_chances(clause: Clause) -> Iterator[tuple[Fraction, Span]]:
         is_percent = quantity.unit == find_unit("%")
         if sentence.has_at("at_a_level", place) and not is_named:
             continue
-        if is_percent and (is_named or not x_has_percent):
+        if is_percent and (is_named or not (x_has_percent or sentence.has_at("a_share_of_something", place))):
             yield quantity.amount / 100, sentence.tokens[place].span
         elif is_named and not quantity.unit and not quantity.moment:
             yield quantity.amount / 100 if quantity.amount > 1 else quantity.amount, sentence.tokens[place].span

@@ -58,7 +58,7 @@ def control_for(clause: Clause) -> Frame | None:
     if not (found := first_found(clause.sentence, "terms_control")):
         return None
     terms, claimed = starting_terms(clause, found.span())
-    added = [column for column in columns_in(found) if terms and column != terms.y]
+    added = [column for column in columns_in(found) if terms and column not in (terms.y, *terms.columns)]
     return _changed(clause, terms.with_columns(added), claimed) if terms and added else None
 
 
@@ -176,6 +176,9 @@ def interaction(clause: Clause) -> Frame | None:
     if terms is None:
         return None
     columns = [column for column in columns_in(found) if column != terms.y]
+    if len(columns) == 1:  # "add sleep and its interaction with hours"
+        columns = [column for column in clause.sentence.columns if column != terms.y]
+        claimed += tuple(clause.sentence.of_kind("column"))
     present = [term for term in terms.terms if len(term.inputs) > 1 and set(columns) <= set(term.inputs)]
     without = terms.keeping(lambda term: term not in present)
     if present and (asking := first_found(clause.sentence, "terms_worth_it")):

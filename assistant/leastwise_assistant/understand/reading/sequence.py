@@ -129,7 +129,8 @@ class _Message:
             return False
         alone = self.read(head, head + 1)
         is_joined_on = bool(self.clause.sentence.before(piece.extent, "and_then"))
-        if not deeds(alone.frame.reading) and (self._is_about_something_else(head) or piece.has("bids_an_edit")):
+        is_unmistakable = piece.has("bids_an_edit") or (is_joined_on and piece.has("opens_with_wh"))
+        if not deeds(alone.frame.reading) and (is_unmistakable or self._is_about_something_else(head)):
             return True
         is_other = any(command not in done for command in deeds(alone.frame.reading))
         if piece.has("request_form"):

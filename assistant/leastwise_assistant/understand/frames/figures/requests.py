@@ -61,6 +61,7 @@ class Asking:
         self._take_in_an_estimate()
         self.change = None if self._tests else read_change(self.slots)
         self._take_in_a_change()
+        self._take_in_a_level()
 
     @property
     def _tests(self) -> bool:
@@ -109,6 +110,14 @@ class Asking:
         self.slots.claimed += [mention.span for mention in same]
         is_of_it = any({"change", "coefficient"} & takes(m.figure) and m.figure != "coefficient" for m in self.asked)
         (self.setting if is_of_it else self.asked).append(own)
+
+    def _take_in_a_level(self) -> None:
+        """ "Estimate the slope with 95% confidence" asks for an interval."""
+        if not self.level or self._tests or any("level" in takes(mention.figure) for mention in self.asked):
+            return
+        if estimated := [mention for mention in self.asked if mention.figure in (*COEFFICIENTS, "r", "change")]:
+            self._move(estimated, self.asked, self.setting)
+            self.asked.append(Mention("interval", estimated[0].span, is_described=True))
 
     @staticmethod
     def _move(mentions: Sequence[Mention], source: list[Mention], target: list[Mention]) -> None:
