@@ -1,3 +1,4 @@
+import gc
 import tracemalloc
 from collections import Counter
 from pathlib import Path
@@ -105,12 +106,15 @@ def test_escape_codes_are_not_passed_on(conversation):
 
 def test_a_deep_history_keeps_only_what_changed(conversation):
     talk(conversation, "x,y\n" + "\n".join(f"{i},{i * 3 + i % 7}" for i in range(10_000)), "add 1, 2")
-    tracemalloc.start()
-    talk(conversation, *(f"change row {row} to {row}, 5" for row in range(1, 41)))
-    held = tracemalloc.get_traced_memory()[0]
+    held = []
+    for row in range(1, 13):
+        talk(conversation, f"change row {row} to {row}, 5")
+        tracemalloc.start()  # once the first edit has loaded all that it needs
+        gc.collect()
+        held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    assert held < 40 * 10_000 * 16 / 2
-    talk(conversation, *["undo"] * 40)
+    assert held[-1] - held[-6] < 10_000 * 16  # five edits take less than one copy of the rows
+    talk(conversation, *["undo"] * 12)
     assert rows_of(conversation.study)[:3] == [[0, 0], [1, 4], [2, 8]]
 
 

@@ -49,6 +49,9 @@ def _mentions(sentence: Sentence) -> list[Mention]:
     hints = [Mention(str(t.value), t) for t in sentence.of_kind("hint") if t.value in lookup("lexicon.stated_hints")]
     every = [*named, *(hint for hint in hints if not hint.span.lies_in(other.span for other in named))]
     every += [Mention("mean", found.span()) for found in sentence.find("both_means")]
+    letters = [] if sentence.has("other_lettering") else sentence.find("bare_letter")
+    if any(found["slope"] for found in letters):  # as in y = a + bx
+        every += [Mention("slope" if found["slope"] else "intercept", found.span()) for found in letters]
     for found in sentence.find("the_same_figure"):  # "the variance of x is 4, and that of y is 9"
         earlier = [mention for mention in every if mention.span.stop <= found.span().start]
         every += [Mention(m.figure.removesuffix("_x"), found.span()) for m in earlier[-1:]]
@@ -95,6 +98,9 @@ def _in_sentence(sentence: Sentence) -> Iterator[Stated]:
     for at, mention in enumerate(mentions):
         if mention.figure == "interval":
             yield from _limits(sentence, mention)
+        if mention.figure == "mean_point" and (point := sentence.after(mention.span, "given_point")):
+            for figure, place in zip(("mean_x", "mean_y"), point.numbers(), strict=True):
+                yield Stated(Given(figure, *_number(sentence, place, figure)), stretch(mention.span, point.span()))
         link = sentence.after(mention.span, "given_as")
         values = [*link.numbers("value"), *link.numbers("bare")] if link else []
         places = [place for place in values if not sentence.has_at("at_a_level", place)]

@@ -181,7 +181,8 @@ def _across_under_dates(text: str) -> Iterator[Layout]:
 
 def _pairs(text: str) -> Iterator[Layout]:
     for found in _PAIRS.finditer(text):
-        names = [*_PAIR_OF_NAMES.findall(text[: found.start()]), ("", "")][0]
+        named = _PAIR_OF_NAMES.findall(text[: found.start()])  # but "(m², x)" is one variable's unit and letter
+        names = next((pair for pair in named if len({"x", "y"} & set(pair)) != 1), ("", ""))
         sides = zip(*re.findall(_PAIR, found[0]), strict=True)
         yield Layout([Listed(name, list(cells)) for name, cells in zip(names, sides, strict=True)], [found.span()])
 

@@ -98,15 +98,18 @@ def with_its_meaning(heading: str, story: str) -> str:
 
 
 def in_x_and_y(text: str) -> str:
-    """Sums in other letters, such as Σh and Sah, as those of x and y. The line is "of y on x", or else x comes first."""
+    """Sums in other letters, such as Σh and Sah, as those of x and y. In Sah, x comes first unless it is "a on h"."""
     products = {found[1] + found[2] for found in _SUM_OF_PRODUCTS.finditer(text) if found[1] != found[2]}
     if len(products) != 1 or (letters := products.pop()) in ("xy", "yx"):
         return text
-    x, y = letters[::-1] if f" {letters[0]} on {letters[1]}" in text else letters
-    renamed = str.maketrans({x: "x", y: "y"})
-    symbols = rf"(?<=[Σ∑S])[{letters}]{{1,2}}\b|(?<=S_)[{letters}]{{2}}\b|\b[{letters}](?= =| on [{letters}]\b)|(?<=\b[{letters}] on )[{letters}]\b"
-    named = rf"(?<=, )[{letters}](?= [^\s,]+,|,)"  # "the age, a years, …"
-    return re.sub(f"{symbols}|{named}", lambda found: found[0].translate(renamed), text)
+    renamed = str.maketrans(letters, "yx" if f" {letters[0]} on {letters[1]}" in text else "xy")
+    letter = f"[{letters}]"
+    places = (
+        rf"(?:(?<=[Σ∑S])|(?<=S_)){letter}{{1,2}}\b",
+        rf"\b{letter}(?= =| on {letter}\b)|(?<=\b{letter} on ){letter}\b",
+        rf"(?<=, ){letter}(?= [^\s,]+,|,)",  # "the age, a years, …"
+    )
+    return re.sub("|".join(places), lambda found: found[0].translate(renamed), text)
 
 
 def is_an_index(series: Series) -> bool:
@@ -131,7 +134,8 @@ def choose_roles(text: str, columns: Sequence[Series], marked: Sequence[str]) ->
     """From the headings' marks, then the wording, then the order. None if there are columns to spare."""
     roles = {place: role for place, role in enumerate(marked) if role}
     for column, role in _stated_roles(text, columns) if set(roles.values()) != {"x", "y"} else ():
-        if column not in roles and not (role == "y" and "y" in roles.values()):
+        only_names_rows = len(columns) > 2 and columns[column].variable.kind == "month"
+        if column not in roles and not (only_names_rows or (role == "y" and "y" in roles.values())):
             roles[column] = role
     free = [place for place in range(len(columns)) if place not in roles]
     wanted = [role for role in "xy" if role not in roles.values()]

@@ -10,9 +10,10 @@ from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.frames.cases import read_case
 from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, used_by
-from leastwise_assistant.understand.frames.relative import as_a_change, counted_on
+from leastwise_assistant.understand.frames.relative import NO_START, as_a_change, counted_on
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause, notes
+from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.values import Placed, likely_conversions
 from leastwise_assistant.understand.text.patterns import pattern
 
@@ -43,6 +44,11 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
         return cannot("which_value")
     if all(clause.sentence.has_at("so_many_of_them", use.place) for use in parse.uses):
         return cannot("which_value")
+    lengths = (clause.sentence.numbers.get(use.place) for use in parse.uses)
+    if clause.study.amounts(column).is_year and any(
+        length and length.unit and length.amount < 1000 for length in lengths
+    ):
+        return NO_START  # among calendar years, "10 years" is no year
     placed = {use.place: clause.possible[use.place][column].placed for use in parse.uses}
     claimed = used_by(clause, parse)
     for place, value in placed.items():
@@ -51,12 +57,19 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
         if doubt := _doubt(clause, place, column, value, is_alone=len(placed) == 1):
             return Frame((doubt,), (clause.sentence.tokens[place].span,))
     questions = dict.fromkeys(asked_of(clause.study, column, value.amount) for value in placed.values())
-    if column == clause.study.y and (line := clause.sentence.find("the_appropriate_line")):
+    if column == clause.study.y and (line := _other_line(clause)):
         requests = (Request("x_on_y_estimate", y=value.amount) for value in placed.values())
         return Frame((*notes(placed.values()), FindFigures(tuple(requests))), (*claimed, line[0].span()))
     reading = (*notes(placed.values()), *_as_tabled(clause, list(questions)), Ask(tuple(questions)))
     is_at_odds = any(pattern("asks_for_itself").search(clause.sentence.around(place, column)) for place in placed)
     return Frame((Confirm(reading),) if is_at_odds else reading, claimed)
+
+
+def _other_line(clause: Clause) -> list[Found]:
+    """The words that call for the line of x on y: by its fitness, or as the one that was just found."""
+    last = clause.context.homework.last
+    was_found = last and last.requests[-1].figure == "x_on_y"
+    return clause.sentence.find("the_appropriate_line") or (clause.sentence.find("by_that_line") if was_found else [])
 
 
 def _as_tabled(clause: Clause, questions: list[Asked]) -> Reading:

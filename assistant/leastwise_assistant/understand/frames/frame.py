@@ -44,8 +44,8 @@ def frame(*, yields_to: tuple[str, ...] = (), is_general: bool = False) -> Calla
     """Registers a frame that finds its own head among the spans, and so needs no learning.
 
     The reading that leaves least unused wins. On a tie this frame does, unless the weights are sure of an intent that
-    it yields to: "what does the slope mean?" names a figure, but asks for a definition. A general frame, such as that of
-    any figure, also gives way to one for the case in hand: "do the slopes differ?" does not ask for the slope.
+    it yields to: "what does the slope mean?" names a figure, but asks for a definition. A general frame, such as that
+    of any figure, also gives way to one for the case in hand: "do the slopes differ?" does not ask for the slope.
     """
 
     def register(read: FrameReader) -> FrameReader:

@@ -44,7 +44,8 @@ def _name(clause: Clause, terms: list[Span], options: set[object]) -> tuple[str,
         return (current.name, current.degree) if is_polynomial or "origin" not in options else ("linear", None)
     if terms[0].value != "polynomial":
         return str(terms[0].value), None
-    degree = _degree(clause.sentence, terms) or lookup("lexicon.degrees.cubic")
+    usual = current.degree if current.name in ("quadratic", "polynomial") else lookup("lexicon.degrees.cubic")
+    degree = _degree(clause.sentence, terms) or usual
     return _BY_DEGREE.get(degree, "polynomial"), degree
 
 

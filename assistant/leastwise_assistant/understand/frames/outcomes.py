@@ -78,7 +78,7 @@ def _stated_chances(clause: Clause) -> Iterator[tuple[Fraction, Span]]:
             return
     for name in ("chance_one_in", "odds_to"):
         for found in sentence.find(name):
-            first, second = (sentence.numbers[place].amount for place in found.numbers())
+            first, second = [Fraction(1), *(sentence.numbers[place].amount for place in found.numbers())][-2:]
             if first > 0 and (second > first or name == "odds_to"):
                 yield first / (second if name == "chance_one_in" else first + second), found.span()
                 return

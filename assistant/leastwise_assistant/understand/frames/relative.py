@@ -14,7 +14,7 @@ from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.patterns import pattern
 
-_NO_START = Frame((Unanswered((Tell("relative"),), offers=((Show("fit"),),)),))
+NO_START = Frame((Unanswered((Tell("relative"),), offers=((Show("fit"),),)),))
 
 
 def later(study: Study, start: Fraction, amount: Fraction, unit: Unit) -> Fraction:
@@ -82,7 +82,7 @@ def counted_on(clause: Clause) -> Frame | None:
 
 @binder("relative")
 def bind_relative(clause: Clause, parse: Parse) -> Frame:
-    return as_a_change(clause) or _NO_START
+    return as_a_change(clause) or NO_START
 
 
 def with_comparatives(sentence: Sentence) -> Sentence:
@@ -107,7 +107,7 @@ def as_a_change(clause: Clause) -> Frame | None:
     placed, known = candidates[column].placed, study.columns[column].known
     is_share = is_percent and quantity.unit != study.variable(column).unit
     if len(sentence.numbers) > 1 or not known or placed.value.kind != "number" or (placed.foreign and not is_share):
-        return _NO_START
+        return NO_START
 
     def moved(start: Fraction) -> Fraction:
         size = abs(start) * quantity.amount / 100 if is_share else placed.amount
@@ -117,7 +117,7 @@ def as_a_change(clause: Clause) -> Frame | None:
         targets = {"first": moved(known[0]), "last": moved(known[-1])} | ({} if is_share else {"itself": placed.amount})
         return Frame((_which_start(study, targets),), claimed)
     if column not in study.xs or clause.context.last_was != "x":
-        return _NO_START
+        return NO_START
     case = zip(study.xs, clause.context.last_asked[-1].values, strict=True)
     return Frame((Ask((Asked("x", tuple(moved(value) if x == column else value for x, value in case)),)),), claimed)
 

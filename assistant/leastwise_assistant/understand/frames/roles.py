@@ -39,7 +39,7 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     wanted = [column for column in named if column not in unwanted]
     y = _target(clause, wanted)
     wanted = [column for column in wanted if column != y]
-    if sentence.has("of_new_columns"):
+    if sentence.has("of_new_columns") or len(sentence.of_kind("level")) == 1:
         return None
     if sentence.has("everything_else"):
         wanted = list(range(len(study.columns)))

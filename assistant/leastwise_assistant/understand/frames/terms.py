@@ -73,7 +73,9 @@ def a_line_for_each(clause: Clause) -> Frame | None:
     if len(terms.without_columns([column]).terms) < 2:
         return None
     claimed += _mentions(clause, column)
-    if found["parallel"]:
+    if parallel := first_found(clause.sentence, "terms_parallel"):
+        claimed += (parallel.span(),)
+    if parallel or found["parallel"]:
         return _changed(clause, terms.without_columns([column]).as_groups(column), claimed)
     return _changed(clause, terms.for_each(column), claimed)
 

@@ -96,7 +96,8 @@ def _asks_strangely(clause: Clause) -> bool:
 
 def _is_cued(clause: Clause, option: Option) -> bool:
     """Whether some word points to its intent. Bare values need none to be a row, or something to estimate at."""
-    if option.intent == "add" or (option.intent == "ask" and not clause.sentence.has("an_order")):
+    form = {"add": "request_form", "ask": "an_order"}.get(option.intent)
+    if form and not any(piece.has(form) for piece in clause.pieces):
         return True
     cues = lookup("lexicon.cues").get(option.intent, {}).values()
     return any(compiled(cue).search(view) for cue in cues for view in (clause.sentence.tagged, clause.sentence.text))

@@ -114,6 +114,8 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
     if quantity.unit == find_unit("%") and holds_shares(variable, series.known):
         return Placed(Value(amount / 100), Tell("taken_as", {"text": text, "value": in_full(amount / 100)}))
     unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
+    if variable.unit_text and text.replace("µ", "u").endswith(f" {variable.unit_text.lower().replace('µ', 'u')}"):
+        unit = own
     if scale >= 10**6 and unit == find_unit("m") != own:
         unit, amount = None, amount * 10**6
     elif _is_own_k(variable, quantity, text):

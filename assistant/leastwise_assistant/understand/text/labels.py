@@ -11,7 +11,8 @@ _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xi
 _SERIES: list[Sequence[str]] = [ascii_lowercase[:23], _ROMAN, [str(count) for count in range(1, 100)]]
 # "7.1 Find…", "a Find…", and "Part 2" on a line of its own, need no closing mark.
 _LABEL = re.compile(
-    r"(?<!\S)(?P<lead>(?:part|step|question|q) ?|(?P<number>^\d\d?\.|^(?=[a-h] )))?(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)"
+    r"(?<!\S)(?P<lead>(?:part|step|question|q) ?|(?P<number>^\d\d?\.|^(?=[a-h] )))?"
+    r"(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)"
     r"(?P<close>[)\].:]|(?(number)(?= +(?-i:[A-Z][a-z]*) \w)|(?(lead)(?= *$)|$^)))(?=\s)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -41,7 +42,7 @@ def first_label(text: str) -> Labelled:
 def _could_label(found: re.Match[str]) -> bool:
     """In brackets it can stand anywhere; "2." and "b:" only where a sentence starts."""
     before = found.string[: found.start()].rstrip(" \t")
-    starts_afresh = not before or before[-1] in "\n.?!:;)]"
+    starts_afresh = not before or before[-1] in "\n.?!:;)]" or found.string.startswith("1. ")
     if found["open"]:
         return found["close"] in (")", "]")
     is_in_brackets = before[-40:].count("(") > before[-40:].count(")")

@@ -86,7 +86,8 @@ def _for_one_unit(slots: Slots, found: Found) -> Request | None:
         return None
     column = token.column if token.column is not None else clause.study.xs[0]
     size = in_steps_of_x(clause, column, token.text)
-    if column not in clause.study.xs or not (token.column is not None or size or token.text == "unit"):
+    is_of_x = bool(found["extra"]) and len(clause.study.xs) == 1 and not clause.study.variable(column).unit
+    if column not in clause.study.xs or not (token.column is not None or size or token.text == "unit" or is_of_x):
         return None
     slots.claimed.append(found.span())
     name = predictor_name(clause, column)

@@ -42,7 +42,7 @@ def _tail_of(found: Found) -> Tail:
 def _is_in_another_request(clause: Clause, place: int) -> bool:
     """The 4 of "test the slope, and predict at 4" is no value under H₀."""
     own = next((piece for piece in clause.pieces if clause.sentence.tokens[place].span.meets(piece.extent)), None)
-    if own is None or len(clause.addressed) < 2 or not own.has("request_form"):
+    if own is None or len(clause.addressed) < 2 or not (own.has("an_order") or own.has("opens_with_wh")):
         return False
     return not (asks_for_a_test(own) or own.of_kind("hypothesis") or own.has("a_relation"))
 
@@ -104,5 +104,6 @@ def read_hypotheses(slots: Slots) -> tuple[Fraction, Tail]:
     words = [] if null else [found for name in _ONE_SIDED for found in with_comparatives(sentence).find(name)]
     words += sentence.find("a_direction") if named and not null else []
     if words:
-        return null, _tail_of(words[0])
+        other = sentence.after(words[0].span(), "as_the_other_moves")  # "sales rise as the price falls"
+        return null, _OPPOSITE[_tail_of(words[0])] if other and other["less"] else _tail_of(words[0])
     return null, _way_it_leans(slots.clause, null) if named else "two"

@@ -40,6 +40,8 @@ def _is_meant(hint: Span, sentence: Sentence) -> bool:
         is_listed = joined and any(term.start == joined.span().stop for term in sentence.of_kind("figure", "hint"))
         if is_listed or sentence.after(hint, "of_a_column"):
             return True
+    if hint.value == "intercept" and sentence.after(hint, "as_a_noun"):
+        return True
     is_last = hint.stop == sentence.extent.stop or sentence.after(hint, "ends_a_piece")
     is_first = hint.start == sentence.extent.start or sentence.before(hint, "asked_outright")
     is_a_symbol = sentence.quote(hint).isupper() and hint.length == 1 and len(sentence.quote(hint)) > 1
@@ -60,6 +62,8 @@ def _described(sentence: Sentence) -> Iterator[Mention]:
             found = Found(sentence.tokens, match)
             if figure == "x_intercept" and any(sentence.tokens[place].text == "y" for place in found.places()):
                 yield Mention("intercept", found.span(), is_described=True)
+            elif figure == "equation" and any(t.value == "x_on_y" and t.meets(found.span()) for t in sentence.terms):
+                continue
             elif figure == "equation":  # its words may hold a model, which is for others to claim
                 yield Mention(figure, sentence.tokens[found.places()[0]].span, is_described=True)
             else:

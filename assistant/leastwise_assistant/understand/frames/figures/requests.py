@@ -17,6 +17,7 @@ from leastwise_assistant.understand.frames.figures.hypotheses import (
 from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS, Mention, mentions_in, sorted_out, takes
 from leastwise_assistant.understand.frames.figures.slots import Slots, last_case
 from leastwise_assistant.understand.frames.modifiers import rounding_of, stated_level, with_its_words
+from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.lines import read_line
@@ -118,6 +119,8 @@ class Asking:
         if estimated := [mention for mention in self.asked if mention.figure in (*COEFFICIENTS, "r", "change")]:
             self._move(estimated, self.asked, self.setting)
             self.asked.append(Mention("interval", estimated[0].span, is_described=True))
+        elif not self.asked and self.slots.free and (found := self.sentence.find("estimate_of_a_mean")):
+            self.asked.append(Mention("mean_interval", found[0].span(), is_described=True))
 
     @staticmethod
     def _move(mentions: Sequence[Mention], source: list[Mention], target: list[Mention]) -> None:
@@ -150,6 +153,10 @@ class Asking:
             if len(study.xs) == 1 and named == list(study.chosen):
                 return True
         self.slots.claimed += (switched := [found.span() for found in self.sentence.find("the_other_way")])
+        for found in self.sentence.find("roles_reversed"):
+            if columns_in(found, "column") == [study.y]:
+                self.slots.claimed.append(found.span())
+                return True
         return bool(switched) or any(mention.figure == "x_on_y" for mention in self.setting)
 
     def _meant(self, mention: Mention) -> str:
@@ -304,7 +311,7 @@ class Asking:
             return bool(self.clause.study.size)  # beside data, "the table" may be any
         if request.figure == "observed":
             return request.residual is None
-        return request.figure == "residual" and not is_placed
+        return request.figure == "residual" and not is_placed and not self.sentence.has("one_residual")
 
     def _is_understood(self, mention: Mention, requests: Sequence[Request]) -> bool:
         """Whether a figure in the setting played its part. "The median of the residuals" is no median of y."""
