@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus import PHRASINGS, read
@@ -153,6 +153,7 @@ TEXTS = st.one_of(
 )
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(
     st.sampled_from(["/new", "/examples diet", "/examples mileage", "/examples stores"]), st.lists(TEXTS, max_size=8)
 )

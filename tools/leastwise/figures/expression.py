@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 EACH = "each"  # stands for every coefficient, or every column, until the sheet is laid out for one model
 
@@ -53,6 +54,11 @@ class Quantity(Expression):
 
     def __getitem__(self, subject: str) -> "Quantity":
         return Quantity(self.figure, subject)
+
+    @cached_property
+    def key(self) -> str:
+        """Far quicker to look up than the quantity itself."""
+        return f"{self.figure}:{self.of}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -207,25 +207,26 @@ def _cheapest_routes(
     roots: Iterable[Quantity], last_resort: Iterable[Quantity], rules: list[Rule]
 ) -> dict[Quantity, Rule | None]:
     """Dijkstra's search, where a formula can be used once all its inputs have been reached. A root has no rule."""
-    users: dict[Quantity, list[Rule]] = defaultdict(list)
+    users: dict[str, list[Rule]] = defaultdict(list)
     for rule in rules:
         for needed in rule.inputs:
-            users[needed].append(rule)
+            users[needed.key].append(rule)
     waiting = {rule: len(rule.inputs) for rule in rules}
     order = count()
     queue: list[tuple[Cost, int, Quantity, Rule | None]] = [(Cost(), next(order), root, None) for root in roots]
     queue += [(Cost(unusual=100), next(order), root, None) for root in last_resort]
-    costs: dict[Quantity, Cost] = {}
+    costs: dict[str, Cost] = {}
     routes: dict[Quantity, Rule | None] = {}
     while queue:
         cost, _, quantity, route = heapq.heappop(queue)
-        if quantity in routes:
+        if quantity.key in costs:
             continue
-        costs[quantity], routes[quantity] = cost, route
-        for rule in users[quantity]:
+        costs[quantity.key], routes[quantity] = cost, route
+        for rule in users[quantity.key]:
             waiting[rule] -= 1
-            if not waiting[rule] and rule.result not in routes:
-                unusual = sum(costs[needed].unusual for needed in rule.inputs) + (0 if rule.usual else 1)
-                steps = sum(costs[needed].steps for needed in rule.inputs) + 1
+            if not waiting[rule] and rule.result.key not in costs:
+                spent = [costs[needed.key] for needed in rule.inputs]
+                unusual = sum(cost.unusual for cost in spent) + (0 if rule.usual else 1)
+                steps = sum(cost.steps for cost in spent) + 1
                 heapq.heappush(queue, (Cost(unusual, steps), next(order), rule.result, rule))
     return routes

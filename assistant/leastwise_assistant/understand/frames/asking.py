@@ -60,7 +60,7 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
     if column == clause.study.y and (line := _other_line(clause)):
         requests = (Request("x_on_y_estimate", y=value.amount) for value in placed.values())
         return Frame((*notes(placed.values()), FindFigures(tuple(requests))), (*claimed, line[0].span()))
-    reading = (*notes(placed.values()), *_as_tabled(clause, list(questions)), Ask(tuple(questions)))
+    reading = (*notes(placed.values()), Ask(tuple(questions)))
     is_at_odds = any(pattern("asks_for_itself").search(clause.sentence.around(place, column)) for place in placed)
     return Frame((Confirm(reading),) if is_at_odds else reading, claimed)
 
@@ -70,16 +70,6 @@ def _other_line(clause: Clause) -> list[Found]:
     last = clause.context.homework.last
     was_found = last and last.requests[-1].figure == "x_on_y"
     return clause.sentence.find("the_appropriate_line") or (clause.sentence.find("by_that_line") if was_found else [])
-
-
-def _as_tabled(clause: Clause, questions: list[Asked]) -> Reading:
-    """An exercise whose table is in thousands wants its answer in thousands too."""
-    study, is_of_y = clause.study, questions[0].given == "x"
-    is_scaled = study.variable(study.chosen[-1] if is_of_y else study.xs[0]).measure.scale > 1
-    if not (is_scaled and study.size and (clause.context.subject or clause.sentence.of_kind("scale"))):
-        return ()
-    requests = (Request("fitted", x=q.values) if is_of_y else Request("solved_x", y=q.values[0]) for q in questions)
-    return (FindFigures(tuple(requests)),)
 
 
 def _about_units(clause: Clause, place: int, column: int) -> dict[str, str]:

@@ -37,7 +37,7 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
     """ "row 3", "rows 2 to 4", "the third one", "the last two", "second to last"."""
     numbers: list[int] = []
     rest = " ".join(words[place:][:8])
-    if (found := pattern("last").match(rest)) and not pattern("a_final_exam").match(rest):
+    if found := pattern("last").match(rest):
         after = place + len(found[0].split())
         if after < len(words) and find_unit(words[after]) and names.part(words[after]) is None:
             return None
