@@ -170,7 +170,7 @@ def _by_weights(clause: Clause, options: list[Option]) -> Outcome:
     if plain := _plain_estimate(clause):
         return plain
     left = unused(clause, meant[0].frame if meant else Frame(()))
-    declined = [item for item in left if item.is_asked_for]
+    declined = [item for item in left if item.is_asked_for or (item.reason, item.span.kind) == ("column", "words")]
     if declined and clause.addressed and not clause.sentence.has("refusal"):
         return Outcome(clause, Frame(()), declined)
     nearest = deeds(meant[0].frame.reading) if meant and meant[0].chance > idle else ()
