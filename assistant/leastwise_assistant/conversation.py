@@ -192,7 +192,7 @@ def _fitted_to(study: Study) -> list[Column]:
 def _what_changed(turn: Turn, left: Study) -> str:
     study = turn.study
     if not (study.size and study.has_roles):
-        return ""
+        return turn.words("undo.emptied", n=left.size) if left.size > 1 and not study.size else ""
     is_same_table = (study.key, study.chosen, len(study.columns)) == (left.key, left.chosen, len(left.columns))
     if not is_same_table or (row := first_difference(left, study)) is None:
         key = "confidence" if is_same_table and study.confidence != left.confidence else "undo.state"

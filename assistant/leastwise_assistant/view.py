@@ -39,7 +39,7 @@ def view_of(reply: Reply, conversation: Conversation, last: View | None = None) 
     named = study.has_roles and not study.unnamed
     title = study.title or (say("dialogue.studies.untitled", x=listing(xs), y=y) if named else "")
     entries = all_entries(conversation.store) if reply.cues.list_studies else []
-    if not (analysis := study.analysis_if_any()):
+    if reply.context.homework.quiz or not (analysis := study.analysis_if_any()):  # the fit holds the quiz's answers
         return View(reply, title, entries, plot=_points_alone(reply))
     plot: Plot | None = _comparison(reply) or _plot_if_same(last, reply)
     plot = plot or fit_plot(analysis, _estimates(reply), study.plot)

@@ -1,6 +1,6 @@
 """Everything that a person can ask for, a module for each topic. A new topic is imported from its own module."""
 
-from leastwise_assistant.commands.asking import Answered, Ask, AskCase, Show, ShowWithout, View
+from leastwise_assistant.commands.asking import Answered, Ask, AskCase, Show, ShowWithout, ViewName
 from leastwise_assistant.commands.base import Command, Edit, Question, Reading, Setting, Tell, Wrapper
 from leastwise_assistant.commands.choices import Choose, Confirm, Refuse, Unanswered, Unsure
 from leastwise_assistant.commands.context import Context
@@ -70,7 +70,7 @@ __all__ = [
     "UseColumns",
     "UseModel",
     "Value",
-    "View",
+    "ViewName",
     "Wrapper",
     "deeds",
     "mapped",

@@ -8,7 +8,7 @@ from typing import Literal
 from leastwise_assistant.commands.base import Command, Question
 from leastwise_assistant.study import Asked, Role
 
-View = Literal[
+ViewName = Literal[
     "fit", "trust", "statistics", "data", "plot", "residuals", "comparison", "formula", "help", "examples", "glossary"
 ]
 
@@ -32,7 +32,7 @@ class AskCase(Question):
 
 @dataclass(frozen=True)
 class Show(Question):
-    view: View
+    view: ViewName
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class UseRows(Setting):
     where: str | None  # None lifts the filter
     xs: tuple[int, ...] = ()  # the roles, where they are named with it
     y: int | None = None
+    stands_alone: bool = False  # in place of the present filter, rather than joined to it
 
 
 @dataclass(frozen=True)

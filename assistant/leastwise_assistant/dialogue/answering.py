@@ -71,7 +71,7 @@ def show(turn: Turn, command: commands.Show) -> None:
             _show_analysis(turn, command.view, turn.study.analysis())
 
 
-def _show_analysis(turn: Turn, view: commands.View, analysis: Analysis) -> None:
+def _show_analysis(turn: Turn, view: commands.ViewName, analysis: Analysis) -> None:
     voice = voice_of(analysis.fit)
     match view:
         case "fit":

@@ -10,6 +10,7 @@ from leastwise.infer.effects import term_tests
 from leastwise.infer.levelling import best_levelling
 from leastwise.infer.unknowns import Quantity, endings
 from leastwise.render.curves import CurveTeller, UnknownWords
+from leastwise.render.prose import describe_rows
 from leastwise.render.typesetting import typeset_equation
 from leastwise.render.voice import model_name, voice_of
 from leastwise.toolbox import answers
@@ -48,6 +49,7 @@ def _answer(turn: Turn, study: Study, parts: Sequence[Part]) -> None:
         told += [] if analysis.fit.labels else [typeset_equation(voice_of(analysis.fit))]
     elif is_new:
         told.append(turn.words("curves.tried", model=analysis.fit))
+    told += describe_rows(analysis, voice_of(analysis.fit))
     is_first = study.recent.cautioned is not analysis
     notices = [notice for notice in result.findings if is_first or notice.severity == "warning"]
     turn.show("fit", *told, *notices, data=result.model_dump())

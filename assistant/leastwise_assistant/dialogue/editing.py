@@ -14,6 +14,7 @@ from leastwise.data.text import level_key, match_key, one_line
 from leastwise.document.table import TextTable
 from leastwise.limits import enforce
 from leastwise.model.choice import LINE, SEASONAL, UNNAMED, YES_NO
+from leastwise.model.scales import PLAIN
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.inputs import confidence_of
 from leastwise_assistant import commands
@@ -173,10 +174,11 @@ def swap(turn: Turn, command: commands.Swap) -> None:
 
 
 def _with_roles(study: Study, xs: tuple[int, ...], y: int | None) -> Study:
-    """A formula keeps its other terms when a column joins or leaves it. Otherwise it was for the old columns."""
-    joins_or_leaves = y == study.y and xs and (set(xs) < set(study.xs) or set(xs) > set(study.xs))
-    if study.model.formula and joins_or_leaves and (terms := Terms.in_use(study)):
+    """A formula keeps the terms of the predictors that stay. Naming the same columns again gives their plain model."""
+    some_stay = set(xs) & set(study.xs) and (set(xs), y) != (set(study.xs), study.y)
+    if study.model.formula and some_stay and y is not None and (terms := Terms.in_use(study)):
         gone = [place for place in study.xs if place not in xs]
+        terms = terms if y == study.y else replace(terms, y=y, scale=PLAIN)
         return with_formula(study, terms.without_columns(gone).with_columns(xs).formula)
     numbers = [place for place in xs if study.variable(place).kind != "category"]
     keeps_shape = not study.model.formula and (len(numbers) <= 1 or study.model.name == "linear")

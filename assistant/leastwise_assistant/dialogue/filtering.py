@@ -20,25 +20,32 @@ def _subjects(where: str, study: Study) -> set[int | str]:
 
 
 def _narrowed(study: Study, where: str) -> str:
-    """A new condition replaces those on the same columns, and joins the others."""
+    """A new condition replaces those on the same columns, and joins the others. One that leaves out only joins."""
     conditions = [study.where] if study.where else []
     if study.where and " or " not in study.where:
         with suppress(LeastwiseError):
             conditions = [part for part in study.where.split(" and ") if _subjects(part, study)]
-    kept = [part for part in conditions if not _subjects(part, study) & _subjects(where, study)]
+    leaves_out = where.startswith("not (") or " != " in where or " not in " in where
+    others = [part for part in conditions if part != where]
+    kept = [part for part in others if leaves_out or not _subjects(part, study) & _subjects(where, study)]
     return " and ".join(f"({part})" if kept and " or " in part else part for part in [*kept, where])
 
 
 def _filtered(study: Study, where: str) -> tuple[Study, list[str]]:
     """Also the predictors that had to go, since only one of their groups is left."""
     study = replace(study, where=_narrowed(study, where))
-    if not study.has_roles or (terms := Terms.in_use(study)) is None:
+    if not study.has_roles:
         return study, []
     data = study.dataset()
     fixed = [place for place, x in zip(study.xs, data.xs, strict=True) if data.n and not x.span]
     if not fixed or len(fixed) == len(study.xs):
         return study, []
-    return with_formula(study, terms.without_columns(fixed).formula), [study.variable(place).label for place in fixed]
+    names = [study.variable(place).label for place in fixed]
+    if terms := Terms.in_use(study):
+        return with_formula(study, terms.without_columns(fixed).formula), names
+    if study.model.formula:
+        return study, []
+    return replace(study, xs=tuple(x for x in study.xs if x not in fixed), asked=()), names
 
 
 def _with_roles(study: Study, command: UseRows) -> Study:
@@ -53,7 +60,8 @@ def use_rows(turn: Turn, command: UseRows) -> None:
         turn.study = replace(turn.study, where=None)
         turn.say("rows.all", n=turn.study.size)
     else:
-        turn.study, fixed = _filtered(_with_roles(turn.study, command), command.where)
+        study = replace(turn.study, where=None) if command.stands_alone else turn.study
+        turn.study, fixed = _filtered(_with_roles(study, command), command.where)
         study = turn.study
         count = int(rows_where(study.where or "", study.columns, next(iter(study.xs), None), study.y).sum())
         turn.say("rows.some", where=study.where, count=count, n=study.size)

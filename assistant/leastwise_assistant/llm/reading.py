@@ -83,7 +83,7 @@ def _frame(found: Interpretation, clause: Clause) -> Frame | None:
         ask = commands.Ask(tuple(Asked("x" if verb == "predict" else "y", (item.amount,)) for item in placed))
         return Frame((*notes(placed), ask), claimed)
     if verb == "show":
-        return Frame((commands.Derive() if subject == "steps" else commands.Show(cast(commands.View, subject)),))
+        return Frame((commands.Derive() if subject == "steps" else commands.Show(cast(commands.ViewName, subject)),))
     change = _change(found, {column: item.value for column, item in zip(columns, placed, strict=True)}, study)
     if change is None or (isinstance(change, commands.Edit) and clause.is_question):
         return None

@@ -190,6 +190,10 @@ def read_values_in(clause: Clause) -> Reading:
         return (Tell("quiz.one_number"),)
     if not context.entering and sentence.tagged == "NUM → NUM":
         return ()
+    if (slip := pattern("letter_for_digit").search(clause.typed.lower())) and len(clause.typed.split()) <= len(
+        study.chosen
+    ):
+        return (Tell("stray_word", {"word": clause.typed[slice(*slip.span())]}),)
     if follow_up := _read_follow_up(clause):
         return follow_up
     if slip := pattern("slip_in_a_pair").fullmatch(clause.typed.lower()):

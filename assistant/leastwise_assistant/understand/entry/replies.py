@@ -53,6 +53,7 @@ def read_reply(clause: Clause) -> tuple[Reading, str]:
             amounts
             and (len(amounts) == 1 or "=" in text)
             and not sentence.rows
+            and ("=" in text or not any(sentence.has_at("at_a_level", place) for place in sentence.numbers))
             and not pattern("a_question").search(text.rstrip("?"))
         ):
             return (commands.Quiz("answer", amounts[-1]),), ""

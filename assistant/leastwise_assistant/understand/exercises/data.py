@@ -15,6 +15,7 @@ from leastwise_assistant.understand.exercises.naming import (
     names_in,
     subject_of,
     with_its_meaning,
+    with_its_unit,
 )
 from leastwise_assistant.understand.exercises.questions import GAP, Questions, questions_in, without
 from leastwise_assistant.understand.spans.tagging import tag
@@ -33,7 +34,7 @@ def _columns(layout: Layout, story: str, study: Study) -> tuple[list[Series], li
     columns, roles = list[Series](), list[str]()
     for place, ((name, role), listed) in enumerate(zip(headed, layout.columns, strict=True)):
         role = role or ("xy"[place] if not name and len(headed) == 2 and not any(own for _, own in headed) else "")
-        name = with_its_meaning(name, story) or told.get(role) or role or f"column {place + 1}"
+        name = with_its_unit(with_its_meaning(name, story), story) or told.get(role) or role or f"column {place + 1}"
         name = f"{name} {place + 1}" if name in [series.name for series in columns] else name
         if isinstance(series := read_values(name, listed.cells), Series):
             columns.append(series)

@@ -167,7 +167,8 @@ def count_in(sentence: Sentence, stated: Sequence[Stated]) -> list[Stated]:
             (place,) = found.numbers()
             quantity, span = own.numbers[place], own.tokens[place].span
             is_countable = not quantity.unit or (quantity.unit.dimension == "time" and found["lead"])
-            is_free = not quantity.moment and all(span.stop != item.span.stop for item in stated)
+            is_asked_at = any(piece.extent.covers(span) and piece.has("opens_with_wh") for piece in own.pieces("joint"))
+            is_free = not (quantity.moment or is_asked_at) and all(span.stop != item.span.stop for item in stated)
             if is_countable and is_free and quantity.amount.denominator == 1 and 2 < quantity.amount < _EARLIEST_YEAR:
                 return [Stated(Given("n", quantity.amount), span)]
     return []

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from leastwise.data.table import Series
 from leastwise.data.units import find_unit
+from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.patterns import compiled, word_list
@@ -95,6 +96,13 @@ def with_its_meaning(heading: str, story: str) -> str:
     if not found or found[1] in word_list("grammar", "plain", "never_named") or (unit and unit[0] != "("):
         return heading
     return f"{found[1]} {letter} {unit or found[2] or ''}".strip()
+
+
+def with_its_unit(name: str, story: str) -> str:
+    """A column that is headed "Age" is in years, if the story speaks of "age (years)"."""
+    found = re.search(rf"(?i)\b{re.escape(name)}s? \((?:in )?([^(),]{{1,20}})\)", story) if name[1:] else None
+    measure = Variable(f"{name} ({found[1]})").measure if found and "(" not in name else None
+    return f"{name} ({found[1]})" if found and measure and (measure.unit or measure.scale > 1) else name
 
 
 def in_x_and_y(text: str) -> str:

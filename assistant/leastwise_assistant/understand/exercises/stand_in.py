@@ -19,7 +19,7 @@ from leastwise_assistant.commands import (
     deeds,
     mapped,
 )
-from leastwise_assistant.commands.figures import FindFigures, ShowWorking
+from leastwise_assistant.commands.figures import FindFigures, PlotResiduals, ShowWorking
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.reading.deciding import read_as
 from leastwise_assistant.understand.reading.sequence import read_message
@@ -60,5 +60,8 @@ def read_of_figures(clause: Clause, intent: str = "") -> Reading:
     own = clause_of(clause.typed, study, replace(clause.context, entering=False))
     reading = read_as(own, intent) if intent else read_message(own)
     reading = mapped(reading, lambda command: _from_figures(command, study, with_ranges=False))
+    needs_rows = any(isinstance(c, PlotResiduals) or c in (Show("plot"), Show("residuals")) for c in deeds(reading))
+    if needs_rows and not clause.study.size and len(deeds(reading)) == 1:
+        return (Unanswered((Tell("figures.needs_rows"),)),)
     is_of_figures = any(isinstance(command, FindFigures | ShowWorking | Then) for command in deeds(reading))
     return reading if is_of_figures or not clause.study.size else read_message(clause)

@@ -1,11 +1,12 @@
 """Questions of the fit. Predicting and solving are one request: the number's variable sets the direction."""
 
+import re
 from fractions import Fraction
 from itertools import islice
 
 from leastwise.document.numbers import number
 from leastwise.figures.request import Request
-from leastwise_assistant.commands import Ask, Choose, Confirm, Reading, Tell
+from leastwise_assistant.commands import Ask, Choose, Confirm, Tell
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.frames.cases import read_case
@@ -49,6 +50,8 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
         length and length.unit and length.amount < 1000 for length in lengths
     ):
         return NO_START  # among calendar years, "10 years" is no year
+    if any(_is_a_time_alone(clause, use.place, column) for use in parse.uses):
+        return cannot("not_over_time", clause.sentence.extent)
     placed = {use.place: clause.possible[use.place][column].placed for use in parse.uses}
     claimed = used_by(clause, parse)
     for place, value in placed.items():
@@ -63,6 +66,14 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
     reading = (*notes(placed.values()), Ask(tuple(questions)))
     is_at_odds = any(pattern("asks_for_itself").search(clause.sentence.around(place, column)) for place in placed)
     return Frame((Confirm(reading),) if is_at_odds else reading, claimed)
+
+
+def _is_a_time_alone(clause: Clause, place: int, column: int) -> bool:
+    """ "In 2024" names no value of ad spend."""
+    study, text = clause.study, clause.sentence.tokens[place].text
+    is_a_year = re.fullmatch(r"(?:19|20)\d\d", text) and clause.sentence.has_at("during_a_year", place)
+    has_a_calendar = any(study.amounts(other).is_calendar for other in range(len(study.columns)))
+    return bool(is_a_year) and has_a_calendar and column in study.xs and not study.amounts(column).is_calendar
 
 
 def _other_line(clause: Clause) -> list[Found]:

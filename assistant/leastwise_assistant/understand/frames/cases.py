@@ -81,6 +81,7 @@ def read_case(clause: Clause) -> Frame:
     study, sentence, context = clause.study, clause.sentence, clause.context
     groups, (levels, level_spans) = _groups(study), named_levels(clause)
     places = [place for place in clause.stated if clause.stated[place] and not sentence.has_at("at_a_level", place)]
+    places = [place for place in places if not sentence.has_at("so_many_ahead", place)]
     columns = {place: column for place in places if (column := _named_column(clause, place)) is not None}
     loose = [place for place in places if place not in columns]
     targets = [place for place, column in columns.items() if column == study.y]
@@ -140,9 +141,9 @@ def for_a_group(clause: Clause) -> Frame | None:
 
 @frame()
 def one_unknown(clause: Clause) -> Frame | None:
-    """Several readings of y that are all of one sample."""
+    """Several readings of y: all of one sample, unless the words say that there are several."""
     study, sentence = clause.study, clause.sentence
-    if not study.has_roles or not sentence.has("one_unknown") or sentence.has("several_unknowns"):
+    if not study.has_roles or not sentence.has("one_unknown"):
         return None
     y = study.chosen[-1]
     placed = {
@@ -159,10 +160,11 @@ def one_unknown(clause: Clause) -> Frame | None:
         return None
     levels, level_spans = named_levels(clause)
     held = tuple((study.xs.index(column), values[0]) for column, values in levels.items())
-    asked = Asked("y", tuple(value.amount for value in placed.values()), held)
+    readings = tuple(value.amount for value in placed.values())
+    each = [(reading,) for reading in readings] if sentence.has("several_unknowns") else [readings]
     mentions = [span for span in sentence.of_kind("column") if span.value in study.chosen]
     told = [found.span() for found in sentence.find("one_unknown")]
     return Frame(
-        (*notes(placed.values()), Ask((asked,))),
+        (*notes(placed.values()), Ask(tuple(Asked("y", own, held) for own in each))),
         (*sentence.spans_at(placed), *level_spans[: len(levels)], *mentions, *told),
     )

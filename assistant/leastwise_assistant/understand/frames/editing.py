@@ -7,7 +7,19 @@ import numpy as np
 
 from leastwise.data.column import Mask
 from leastwise.problems import LeastwiseError
-from leastwise_assistant.commands import AddRows, Change, Choose, Command, Confirm, Reading, Remove, ShowWithout, Value
+from leastwise_assistant.commands import (
+    AddRows,
+    Ask,
+    Change,
+    Choose,
+    Command,
+    Confirm,
+    Reading,
+    Remove,
+    ShowWithout,
+    Value,
+)
+from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.understand.frames.corrections import ask_again
 from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, used_by
 from leastwise_assistant.understand.frames.selection import compared_rows
@@ -106,7 +118,10 @@ def bind_remove(clause: Clause, parse: Parse) -> Frame | None:
 
 
 @binder("without")
-def bind_without(clause: Clause, parse: Parse) -> Frame:
+def bind_without(clause: Clause, parse: Parse) -> Frame | None:
+    is_after_a_value = any(isinstance(command, Ask | FindFigures) for command in clause.context.last_question)
+    if is_after_a_value and clause.sentence.has("only_without"):
+        return None  # it asks for that value again
     return Frame((ShowWithout(parse.rows[0]),), used_by(clause, parse)) if parse.rows else cannot("which_without")
 
 

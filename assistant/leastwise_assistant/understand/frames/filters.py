@@ -1,5 +1,6 @@
 """Some of the rows, by their groups or values: for good if that is all that is said, and else for one question."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -177,6 +178,20 @@ def every_row(clause: Clause) -> Frame | None:
     return Frame((UseRows(None),), (clause.sentence.extent,)) if is_alone and clause.study.size else None
 
 
+@frame()
+def back_in(clause: Clause) -> Frame | None:
+    """ "Put 2023 back" lifts the condition that left it out."""
+    sentence, where = clause.sentence, clause.study.where
+    named = sentence.of_kind("level", "number")
+    if not (where and sentence.has("filter_back")) or len(named) != 1 or " or " in where:
+        return None
+    value = re.escape(sentence.quote(named[0]))
+    conditions = where.split(" and ")
+    kept = [text for text in conditions if not re.search(rf'(?i)(?:!= |^not \(.* = )"?{value}"?\)?$', text)]
+    rest = UseRows(" and ".join(kept) or None, stands_alone=True)
+    return Frame((rest,), (sentence.extent,)) if kept != conditions else None
+
+
 @modifier
 def in_some_groups(clause: Clause) -> Modifier | None:
     """A column that the model uses gives the case to predict for, so only the others' values can be a filter."""
@@ -184,11 +199,19 @@ def in_some_groups(clause: Clause) -> Modifier | None:
     equal = [
         pair
         for pair in _by_value(clause, "filter_values")
-        if not any(c in study.chosen for c in _columns(clause, pair[1]))
+        if all(c not in study.chosen and _repeats_itself(study, c) for c in _columns(clause, pair[1]))
     ]
-    where, claimed = _joined(clause, [*_by_level(clause), *_by_answer(clause), *equal])
+    by_level = list(_by_level(clause))
+    if len({text.split(" = ")[0] for text, _ in by_level}) < len(by_level):
+        return None  # two groups of one column are set against each other
+    where, claimed = _joined(clause, [*by_level, *_by_answer(clause), *equal])
     edges = (clause.sentence.before(span, "filter_lead") for span in claimed)
     return Modifier(Among((), where), (*claimed, *(edge.span() for edge in edges if edge))) if where else None
+
+
+def _repeats_itself(study: Study, column: int) -> bool:
+    series = study.columns[column]
+    return series.variable.kind != "number" or series.known.distinct(study.size) <= study.size // 2
 
 
 def _columns(clause: Clause, within: Span) -> list[int]:

@@ -16,7 +16,7 @@ from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import AskCase, Context
 from leastwise_assistant.commands.forecasts import Forecast, ShowBacktest, ShowSeasons
 from leastwise_assistant.understand.frames.cases import read_case
-from leastwise_assistant.understand.frames.frame import Frame, frame
+from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
 from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.quantities import Quantity
@@ -173,6 +173,14 @@ def _coming_seasons(clause: Clause, fit: SeasonalFit) -> _Periods | None:
     return _Periods(coming, (found[0].span(),)) if found else None
 
 
+def _just_forecast(calendar: _Calendar) -> _Periods | None:
+    """ "The total for those"."""
+    clause, clock = calendar.clause, calendar.clock
+    asked = [question for question in clause.context.last_asked if question.given == "x"]
+    times = [question.values[clock.place] - clock.variable.origin for question in asked]
+    return _Periods(times, ()) if times and clause.sentence.has("of_those") else None
+
+
 def _summary(clause: Clause) -> tuple[Summary | None, tuple[Span, ...]]:
     summaries: tuple[Summary, ...] = ("average", "total")
     for summary in summaries:
@@ -192,9 +200,12 @@ def forecast(clause: Clause) -> Frame | None:
     fit = _seasonal_fit(clause)
     if not (summary or fit) or sentence.has("no_forecast"):
         return None
-    periods = next(calendar.periods(), None) or (fit and _coming_seasons(clause, fit))
+    periods = next(calendar.periods(), None) or _just_forecast(calendar) or (fit and _coming_seasons(clause, fit))
     if not periods or not periods.times:
         return None
+    column = calendar.clock.column
+    if summary == "total" and not fit and column.distinct(len(column)) < len(column):
+        return cannot("total_of_repeats", sentence.extent)
     if len(periods.times) == 1:
         summary = None
         if not fit or all(span.kind == "number" and not _is_bare_month(span) for span in periods.claimed):

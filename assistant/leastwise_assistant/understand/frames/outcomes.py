@@ -135,7 +135,7 @@ def _ratio_terms(clause: Clause) -> list[Span]:
     return [*terms, *(found.span() for found in sentence.find("change_in_odds"))]
 
 
-@frame(yields_to=("define", "derive"))
+@frame(yields_to=("derive",))
 def odds_ratio(clause: Clause) -> Frame | None:
     if not (_applies(clause) and (terms := _ratio_terms(clause))):
         return None

@@ -12,7 +12,7 @@ from leastwise.limits import MOST, enforce
 from leastwise_assistant.commands import Ask, Reading, Tell, Unanswered
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.asking import asked_of
-from leastwise_assistant.understand.frames.frame import Frame, frame
+from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
 from leastwise_assistant.understand.frames.relative import later
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.quantities import Quantity
@@ -120,6 +120,12 @@ def the_next_few(clause: Clause) -> Frame | None:
     x, length = study.xs[0], sentence.numbers[found.numbers()[0]]
     if length.moment:
         return None
+    if (
+        length.unit
+        and length.unit.dimension == "time"
+        and not (study.amounts(x).is_calendar or dimension(study, x) == "time")
+    ):
+        return cannot("not_over_time", sentence.extent)
     step, own = _stated_step(clause, x), study.variable(x).unit
     walk = step[0] if step else _pace(study, x)
     if length.unit and own and conversion(length.unit, own):

@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from leastwise_assistant.commands import Show, Swap, Tell, UseColumns
+from leastwise_assistant.commands import Ask, Show, Swap, Tell, UseColumns
+from leastwise_assistant.commands.forecasts import Forecast
 from leastwise_assistant.understand.frames.frame import Frame, binder, frame
 from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.ranking.parses import Parse
@@ -51,6 +52,40 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     if y is None or y in unwanted or not (xs or y != study.y):
         return None
     return Frame((UseColumns(xs, y),), claimed)
+
+
+@frame()
+def one_for_another(clause: Clause) -> Frame | None:
+    """ "Swap hp for disp" leaves the other predictors as they are."""
+    study = clause.study
+    for found in clause.sentence.find("one_for_another"):
+        (old,), (new,) = (
+            (columns_in(found, "old") or columns_in(found, "gone")),
+            (columns_in(found, "new") or columns_in(found, "come")),
+        )
+        if old in study.xs and new not in study.chosen:
+            return Frame((UseColumns(tuple(new if x == old else x for x in study.xs), study.y),), (found.span(),))
+    return None
+
+
+@frame()
+def the_same_of_another(clause: Clause) -> Frame | None:
+    """ "Same for costs" predicts costs, and asks the last question of them."""
+    study, sentence = clause.study, clause.sentence
+    if not (sentence.has("same_for_a_column") and study.has_roles) or (y := sentence.columns[0]) in study.chosen:
+        return None
+    again = [command for command in clause.context.last_question if isinstance(command, Ask | Forecast)]
+    is_forwards = all(asked.given == "x" for asked in clause.context.last_asked)
+    return Frame((UseColumns(study.xs, y), *(again[-1:] if is_forwards else ())), (sentence.extent,))
+
+
+@frame()
+def does_one_drive_another(clause: Clause) -> Frame | None:
+    """Before any are chosen, the question itself says which column is which."""
+    for found in clause.sentence.find("one_drives_another") if not clause.study.has_roles else ():
+        *xs, y = columns_in(found)
+        return Frame((UseColumns(tuple(xs), y),), (found.span(),)) if xs else None
+    return None
 
 
 @frame(yields_to=("derive", "plot", "export"), is_general=True)

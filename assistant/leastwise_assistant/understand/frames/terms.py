@@ -1,11 +1,15 @@
 """Changing the model's terms in words: groups, squares, logarithms and interactions. Each comes down to a formula."""
 
 from dataclasses import replace
+from fractions import Fraction
 
+from leastwise.data.table import Series
+from leastwise.figures.request import Request
 from leastwise.formula.tokens import quoted
 from leastwise.formula.tree import ONE, Call, Expression, Input, Operation
 from leastwise.model.scales import PLAIN, SCALES
 from leastwise.model.terms import Power, Term, crossed
+from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.terms import (
     Among,
     CompareSlopes,
@@ -69,6 +73,8 @@ def a_line_for_each(clause: Clause) -> Frame | None:
         return None
     terms, claimed = starting_terms(clause, found.span())
     if terms is None or (column := _grouping_meant(clause, found)) is None or column == terms.y:
+        return None
+    if not _is_grouping(clause.study, column) and found.match[0].startswith("by "):
         return None
     if len(terms.without_columns([column]).terms) < 2:
         return None
@@ -208,6 +214,45 @@ def against_another(clause: Clause) -> Frame | None:
     if not named or not other.columns or other.terms == terms.terms:
         return None
     return Frame((CompareWith(other.formula),), (found.span(),))
+
+
+@frame()
+def without_the_logarithm(clause: Clause) -> Frame | None:
+    found, terms = first_found(clause.sentence, "terms_the_log"), Terms.in_use(clause.study)
+    if not (found and terms) or terms.scale == PLAIN:
+        return None
+    return Frame((UseFormula(replace(terms, scale=PLAIN).formula),), (found.span(),))
+
+
+@frame()
+def worth_keeping(clause: Clause) -> Frame | None:
+    """ "It" is the predictor that came in last."""
+    found, terms = first_found(clause.sentence, "terms_the_last"), Terms.in_use(clause.study)
+    if not (found and terms) or len(clause.study.xs) < 2:
+        return None
+    return Frame((CompareWith(terms.without_columns(clause.study.xs[-1:]).formula),), (found.span(),))
+
+
+def _value_of(series: Series, level: int) -> Fraction | str:
+    return series.variable.levels[level] if series.variable.levels else (series.known.low + series.known.high) / 2
+
+
+@frame()
+def between_two_groups(clause: Clause) -> Frame | None:
+    """ "How much more does IT earn than Sales?", with the other predictors at their middle."""
+    study, levels = clause.study, levels_in(clause.sentence)
+    columns = {column for column, _ in levels.values()}
+    if len(levels) != 2 or len(columns) > 1 or not columns <= set(study.xs) or clause.sentence.numbers:
+        return None
+    if not (found := first_found(clause.sentence, "terms_two_groups")) or clause.sentence.of_kind("figure"):
+        return None
+
+    to_x, x = (
+        tuple(_value_of(study.columns[p], level if p in columns else 0) for p in study.xs)
+        for _, level in levels.values()
+    )
+    requests = tuple(Request(figure, x=x, to_x=to_x) for figure in ("change", "change_interval"))
+    return Frame((FindFigures(requests),), (*levels, found.span()))
 
 
 @frame()

@@ -4,13 +4,14 @@ from typing import get_args
 
 from leastwise_assistant import commands
 from leastwise_assistant.understand.frames.frame import Binder, Frame, binder
+from leastwise_assistant.understand.ranking.parses import Parse
+from leastwise_assistant.understand.spans.clause import Clause
 
 _COMMANDS: dict[str, commands.Command] = {
-    **{view: commands.Show(view) for view in get_args(commands.View) if view != "examples"},
+    **{view: commands.Show(view) for view in get_args(commands.ViewName) if view != "examples"},
     "swap": commands.Swap(),
     "guess": commands.Guess(),
     "quiz": commands.Quiz(),
-    "undo": commands.Undo(),
     "redo": commands.Undo(forwards=True),
     "new": commands.New(),
     "quit": commands.Quit(),
@@ -21,6 +22,13 @@ _COMMANDS: dict[str, commands.Command] = {
 
 def _always(command: commands.Command) -> Binder:
     return lambda clause, parse: Frame((command,))
+
+
+@binder("undo")
+def bind_undo(clause: Clause, parse: Parse) -> Frame:
+    """Undo takes back the last change, which may not be the one that is meant."""
+    is_doubtful = clause.sentence.has("undo_something") and clause.context.last_was != "removal"
+    return Frame((commands.Confirm((commands.Undo(),)),) if is_doubtful else (commands.Undo(),))
 
 
 for _intent, _command in _COMMANDS.items():

@@ -88,7 +88,7 @@ def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
     facts = _facts(clause, commands)
     for sentence in _requests(clause, frame.claimed):
         shape = " ".join(_shape(clause, token, frame.claimed) for token in sentence.tokens)
-        if not any(tag in shape for tag in ("WORD", "GROUP", "UNIT", "than", "last", "Y", "many")):
+        if not any(tag in shape for tag in ("WORD", "GROUP", "UNIT", "than", "last", "Y", "many", "compare")):
             continue
         for rule in lookup("lexicon.restrictions").values():
             for match in compiled(rule["pattern"]).finditer(shape) if rule.get("when", "always") in facts else ():

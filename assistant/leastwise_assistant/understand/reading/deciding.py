@@ -153,7 +153,7 @@ def _in_doubt(clause: Clause, meant: list[Option], idle: float) -> Reading:
         return (Choose(offers),)
     if sentence.has("refusal"):
         return (Tell("no_change"),)
-    if offers and _is_hesitant(clause):
+    if offers and _is_hesitant(clause) and not all(map(changes_nothing, offers)):
         return (Choose(offers, Tell("hesitant")),)
     is_remark = sum(token.text in general_words() for token in sentence.tokens) > 2 or sentence.has("pleasantry")
     if idle > _ENOUGH_TO_ACT and not offers and is_remark and not (sentence.has("wanting") or sentence.has("an_order")):

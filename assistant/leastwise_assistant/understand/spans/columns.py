@@ -18,8 +18,9 @@ class Names:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.phrases = {tuple(split(plain(series.variable.label))): place for place, series in enumerate(study.columns)}
-        for phrase, place in list(self.phrases.items()):  # "Paper 1" is short for "Paper 1 mark"
-            if len(phrase) > 2 and phrase[1].isdigit():
+        for phrase, place in list(self.phrases.items()):
+            self.phrases.setdefault(tuple(word for word in phrase if word not in "._"), place)  # Petal.Width
+            if len(phrase) > 2 and phrase[1].isdigit():  # "Paper 1" is short for "Paper 1 mark"
                 self.phrases.setdefault(phrase[:2], place)
         if study.has_roles:
             self.phrases = {("x",): study.xs[0], ("y",): study.chosen[-1]} | self.phrases

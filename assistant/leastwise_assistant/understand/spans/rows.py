@@ -1,8 +1,11 @@
 """Finding the rows that a sentence points to."""
 
 from fractions import Fraction
+from typing import Literal
 
-from leastwise.data.units import find_unit
+import numpy as np
+
+from leastwise.data.units import conversion, find_unit
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.columns import Names
 from leastwise_assistant.understand.spans.quantities import Quantity
@@ -22,6 +25,19 @@ def _ordinal(words: list[str], place: int) -> tuple[int, int] | None:
 def _count(words: list[str], place: int) -> int | None:
     word = words[place] if place < len(words) else ""
     return int(word[:9]) if word.isdecimal() else lookup("lexicon.numbers").get(word)
+
+
+def _so_many(study: Study, words: list[str], place: int, end: Literal[1, -1]) -> tuple[list[int], int]:
+    """The first (1) or last (−1) so many rows; or those of so many years or days, where a column counts time."""
+    count, unit = _count(words, place) or 0, find_unit([*words[place + 1 :], ""][0])
+    for series in (study.columns[column] for column in (*study.xs, *range(len(study.columns)))):
+        own = series.variable.unit
+        if unit and own and unit.dimension == "time" and series.known and (factor := conversion(unit, own)):
+            edge = series.known.low + count * factor if end > 0 else series.known.high - count * factor
+            inside = series.column.beyond(edge, -end) & series.present
+            return [row + 1 for row in np.flatnonzero(inside).tolist()], place + 2
+    start = 0 if end > 0 else study.size - count
+    return list(range(start + 1, start + count + 1)), place + 1
 
 
 def _numbers_a_case(words: list[str], place: int, length: int, names: Names) -> bool:
@@ -47,7 +63,7 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
             and 1 < count <= size
             and pattern("counted_rows").match(" ".join(words[after + 1 :]))
         ):
-            numbers, after = list(range(size - count + 1, size + 1)), after + 1
+            numbers, after = _so_many(names.study, words, after, -1)
     elif pattern("top_row").match(rest):
         numbers, after = [1], place + 1
     elif ordinal := _ordinal(words, place):
@@ -67,7 +83,7 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
             and 1 < count <= size
             and pattern("counted_rows").match(" ".join(words[after + 1 :]))
         ):
-            numbers, after = list(range(1, count + 1)), after + 1
+            numbers, after = _so_many(names.study, words, after, 1)
     elif (found := pattern("a_case_number").match(rest)) and _numbers_a_case(
         words, place, len(found[0].split()), names
     ):

@@ -114,7 +114,7 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
     if quantity.unit == find_unit("%") and holds_shares(variable, series.known):
         return Placed(Value(amount / 100), Tell("taken_as", {"text": text, "value": in_full(amount / 100)}))
     unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
-    if variable.unit_text and text.replace("µ", "u").endswith(f" {variable.unit_text.lower().replace('µ', 'u')}"):
+    if text.endswith("µm") and variable.unit_text in ("µM", "uM"):  # micromolar, once its capital is lost
         unit = own
     if scale >= 10**6 and unit == find_unit("m") != own:
         unit, amount = None, amount * 10**6

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from leastwise.figures.request import Known, Request
-from leastwise_assistant.commands import Command, Quietly, Show, Suppose, UseModel, View
+from leastwise_assistant.commands import Command, Quietly, Show, Suppose, UseModel, ViewName
 from leastwise_assistant.commands.figures import FindFigures, NameRoles, PlotResiduals, ShowWorking
 from leastwise_assistant.understand.frames.figures.requests import OF_THE_EQUATION, Asking
 from leastwise_assistant.understand.frames.figures.slots import Slots
@@ -38,7 +38,7 @@ def trust_in_general(clause: Clause) -> Frame | None:
 
 @frame(yields_to=("define",))
 def named_plot(clause: Clause) -> Frame | None:
-    views: dict[object, View] = {"residuals": "residuals", "scatter": "plot"}
+    views: dict[object, ViewName] = {"residuals": "residuals", "scatter": "plot"}
     charts = [term for term in clause.sentence.of_kind("chart") if term.value in views][:1]
     return (
         Frame((Show(views[charts[0].value]),), tuple(charts))

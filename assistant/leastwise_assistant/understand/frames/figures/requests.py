@@ -9,6 +9,7 @@ from leastwise.document.numbers import Rounding
 from leastwise.figures.request import Case, Request, Tail
 from leastwise.figures.sheet import FIGURES
 from leastwise_assistant.understand.frames.figures.changes import predictor_name, read_change
+from leastwise_assistant.understand.frames.figures.follow_ups import just_asked
 from leastwise_assistant.understand.frames.figures.hypotheses import (
     asks_for_a_test,
     is_of_significance,
@@ -56,8 +57,12 @@ class Asking:
             self.level = level[0]
             self.slots.claimed.append(level[1])
         self._significance = [level[1]] if level and is_of_significance(self.sentence, level[1]) else []
-        if not self.asked and self.sentence.has("checking"):  # "my friend got 0.87 for r. Is that right?"
-            self._move(self.setting[:1], self.setting, self.asked)
+        if self.sentence.has("checking"):  # "my friend got 0.87 for r. Is that right?"
+            self._move(
+                [m for m in self.setting if m.figure != "equation" and self._follows_a_number(m)],
+                self.setting,
+                self.asked,
+            )
         self._take_in_a_test()
         self._take_in_an_estimate()
         self.change = None if self._tests else read_change(self.slots)
@@ -73,6 +78,8 @@ class Asking:
         words = asks_for_a_test(self.sentence)
         has_statistic = any(mention.figure in _STATISTICS for mention in self.asked)
         words += [] if has_statistic and not self.level else self.sentence.of_kind("hypothesis")
+        if any(request.figure in COEFFICIENTS for request in just_asked(self.clause.context)):
+            words += [self.sentence.tokens[found.places()[0]].span for found in self.sentence.find("is_it")]
         is_open = self.sentence.has("a_relation") or "?" in self.sentence.tagged
         if not words and is_open and all(mention.figure in _TESTED for mention in self.asked):
             words = self._significance  # "does it differ from 2 at the 5% level?"
@@ -94,6 +101,9 @@ class Asking:
             verb = self.sentence.tokens[orders[0].places()[-1]]
             if not self.sentence.before(verb.span, "as_a_purpose"):
                 self.asked.insert(0, Mention("fitted", verb.span, is_described=True))
+
+    def _follows_a_number(self, mention: Mention) -> bool:
+        return bool(self.sentence.before(mention.span, "a_value_for"))
 
     def _is_ordered(self, mention: Mention) -> bool:
         found = self.sentence.before(mention.span, "as_an_object")
@@ -140,7 +150,11 @@ class Asking:
 
     @cached_property
     def _hypotheses(self) -> tuple[Fraction, Tail]:
-        return read_hypotheses(self.slots)
+        """Those of the test just made, where its p or its critical value is asked for and no other is stated."""
+        tests = [request for request in just_asked(self.clause.context) if _is_test(request.figure)]
+        stated = read_hypotheses(self.slots)
+        is_bare = stated == (Fraction(0), "two") and not (self.setting or asks_for_a_test(self.sentence))
+        return (tests[-1].null, tests[-1].tail) if tests and is_bare and self.sentence.has("of_that_test") else stated
 
     @cached_property
     def is_turned_round(self) -> bool:
@@ -198,7 +212,10 @@ class Asking:
         columns = [column for column in self.sentence.columns if column in study.xs] if len(study.xs) > 1 else []
         if columns:
             return [predictor_name(self.clause, column) for column in columns]
-        if not named and self.sentence.before(mention.span, "of_the_last"):
+        if not named and self.sentence.has("of_that_test"):
+            tests = (request for request in just_asked(self.clause.context) if _is_test(request.figure))
+            named = [request.coefficient for request in tests if request.coefficient]
+        if not named and (self.sentence.before(mention.span, "of_the_last") or self.sentence.has("is_it")):
             named = [request.figure for request in self._last_requests if request.figure in COEFFICIENTS]
         if not named and self.sentence.quote(mention.span).lower().endswith("errors"):
             return ["intercept", "slope"]
@@ -339,7 +356,7 @@ class Asking:
             found += own
             self.slots.claimed[before:] = [*self.slots.claimed[before:], mention.span] if own else []
         self.slots.claimed += [mention.span for mention in self.setting if self._is_understood(mention, found)]
-        self.slots.claimed += [own.span() for own in self.sentence.find("checking") if len(found) == 1]
+        self.slots.claimed += [own.span() for own in self.sentence.find("checking") if found]
         # "The slope (b1)" names one figure twice.
         return list({replace(request, called=""): request for request in reversed(found)}.values())[::-1]
 
