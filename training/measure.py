@@ -28,7 +28,8 @@ from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.saving import Store
 
 LABELS = {
-    "AddRows": "add", "Change": "change", "Remove": "remove", "Swap": "swap", "Name": "rename", "Retitle": "rename",
+    "AddRows": "add", "StartFrom": "add", "Change": "change", "Remove": "remove", "Swap": "swap",
+    "Name": "rename", "Retitle": "rename",
     "SetConfidence": "confidence", "SetLimit": "limit", "Define": "define", "DefineFigure": "define",
     "DefineUnknowns": "define", "SetLettering": "lettering", "Derive": "derive", "ShowWorking": "derive",
     "ShowWithout": "without", "Export": "export", "ShowCode": "export", "Saved": "studies", "Guess": "guess",
@@ -47,7 +48,7 @@ ALSO |= {key: {"fit"} for key in OF_THE_FIT} | {
     "figure test": {"figure correlation_test"},
     "figure p": {"figure r_p", "figure f_p"},
 }
-ALSO |= {"unknowns": {"ShowUnknowns", "ShowEnd"}}
+ALSO |= {"model": {"refit", "figure equation"}, "unknowns": {"ShowUnknowns", "ShowEnd"}}
 ALSO |= {"figure slope_se": {"figure se"}, "where": {"refit", "remove"}, "compute": {"refit"}}
 # The label of these does not spell out what should happen.
 VAGUE = {"incomplete", "ask", "relative", "turn_round", "adjust", "remove_beyond", "keep_only", "save", "undo", "redo"}
@@ -133,7 +134,7 @@ def judge(store, phrasing):
 
 def _verdict(store, phrasing, conversation, owned_up):
     done = {deed for command in conversation.done for deed in _did(command)}
-    done -= {"rename", "new", "fit"} if phrasing.label == "story" else set()
+    done -= {"rename", "new", "fit", "SetScene", "figure equation"} if phrasing.label == "story" else set()
     wanted = [ways for part in phrasing.parts for ways in _wanted(part)]
     study, is_all_done = conversation.study, all(ways & done for ways in wanted)
     has_its_rows = rows_of(study) == rows_of(phrasing.study)

@@ -137,7 +137,7 @@ def _name_between(before: str, after: str) -> str:
 def _listed(text: str, run: re.Match[str], since: int) -> tuple[Listed, tuple[int, int]]:
     """A run of values with the words that lead up to it, and the characters to take out of the text."""
     lead = re.split(r"\n|(?<=[a-z)]{2}[.?!]) ", text[since : run.start()])[-1]
-    label = re.sub(r"^(?:[\s|;,*]|and\b)+|[\s|:=*\[{(]+$", "", lead)
+    label = re.sub(r"^(?:[\s|;,.*]|and\b|[Ff]or\b)+|[\s|:=*\[{(]+$", "", lead)
     ends_its_line = not text[run.end() :].partition("\n")[0].strip(" \t|.]})")
     is_led = lead.rstrip(" [{(").endswith((":", "=")) or (
         ends_its_line and not re.search(r"\b(?:were|are|of|was)$", label)

@@ -166,7 +166,8 @@ def bind_keep_only(clause: Clause, parse: Parse) -> Frame | None:
     kept = {*sentence.rows, *(int(quantity.amount) - 1 for quantity in listed.values())}
     if not kept or not 0 <= min(kept) <= max(kept) < size or len(kept) == size:
         return cannot("which_edit")
-    removal = Remove(tuple(row for row in range(size) if row not in kept))
+    is_turned_round = sentence.has("keeping_all_but")
+    removal = Remove(tuple(row for row in range(size) if (row in kept) == is_turned_round))
     return Frame((Confirm((removal,)),), (*sentence.of_kind("row"), *sentence.spans_at(listed)))
 
 

@@ -143,12 +143,12 @@ def _joined(clause: Clause, conditions: list[Condition]) -> tuple[str, tuple[Spa
 
 
 def _beside_the_point(clause: Clause, conditions: tuple[Span, ...]) -> list[Span]:
-    """A reason that is given, and the one noun that says what the rows are: "only flats under 60 m²"."""
+    """A reason that is given, and the few words that say what the rows are: "only students who studied 3 hours"."""
     remarks = (piece for piece in clause.pieces if piece.has("remark") and not piece.has("request_form"))
     reasons = [piece.extent for piece in remarks if not piece.spans and not any(map(piece.extent.meets, conditions))]
-    nouns = [found.span() for found in clause.sentence.without([*conditions, *reasons]).find("filter_head")]
-    words = (clause.sentence.wording.words[noun.start].removesuffix("s") for noun in nouns)
-    return [*reasons, *(nouns[:1] if word_list("groups").isdisjoint(words) else ())]
+    found = clause.sentence.without([*conditions, *reasons]).find("filter_head")
+    words = (clause.sentence.quote(noun.span()).lower().removesuffix("s") for noun in found)
+    return [*reasons, *([noun.span() for noun in found[:1]] if word_list("groups").isdisjoint(words) else ())]
 
 
 @frame(yields_to=("remove",))

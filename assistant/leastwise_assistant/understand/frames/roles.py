@@ -8,6 +8,7 @@ from leastwise_assistant.understand.frames.frame import Frame, binder, frame
 from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Token
 
 _LETTERS = ("x", "y")
 
@@ -24,6 +25,19 @@ def _target(clause: Clause, wanted: list[int]) -> int | None:
     return wanted[0] if wanted and (sentence.has("as_target") or y is None) else y
 
 
+def _by_its_letter(clause: Clause, letter: Token, name: Token) -> Frame | None:
+    """ "Change x to rainfall"."""
+    study = clause.study
+    if name.column in study.chosen:
+        return Frame((Swap(),))
+    if name.column is None or len(study.chosen) != 2:
+        return None
+    x, y = (name.column if place == letter.column else place for place in study.chosen)
+    return Frame(
+        (UseColumns((x,), y),), (name.span, *(s for s in clause.sentence.of_kind("column") if s.value == letter.column))
+    )
+
+
 @binder("columns")
 def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     """ "Predict price from area and rooms", "also use rooms", "leave out age"."""
@@ -33,7 +47,7 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     for one, other in pairwise(mentions.values()):
         letter, name = (one, other) if one.text in _LETTERS else (other, one)
         if letter.text in _LETTERS and name.text not in _LETTERS and letter.column != name.column:
-            return Frame((Swap(),)) if name.column in study.chosen else None
+            return _by_its_letter(clause, letter, name)
     if not (named or sentence.has("everything_else")) or sentence.numbers or sentence.rows:
         return None
     unwanted = {token.column for place, token in mentions.items() if sentence.has_at("left_out", place)}

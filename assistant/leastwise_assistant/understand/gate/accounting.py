@@ -68,6 +68,12 @@ def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
         return True
     if span.kind != "number":
         return is_background or (span.kind == "row" and span.length == 1)  # "last" alone is seldom a row
+    if (
+        not clause.is_addressed(span)
+        and sentence.has_at("only_a_label", place)
+        and any(claim.kind == "number" for claim in frame.claimed)
+    ):
+        return True
     is_tied = any(candidate.evidence.is_firm for candidate in clause.stated[place].values())
     describes_the_case = not is_edit and sentence.has_at("of_the_case", place)
     return clause.is_mere_count(place) or (is_background and not is_tied and not describes_the_case)

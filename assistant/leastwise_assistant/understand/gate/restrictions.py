@@ -5,13 +5,14 @@ from functools import cache
 
 from leastwise.data.units import find_unit
 from leastwise_assistant.commands import Ask, Question, Reading, UseColumns, UseModel, deeds
+from leastwise_assistant.commands.forecasts import Forecast
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Sentence, Token
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.spans.values import same_unit, units_within
 from leastwise_assistant.understand.text.patterns import compiled, word_list
-from leastwise_assistant.understand.text.words import plain, request_words, split, stem
+from leastwise_assistant.understand.text.words import is_slip, plain, request_words, split, stem
 from leastwise_prompts import lookup
 
 
@@ -37,6 +38,8 @@ def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
     if token.text in word_list("grammar", "plain"):
         return token.text
     names = " ".join(series.name for series in clause.study.columns).lower()
+    if any(is_slip(token.text, word, leniency=2) for word in names.split()):
+        return "KNOWN"
     if stem(token.text) in clause.context.subject or (len(token.text) > 3 and stem(token.text) in names):
         return "KNOWN"
     if {token.text, token.text.removesuffix("s")} & word_list("groups"):
@@ -44,7 +47,8 @@ def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
     if unit := find_unit(token.text):
         variables = map(clause.study.variable, clause.study.chosen)
         return "KNOWN" if any(unit in (variable.unit, *units_within(variable)) for variable in variables) else "UNIT"
-    is_known = len(token.text) < 3 or any(stem(token.text) in _stems(name) for name in ("plain", "occasions"))
+    is_a_scrap = len(token.text) < 3 and not clause.sentence.quote(token.span)[1:].isupper()  # but not pH
+    is_known = is_a_scrap or any(stem(token.text) in _stems(name) for name in ("plain", "occasions"))
     return "KNOWN" if is_known else "WORD"
 
 
@@ -75,6 +79,8 @@ def _facts(clause: Clause, commands: Reading) -> set[str]:
     for asked in (asked for command in commands if isinstance(command, Ask) for asked in command.questions):
         if set(clause.sentence.columns).isdisjoint([study.y] if asked.given == "x" else study.xs):
             facts.add("unnamed")
+    if any(isinstance(command, Forecast) for command in commands) and study.y not in clause.sentence.columns:
+        facts.add("unnamed")
     if _lacks_a_qualifier(clause):
         facts.add("partly_named")
     return facts | {"measured"} if any(study.variable(x).unit_text for x in study.xs) else facts

@@ -106,6 +106,8 @@ def _is_cued(clause: Clause, option: Option) -> bool:
 def _is_a_stab(clause: Clause, option: Option) -> bool:
     """A view that no word points to is no answer to a question about something unknown."""
     is_a_view = any(isinstance(command, Show) for command in option.frame.reading)
+    if option.intent == "help" and clause.sentence.has("does_it_help"):
+        return True
     return (option.intent == "without" or (is_a_view and _asks_strangely(clause))) and not _is_cued(clause, option)
 
 

@@ -54,7 +54,7 @@ class Names:
     def include(self, words: Sequence[str], term: Span) -> bool:
         """Whether a term is part of a name, as in a study of "power" or of "mean depth"."""
         is_a_letter = len(words[term.start]) == 1 and words[term.start] in dict(self.words)  # T, in "period T"
-        is_a_unit = words[term.start] in self.unit_words and words[term.start - 1] == "/"  # ha, in "kg/ha"
+        is_a_unit = words[term.start] in self.unit_words and len(words[term.start]) > 1  # ha, in "kg/ha"
         # "Maximum", in a study of "max heart rate".
         is_spelt_out = term.kind == "hint" and any(
             len(own) > 2 and words[term.start].startswith(own) for own, _ in self.words
@@ -62,7 +62,8 @@ class Names:
         is_initial = term.length == 1 and (
             is_a_letter or is_a_unit or is_spelt_out or self.symbol(list(words), term.start)
         )
-        return bool(is_initial) or any(
+        counts_a_column = words[term.start] == "number" and self.whole(list(words[: term.stop]), term.stop - 1)
+        return bool(is_initial or counts_a_column) or any(
             tuple(words[start : start + len(phrase)]) == phrase
             for phrase in self.phrases
             for start in range(max(term.stop - len(phrase), 0), term.start + 1)

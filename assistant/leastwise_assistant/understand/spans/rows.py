@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from leastwise.data.units import conversion, find_unit
+from leastwise.data.units import conversion, find_unit, scale_word
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.columns import Names
 from leastwise_assistant.understand.spans.quantities import Quantity
@@ -27,6 +27,12 @@ def _count(words: list[str], place: int) -> int | None:
     return int(word[:9]) if word.isdecimal() else lookup("lexicon.numbers").get(word)
 
 
+def _counts_rows(words: list[str], place: int, size: int) -> bool:
+    count, rest = _count(words, place) or 0, words[place + 1 :]
+    is_a_time = bool(rest) and (unit := find_unit(rest[0])) is not None and unit.dimension == "time"
+    return count > 1 and (count <= size or is_a_time) and bool(pattern("counted_rows").match(" ".join(rest)))
+
+
 def _so_many(study: Study, words: list[str], place: int, end: Literal[1, -1]) -> tuple[list[int], int]:
     """The first (1) or last (−1) so many rows; or those of so many years or days, where a column counts time."""
     count, unit = _count(words, place) or 0, find_unit([*words[place + 1 :], ""][0])
@@ -34,8 +40,12 @@ def _so_many(study: Study, words: list[str], place: int, end: Literal[1, -1]) ->
         own = series.variable.unit
         if unit and own and unit.dimension == "time" and series.known and (factor := conversion(unit, own)):
             edge = series.known.low + count * factor if end > 0 else series.known.high - count * factor
-            inside = series.column.beyond(edge, -end) & series.present
+            inside = series.column.beyond(edge, -end)
+            if end > 0 and series.known.low == 0:  # the first 30 minutes of a run take in the thirtieth
+                inside |= series.column.matches(edge)
+            inside &= series.present
             return [row + 1 for row in np.flatnonzero(inside).tolist()], place + 2
+    count = min(count, study.size)
     start = 0 if end > 0 else study.size - count
     return list(range(start + 1, start + count + 1)), place + 1
 
@@ -44,7 +54,9 @@ def _numbers_a_case(words: list[str], place: int, length: int, names: Names) -> 
     """ "Participant 6" is a row, but the student of "give the student 6 hours" is not."""
     number, following = words[place + length], [*words[place + length + 1 :], "."][0]
     has_an_article = place and words[place - 1] in ("a", "an", "the")
-    counts_something = find_unit(following) or names.part(following) is not None
+    counts_something = (
+        find_unit(following) or scale_word(following) or following == "dozen" or names.part(following) is not None
+    )
     is_free = names.part(words[place]) is None and not has_an_article and not counts_something
     return is_free and number.isdecimal() and len(number) < 4 and 0 < int(number) <= names.study.size
 
@@ -58,11 +70,7 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
         if after < len(words) and find_unit(words[after]) and names.part(words[after]) is None:
             return None
         numbers = [size - 1 if found["before"] else size]
-        if (
-            (count := _count(words, after))
-            and 1 < count <= size
-            and pattern("counted_rows").match(" ".join(words[after + 1 :]))
-        ):
+        if _counts_rows(words, after, size):
             numbers, after = _so_many(names.study, words, after, -1)
     elif pattern("top_row").match(rest):
         numbers, after = [1], place + 1
@@ -77,12 +85,7 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
         ).search(" ".join([*words[:place][-1:], "IT", following])):
             return [Token("".join(words[place:after]))], after
         numbers = [number]
-        if (
-            number == 1
-            and (count := _count(words, after))
-            and 1 < count <= size
-            and pattern("counted_rows").match(" ".join(words[after + 1 :]))
-        ):
+        if number == 1 and _counts_rows(words, after, size):
             numbers, after = _so_many(names.study, words, after, 1)
     elif (found := pattern("a_case_number").match(rest)) and _numbers_a_case(
         words, place, len(found[0].split()), names

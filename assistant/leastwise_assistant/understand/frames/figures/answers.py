@@ -33,7 +33,8 @@ def which_roles(clause: Clause) -> Frame | None:
 @frame(yields_to=("comparison", "best_model", "define", "residuals", "remove", "without", "chat"))
 def trust_in_general(clause: Clause) -> Frame | None:
     found = clause.sentence.find("asks_about_trust") if clause.study.size and not clause.sentence.numbers else []
-    return Frame((Show("trust"),), (found[0].span(),)) if found and not clause.sentence.has("the_estimate") else None
+    is_of_an_estimate = clause.context.last_asked and clause.sentence.has("the_estimate")
+    return Frame((Show("trust"),), (found[0].span(),)) if found and not is_of_an_estimate else None
 
 
 @frame(yields_to=("define",))

@@ -40,7 +40,7 @@ class Asking:
 
     def __init__(self, clause: Clause) -> None:
         self.clause, self.sentence, self.slots = clause, clause.sentence, Slots(clause)
-        mentions = mentions_in(self.sentence)
+        mentions = [mention for mention in mentions_in(self.sentence) if not self._is_in_passing(mention)]
         level = stated_level(clause)
         mentions = [mention for mention in mentions if not (level and level[1].covers(mention.span))]
         can_recode = any(mention.figure in (*lookup("lexicon.recoded"), "coefficient") for mention in mentions)
@@ -68,6 +68,13 @@ class Asking:
         self.change = None if self._tests else read_change(self.slots)
         self._take_in_a_change()
         self._take_in_a_level()
+
+    def _is_in_passing(self, mention: Mention) -> bool:
+        """The t of "t = 3", and an everyday word in the background: "I am playing safe"."""
+        if mention.figure in ("t", "p") and self.sentence.after(mention.span, "given_a_value"):
+            return True
+        is_everyday = mention.figure == "reliability" or mention.span.kind == "hint"
+        return is_everyday and bool(self.clause.addressed) and not self.clause.is_addressed(mention.span)
 
     @property
     def _tests(self) -> bool:
