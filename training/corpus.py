@@ -12,16 +12,19 @@ from leastwise_assistant.study import Study
 
 PHRASINGS = sorted((Path(__file__).parent / "phrasings").glob("*.txt"))
 UNSEEN = sorted((Path(__file__).parent / "unseen").glob("*.txt"))
-
-
-def rows_in(text):
-    return [[Fraction(value) for value in row.split(",")] for row in text.split(";")]
+OF_THE_FIT = {"equation", "slope", "intercept", "r", "r_squared", "strength"}
+RANKED_FIGURES = {"change": "relative", "residual": "miss"}
+NAMED = {"figure", "where", "weights", "compute", "axes", "unknowns", "impossible"}  # by frames that need no learning
 
 
 def _value(text):
     """A month such as 2024-03 counts as the study counts it."""
     month = re.fullmatch(r"(\d{4})-(\d\d)", text)
     return Fraction(int(month[1]) * 12 + int(month[2])) if month else Fraction(text)
+
+
+def rows_in(text):
+    return [[_value(value.strip()) for value in row.split(",")] for row in text.split(";")]
 
 
 def rows_of(study):
@@ -45,6 +48,15 @@ class Phrasing:
 
     @property
     def intent(self):
+        if self.label == "figure" and set(self.detail.split()) <= OF_THE_FIT:
+            return "fit"
+        if self.label == "figure" and self.detail in RANKED_FIGURES:
+            return RANKED_FIGURES[self.detail]
+        if self.label == "formula" and self.detail:
+            terms = re.sub("`.*?`", "", self.detail)
+            return "named" if re.search(r"[=*:^(]", terms) else "model" if re.search(r" [01]\b", terms) else "columns"
+        if self.label in NAMED:
+            return "named"
         return {"predict": "ask", "solve": "ask", "incomplete": self.detail}.get(self.label, self.label)
 
     @property

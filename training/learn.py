@@ -76,14 +76,15 @@ def outcome(study, frame):
 
 
 def are_right(phrasing, clause, parses):
-    """Where no parse does what is meant, the best that can be done is to know the intent and ask for the rest."""
+    """Where no parse makes the edit that is meant, the best that can be done is to ask for the rest."""
     bare = [parse.intent == phrasing.intent and not parse.uses and not parse.rows for parse in parses]
     if phrasing.label in ("predict", "solve", "add", "change", "remove"):
         kin, wanted = (phrasing.intent, *WAYS.get(phrasing.intent, ())), (phrasing.rows, phrasing.questions)
         right = [parse.intent in kin and outcome(phrasing.study, bind(clause, parse)) == wanted for parse in parses]
     else:
-        right = [p.intent == phrasing.label and not is_bare for p, is_bare in zip(parses, bare, strict=True)]
-    return right if any(right) else bare
+        is_whole = phrasing.label != "incomplete"
+        right = [is_whole and parse.intent == phrasing.intent and bool(parse.uses or parse.rows) for parse in parses]
+    return right if any(right) or phrasing.questions else bare
 
 
 class Lesson(NamedTuple):
@@ -103,7 +104,8 @@ def request_lessons(phrasing):
     for setting, context in settings:
         clause = Clause(setting.text, tag(setting.text, setting.study), setting.study, context)
         parses = candidates(clause, BINDERS)
-        yield Lesson([list(parts(clause, p)) for p in parses], Observer(clause), are_right(setting, clause, parses))
+        if any(right := are_right(setting, clause, parses)):
+            yield Lesson([list(parts(clause, p)) for p in parses], Observer(clause), right)
 
 
 def story_lessons(phrasing):
@@ -194,8 +196,13 @@ def fit(problem):
     return table
 
 
+def can_teach(phrasing):
+    """The weights rank one request at a time, and only the gate can tell an impossible estimate from a possible one."""
+    return not phrasing.more and not (phrasing.label == "impossible" and any(map(str.isdigit, phrasing.text)))
+
+
 def learn(paths):
-    phrasings = list(read(paths))
+    phrasings = [phrasing for phrasing in read(paths) if can_teach(phrasing)]
     # Tagging needs the words, so they are settled first.
     learnt = {"words": " ".join(general_words([p for p in phrasings if p.label != "story"]))}
     words.learnt = lambda: learnt

@@ -17,13 +17,13 @@ from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 
-from corpus import UNSEEN, read, rows_of
-from leastwise.model.choice import Model
+from corpus import OF_THE_FIT, UNSEEN, read, rows_of
+from leastwise.model.choice import YES_NO, Model
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Confirm, Context, deeds
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.forecasts import Forecast
-from leastwise_assistant.commands.terms import UseFormula, UseRows, UseWeights
+from leastwise_assistant.commands.terms import Among, UseFormula, UseRows, UseWeights
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.saving import Store
 
@@ -34,22 +34,27 @@ LABELS = {
     "DefineUnknowns": "define", "SetLettering": "lettering", "Derive": "derive", "ShowWorking": "derive",
     "ShowWithout": "without", "Export": "export", "ShowCode": "export", "Saved": "studies", "Guess": "guess",
     "Quiz": "quiz", "QuizOn": "quiz", "SetProblem": "quiz", "New": "new", "Quit": "quit", "SetPlot": "axes",
-    "Compute": "compute", "Convert": "compute", "PlotResiduals": "residuals",
+    "Compute": "compute", "Convert": "compute", "PlotResiduals": "residuals", "ShowOddsRatio": "define",
 }  # fmt: skip
 # These change what is fitted. They are judged by the fit that they leave, however they came to it.
 REFITS = {"UseColumns", "UseModel", "UseCurve", "UseFormula", "UseRows", "UseWeights", "UseBestWeights", "SetAside"}
 REFITTING = {"formula": UseFormula, "where": UseRows, "weights": UseWeights}
 # What else answers a label.
-OF_THE_FIT = {f"figure {key}" for key in ("equation", "slope", "intercept", "r", "r_squared", "strength")}
+SHOWN_BY_THE_FIT = {f"figure {key}" for key in OF_THE_FIT}
 ALSO = {label: {"refit"} for label in (*REFITTING, "model", "columns", "swap", "best_model")}
-ALSO |= {"fit": OF_THE_FIT, "examples": {"new"}, "statistics": {"figure coefficients"}}
+ALSO |= {"fit": SHOWN_BY_THE_FIT, "examples": {"new"}, "statistics": {"figure coefficients"}}
 ALSO |= {"trust": {"figure conditions", "figure test", "figure reliability"}, "residuals": {"figure residual"}}
-ALSO |= {key: {"fit"} for key in OF_THE_FIT} | {
+ALSO |= {key: {"fit"} for key in SHOWN_BY_THE_FIT} | {
     "figure test": {"figure correlation_test"},
     "figure p": {"figure r_p", "figure f_p"},
 }
-ALSO |= {"model": {"refit", "figure equation"}, "unknowns": {"ShowUnknowns", "ShowEnd"}}
-ALSO |= {"figure slope_se": {"figure se"}, "where": {"refit", "remove"}, "compute": {"refit"}}
+ALSO |= {"model": {"refit", "figure equation"}, "where": {"refit", "remove"}, "compute": {"refit"}}
+ALSO |= {"unknowns": {"ShowUnknowns", "ShowEnd", "refit", "figure doubling_time", "figure half_life"}}
+ALSO |= {"figure slope_se": {"figure se"}, "figure slope": {"fit", "figure coefficient", "figure equation"}}
+ALSO |= {"figure intercept": {"fit", "figure equation"}}
+ALSO |= {"swap": {"refit", "figure x_on_y"}}
+ALSO |= {f"figure {key}": {"figure sums_of_squares"} for key in ("sse", "ssr", "sst")}
+ESTIMATES = {"fitted", "mean_interval", "prediction_interval"}
 # The label of these does not spell out what should happen.
 VAGUE = {"incomplete", "ask", "relative", "turn_round", "adjust", "remove_beyond", "keep_only", "save", "undo", "redo"}
 VAGUE |= {"without"}
@@ -61,12 +66,25 @@ class Recorded(Conversation):
     def __init__(self, store, study):
         super().__init__(store, study=study)
         self.context = Context(last_row=study.size - 1, entering=False) if study.size else Context()
-        self.done = []
+        self.done, self.supposed = [], []
 
     def _carry_out_one(self, turn, command):
         super()._carry_out_one(turn, command)
         if not isinstance(command, commands.Part | commands.Then | Confirm | commands.Choose | commands.Story):
             self.done += deeds((command,))
+            self.supposed += _supposed(command)
+
+
+def _supposed(command):
+    """The lasting changes that would do what these wrappers do for one answer."""
+    if isinstance(command, Among):
+        yield UseRows(command.where)
+    if isinstance(command, commands.Suppose) and command.model:
+        yield commands.UseModel(command.model)
+    if isinstance(command, commands.Suppose) and command.rows_left_out:
+        yield commands.Remove(command.rows_left_out)
+    for inner in command.reading if isinstance(command, commands.Wrapper) else ():
+        yield from _supposed(inner)
 
 
 def _estimate(given, value):
@@ -83,7 +101,12 @@ def _did(command):
         case commands.Show(view):
             return [view]
         case FindFigures(requests):
-            return [f"figure {request.figure}" for request in requests]
+            return [
+                _estimate("x", request.x[0])
+                if request.figure in ESTIMATES and request.x
+                else f"figure {request.figure}"
+                for request in requests
+            ]
     return ["refit" if name in REFITS else LABELS.get(name, name)]
 
 
@@ -112,15 +135,22 @@ def _fit_of(study):
     return analysis and (analysis.fit.n, analysis.fit.df, f"{float(analysis.fit.residual_sd or 0):.6g}")
 
 
+def _model(name, study):
+    if name == "cubic":
+        return Model.of("polynomial", 3)
+    return Model(YES_NO if name == "logistic" and study.model_in_use.name == YES_NO else name)
+
+
 def _is_as_meant(store, phrasing, study):
     parts = [part for part in phrasing.parts if part.detail]
+    models = [_model(part.detail, phrasing.study) for part in parts if part.label == "model"]
     if refits := [REFITTING[part.label](part.detail) for part in parts if part.label in REFITTING]:
-        models = [commands.UseModel(Model(part.detail)) for part in parts if part.label == "model"]
-        return _fit_of(study) == _fit_of(Conversation(store, study=phrasing.study).perform([*models, *refits]).study)
-    models = [part.detail for part in parts if part.label == "model"]
+        meant = Conversation(store, study=phrasing.study).perform([*map(commands.UseModel, models), *refits])
+        return _fit_of(study) == _fit_of(meant.study)
     if any(part.label == "columns" for part in phrasing.parts):
         return True  # that label does not say which
-    return _rounded(rows_of(study)) == _rounded(phrasing.rows) and models[-1:] in ([], [study.model.name])
+    has_its_model = all(model.name == study.model_in_use.name for model in models[-1:])
+    return has_its_model and _rounded(rows_of(study)) == _rounded(phrasing.rows)
 
 
 def judge(store, phrasing):
@@ -136,7 +166,11 @@ def _verdict(store, phrasing, conversation, owned_up):
     done = {deed for command in conversation.done for deed in _did(command)}
     done -= {"rename", "new", "fit", "SetScene", "figure equation"} if phrasing.label == "story" else set()
     wanted = [ways for part in phrasing.parts for ways in _wanted(part)]
-    study, is_all_done = conversation.study, all(ways & done for ways in wanted)
+    study = conversation.study
+    # "For the girls, predict at 165" is answered as well by a filter for that answer as by a lasting one.
+    if conversation.supposed and phrasing.more and any("refit" in ways for ways in wanted):
+        study, done = Conversation(store, study=study).perform(conversation.supposed).study, done | {"refit"}
+    is_all_done = all(ways & done for ways in wanted)
     has_its_rows = rows_of(study) == rows_of(phrasing.study)
     is_as_meant = _is_as_meant(store, phrasing, study)
     if any(part.label == "impossible" for part in phrasing.parts):

@@ -38,7 +38,9 @@ def unit_spellings() -> dict[str, Unit]:
 
 
 def find_unit(text: str) -> Unit | None:
-    return unit_spellings().get(text.lower().strip(" ."))
+    """Capitals count only where they tell two units apart, as with mM and mm."""
+    text = text.strip(" .").replace(" / ", "/").replace("μ", "µ")
+    return unit_spellings().get(text) or unit_spellings().get(text.lower())
 
 
 def scale_word(word: str) -> int | None:

@@ -172,6 +172,7 @@ class Section:
         chosen = self._of_note(brackets, _MOST_WAVE_CROSSINGS + 2) if self.cycles else brackets[:200]
         return [x for x in map(self._turn_within, chosen) if x is not None]
 
+    @np.errstate(all="ignore")
     def _turn_within(self, bracket: Bracket) -> Fraction | None:
         finer = np.linspace(*bracket, 41)
         rough = self._heights(finer)

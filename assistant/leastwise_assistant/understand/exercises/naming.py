@@ -16,6 +16,7 @@ from leastwise_prompts import lookup
 _MARKED = re.compile(
     r"(?P<name>.*?),? ?(?:\((?P<bracketed>[xy])(?:[,;] ?(?P<unit>[^()]+))?\)|(?<=, )(?P<bare>[xy])\b)(?P<rest>.*)", re.I
 )
+_BEFORE_ITS_UNIT = re.compile(r"(?P<name>\w.*) (?P<role>[xy])(?P<unit> \(.*\))?")
 _LEADING = re.compile(r"(?P<role>[xy])(?: ?[=:] ?| \()(?P<name>[^()]{3,}(?:\([^()]*\))?)\)?", re.IGNORECASE)
 _SUM_OF_PRODUCTS = re.compile(r"(?:[Σ∑]|\bS_?)([a-z])([a-z]) ?= ?[-−]?\d")
 _LETTER = re.compile(r"([xy])(?:[iᵢ]|_i|[- ]values?)?", re.IGNORECASE)
@@ -30,6 +31,8 @@ def heading_and_role(heading: str) -> tuple[str, str]:
     if (found := _MARKED.fullmatch(heading)) and found["name"]:
         unit = f" ({found['unit']})" if found["unit"] else ""
         return f"{found['name']}{unit}{found['rest']}".strip(), (found["bracketed"] or found["bare"]).lower()
+    if found := _BEFORE_ITS_UNIT.fullmatch(heading):
+        return found["name"] + (found["unit"] or ""), found["role"]
     return heading, heading[0].lower() if re.fullmatch(r"[xyXY] \(.*\)", heading) else ""
 
 

@@ -15,7 +15,7 @@ from leastwise_assistant.understand.frames.relative import NO_START, as_a_change
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause, notes
 from leastwise_assistant.understand.spans.sentence import Found
-from leastwise_assistant.understand.spans.values import Placed, likely_conversions
+from leastwise_assistant.understand.spans.values import Placed, dimension, likely_conversions
 from leastwise_assistant.understand.text.patterns import pattern
 
 
@@ -73,7 +73,8 @@ def _is_a_time_alone(clause: Clause, place: int, column: int) -> bool:
     study, text = clause.study, clause.sentence.tokens[place].text
     is_a_year = re.fullmatch(r"(?:19|20)\d\d", text) and clause.sentence.has_at("during_a_year", place)
     has_a_calendar = any(study.amounts(other).is_calendar for other in range(len(study.columns)))
-    return bool(is_a_year) and has_a_calendar and column in study.xs and not study.amounts(column).is_calendar
+    is_no_time = has_a_calendar or dimension(study, column) not in (None, "time")
+    return bool(is_a_year) and is_no_time and column in study.xs and not study.amounts(column).is_calendar
 
 
 def _other_line(clause: Clause) -> list[Found]:
@@ -85,7 +86,8 @@ def _other_line(clause: Clause) -> list[Found]:
 
 def _about_units(clause: Clause, place: int, column: int) -> dict[str, str]:
     variable = clause.study.variable(column)
-    return {"text": clause.sentence.tokens[place].text, "name": variable.label, "unit": variable.unit_text}
+    text = clause.sentence.quote(clause.sentence.tokens[place].span)
+    return {"text": text, "name": variable.label, "unit": variable.unit_text}
 
 
 def _doubt(clause: Clause, place: int, column: int, value: Placed, is_alone: bool) -> Confirm | Choose | None:
@@ -96,7 +98,9 @@ def _doubt(clause: Clause, place: int, column: int, value: Placed, is_alone: boo
         return (Ask((asked_of(study, column, amount),)),)
 
     if value.foreign:
-        facts = _about_units(clause, place, column) | {"value": study.amounts(column).amount(value.amount)}
+        facts = _about_units(clause, place, column) | {
+            "value": study.amounts(column).to_four_digits(value.amount).amount(value.amount)
+        }
         return Confirm(ask(value.amount), Tell("convert", facts))
     if not (quantity := token.quantity or token.implied):
         return None

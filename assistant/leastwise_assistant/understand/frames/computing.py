@@ -1,6 +1,7 @@
 """Columns made from others, in words: "price per area", "the average of rep1 and rep2", "weight in kg"."""
 
-from leastwise.data.units import find_unit
+from leastwise.data.units import find_unit, scale_word
+from leastwise.document.numbers import in_full
 from leastwise.formula.tokens import quoted
 from leastwise_assistant.commands import UseColumns
 from leastwise_assistant.commands.terms import Compute, Convert, Stack
@@ -9,8 +10,9 @@ from leastwise_assistant.understand.frames.figures.mentions import mentions_in
 from leastwise_assistant.understand.frames.frame import Frame, frame
 from leastwise_assistant.understand.frames.wordings import columns_in, first_found
 from leastwise_assistant.understand.spans.clause import Clause
-from leastwise_assistant.understand.spans.sentence import Found
-from leastwise_prompts import listing, say
+from leastwise_assistant.understand.spans.sentence import Found, Token
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_prompts import listing, lookup, say
 
 _SIGNS = {"ratio": " / ", "product": " * ", "difference": " - ", "total": " + ", "mean": " + "}
 
@@ -48,6 +50,28 @@ def from_other_columns(clause: Clause) -> Frame | None:
     return Frame((Compute(name, arithmetic, xs, y),), (found.span(), order.span(), *named))
 
 
+@frame()
+def spoken_arithmetic(clause: Clause) -> Frame | None:
+    """ "Add a monthly pay column, salary divided by 12". Without a name of its own, it goes by its arithmetic."""
+    study, sentence = clause.study, clause.sentence
+    sums = [found for found in sentence.find("column_in_words") if columns_in(found)]
+    if not (sums and sentence.has("column_is_made")):
+        return None
+    tokens = (sentence.tokens[place] for place in sums[-1].places())
+    arithmetic = " ".join(filter(None, (_in_arithmetic(study, token) for token in tokens)))
+    named = pattern("column_name").search(clause.typed.lower())
+    name = clause.typed[slice(*named.span(named.lastgroup or 0))] if named else sentence.quote(sums[-1].span())
+    return Frame((Compute(name.strip(), arithmetic),), (sentence.extent,))
+
+
+def _in_arithmetic(study: Study, token: Token) -> str:
+    if token.quantity:
+        return in_full(token.quantity.amount, group=False).replace("−", "-")
+    if token.column is not None:
+        return quoted(study.variable(token.column).name)
+    return str(lookup("lexicon.column_signs").get(token.text, token.text))
+
+
 def _roles(clause: Clause, found: Found, sources: list[int], new: int) -> tuple[tuple[int, ...], int | None]:
     """Where the words say so, or else in the place of the columns that it came from."""
     study, tokens = clause.study, clause.sentence.tokens
@@ -67,15 +91,38 @@ def _roles(clause: Clause, found: Found, sources: list[int], new: int) -> tuple[
 
 @frame()
 def in_another_unit(clause: Clause) -> Frame | None:
-    sentence = clause.sentence
-    if not (found := first_found(sentence, "column_conversion")) or sentence.numbers:
+    """Of the column that is named; after a word such as "convert", of the only one that the unit could be for."""
+    study, sentence = clause.study, clause.sentence
+    if sentence.numbers or sentence.of_kind("figure") or sentence.has("column_is_asked_of"):
         return None
-    spelling = sentence.quote(found.span("unit"))
-    unit, columns = find_unit(spelling), columns_in(found, "column")
-    if unit and not columns:
-        units = {place: clause.study.variable(place).unit for place in clause.study.chosen}
-        columns = [place for place, own in units.items() if own and own != unit and own.dimension == unit.dimension]
-    return Frame((Convert(columns[0], unit, spelling),), (found.span(),)) if unit and len(columns) == 1 else None
+    for found in sentence.find("column_conversion"):
+        if not (unit := find_unit(spelling := sentence.quote(found.span("unit")))):
+            continue
+        named = sentence.without([found.span()]).columns
+        among = named or (range(len(study.columns)) if sentence.has("column_converting") else ())
+        alike = [
+            c for c in among if (own := study.variable(c).unit) and own != unit and own.dimension == unit.dimension
+        ]
+        if len(alike) == 1 or (len(alike := named) == 1 and sentence.has("column_converting")):
+            return Frame((Convert(alike[0], unit, spelling),), (sentence.extent,))
+    return None
+
+
+@frame()
+def in_thousands(clause: Clause) -> Frame | None:
+    study, sentence = clause.study, clause.sentence
+    found = first_found(sentence, "column_in_thousands")
+    if not found or sentence.numbers or sentence.of_kind("figure") or sentence.has("column_is_asked_of"):
+        return None
+    old, new = columns_in(found, "column")[0], len(study.columns)
+    variable = study.variable(old)
+    if variable.kind != "number" or variable.levels or variable.measure.scale > 1:
+        return None
+    unit = say("dialogue.computing.scaled", scale=found["scale"], unit=variable.unit_text) if variable.unit_text else ""
+    arithmetic = f"{quoted(variable.name)} / {scale_word(found['scale'])}"
+    *xs, y = (new if place == old else place for place in study.chosen)
+    roles = (tuple(xs), y) if old in study.chosen else ((), None)
+    return Frame((Compute(f"{variable.label} ({unit or found['scale']})", arithmetic, *roles),), (sentence.extent,))
 
 
 @frame()

@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 
 from leastwise.data.column import Mask
+from leastwise.model.choice import YES_NO
 from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import (
     AddRows,
@@ -65,6 +66,9 @@ def _lacking(clause: Clause) -> Frame:
 @binder("add")
 def bind_add(clause: Clause, parse: Parse) -> Frame:
     if not (cells := _cells(parse, "added")):
+        return cannot("not_a_pair")
+    answers = [clause.possible[place][own].placed.amount for place, own in cells if own == clause.study.y]
+    if clause.study.model_in_use.name == YES_NO and not set(answers) <= {0, 1}:
         return cannot("not_a_pair")
     columns = ([_value(clause, place, own) for place, own in cells if own == column] for column in clause.study.chosen)
     return Frame(_told(clause, cells, AddRows(tuple(zip(*columns, strict=True)))), used_by(clause, parse))

@@ -151,7 +151,9 @@ def _with_files(clause: Clause) -> Frame:
 
 
 @binder("export")
-def bind_export(clause: Clause, parse: Parse) -> Frame:
+def bind_export(clause: Clause, parse: Parse) -> Frame | None:
+    if clause.sentence.has("report_as_a_verb"):
+        return None
     return code(clause) or _with_files(clause)
 
 

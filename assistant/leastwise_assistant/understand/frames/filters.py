@@ -1,174 +1,133 @@
 """Some of the rows, by their groups or values: for good if that is all that is said, and else for one question."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import groupby, pairwise
 
-from leastwise.document.numbers import in_full
-from leastwise.formula.tokens import quoted
 from leastwise_assistant.commands.terms import Among, UseRows
 from leastwise_assistant.study import Study
+from leastwise_assistant.understand.frames.conditions import (
+    Condition,
+    as_typed,
+    by_answer,
+    by_comparison,
+    by_level,
+    by_row,
+    by_value,
+    distinct,
+)
 from leastwise_assistant.understand.frames.frame import Frame, Modifier, frame, modifier
-from leastwise_assistant.understand.frames.relative import with_comparatives
-from leastwise_assistant.understand.frames.wordings import columns_in, each_found, first_found, levels_in
+from leastwise_assistant.understand.frames.wordings import columns_in, first_found
+from leastwise_assistant.understand.gate.restrictions import has_strange_words, names_a_group
 from leastwise_assistant.understand.spans.clause import Clause
-from leastwise_assistant.understand.spans.sentence import Found
+from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span, stretch
-from leastwise_assistant.understand.text.patterns import pattern, word_list
-from leastwise_prompts import lookup
-
-Condition = tuple[str, Span]
-_SIGNS = {"above": ">", "below": "<", "least": ">=", "floor": ">=", "most": "<=", "ceiling": "<="}
+from leastwise_assistant.understand.text.patterns import pattern
 
 
-def _name(study: Study, column: int) -> str:
-    labels = [variable.label for variable in study.variables]
-    return quoted(labels[column] if labels.count(labels[column]) == 1 else study.variable(column).name)
+def _words_between(sentence: Sentence, first: Condition, second: Condition) -> set[str]:
+    return set(sentence.wording.words[first.span.stop : second.span.start])
 
 
-def _is_negated(clause: Clause, span: Span) -> Span | None:
-    found = clause.sentence.before(span, "filter_negation") or clause.sentence.after(span, "filter_negated_after")
-    return found.span() if found else None
+def _all_kept(sentence: Sentence, conditions: Sequence[Condition]) -> str:
+    where = conditions[0].text
+    for before, condition in pairwise(conditions):
+        where += f" {'or' if 'or' in _words_between(sentence, before, condition) else 'and'} {condition.text}"
+    return where
 
 
-def _negatable(clause: Clause, text: str, span: Span) -> Condition:
-    negation = _is_negated(clause, span)
-    return (f"not ({text})", stretch(negation, span)) if negation else (text, span)
+def _all_left_out(sentence: Sentence, conditions: Sequence[Condition]) -> str:
+    """ "North and anything over 50" names two sets of rows, and "smokers over 50" one."""
+    sets = [[conditions[0]]]
+    for before, condition in pairwise(conditions):
+        if not _words_between(sentence, before, condition).isdisjoint(("and", "or", ",")):
+            sets.append([])
+        sets[-1].append(condition)
+    return " and ".join(own[0].opposite if len(own) == 1 else f"not ({_all_kept(sentence, own)})" for own in sets)
 
 
-def _by_level(clause: Clause) -> Iterator[Condition]:
-    study = clause.study
-    for found in each_found(clause.sentence, "filter_levels"):
-        levels: dict[int, list[str]] = defaultdict(list)
-        for span, (column, level) in levels_in(clause.sentence).items():
-            if span.meets(found.span()):
-                name = study.variable(column).levels[level]
-                levels[column].append(name if name.replace(" ", "").isalnum() and " and " not in name else f'"{name}"')
-        negation = _is_negated(clause, found.span())
-        is_negated, span = bool(negation) != bool(found["not"]), stretch(found.span(), *filter(None, [negation]))
-        for column, names in levels.items():
-            if len(set(names)) == len(study.variable(column).levels):
-                continue  # to name every group is to pick none
-            if len(names) == 1:
-                yield f"{_name(study, column)} {'!=' if is_negated else '='} {names[0]}", span
-            else:
-                yield f"{_name(study, column)} {'not in' if is_negated else 'in'} ({', '.join(names)})", span
+def _where(sentence: Sentence, left_out: dict[Condition, bool]) -> str:
+    """The filter, from each condition and whether its rows are to be left out."""
+    usable = [condition for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
+    runs = groupby({condition.text: condition for condition in usable}.values(), left_out.__getitem__)
+    texts = [(_all_left_out if is_out else _all_kept)(sentence, list(run)) for is_out, run in runs]
+    return " and ".join(f"({text})" if len(texts) > 1 and " or " in text else text for text in texts)
 
 
-def _by_answer(clause: Clause) -> Iterator[Condition]:
-    """ "Smokers" and "non-smokers", where the column smoker holds yes or no."""
-    for found in clause.sentence.find("filter_answer"):
-        (column,) = columns_in(found)
-        levels = clause.study.variable(column).levels
-        yes = [level for level in levels if level.lower() in lookup("lexicon.bare_answers")]
-        is_plural = (
-            clause.sentence.quote(found.span()).lower().endswith(f"{clause.study.variable(column).label.lower()}s")
-        )
-        if len(levels) == 2 and yes and is_plural:
-            yield _negatable(
-                clause, f"{_name(clause.study, column)} {'!=' if found['no'] else '='} {yes[0]}", found.span()
-            )
+def _orders(clause: Clause) -> list[Sentence]:
+    return [piece for piece in clause.pieces if piece.has("filter_order")]
 
 
-def _cell(clause: Clause, place: int, column: int) -> str | None:
-    """The number as the filter's grammar reads it. Among dates, a year stays a year."""
-    token, amounts = clause.sentence.tokens[place], clause.study.amounts(column)
-    if amounts.variable.kind != "number":
-        is_year = token.text.isdecimal() and len(token.text) == 4
-        return token.text if is_year or (token.quantity and token.quantity.moment) else None
-    value = clause.value(place, column)
-    return in_full(value.amount, group=False).replace("−", "-") if value else None
+def _stated_in(piece: Sentence, conditions: Sequence[Condition]) -> list[Condition]:
+    return [condition for condition in conditions if piece.extent.start <= condition.span.start < piece.extent.stop]
 
 
-def _column_of(clause: Clause, found: Found) -> int | None:
-    """The one that is named, or that the numbers are firmly of; for a year or a date, the calendar's."""
-    study, places = clause.study, found.numbers()
-    firm = [column for place in places for column, one in clause.stated[place].items() if one.evidence.is_firm]
-    quantities = [clause.sentence.numbers[place] for place in places]
-    is_time = all(q.moment or (1500 <= q.amount <= 2200 and not q.unit) for q in quantities)
-    calendars = [c for c in range(len(study.columns)) if is_time and study.amounts(c).is_calendar]
-    compared = [c for place in found.places() if (c := clause.sentence.tokens[place].column) is not None]  # "younger"
-    return next(iter([*columns_in(found), *firm, *calendars, *compared]), None)
+def _is_left_out(clause: Clause, order: Sentence, condition: Condition) -> bool:
+    """By the nearest word of keeping or leaving, unless one such as "except" turns that round."""
+    ways = order.find("filter_way")
+    nearest = [way for way in ways if way.span().start <= condition.span.start][-1:] or ways[:1]
+    is_out = any(way["out"] for way in nearest)
+    return is_out != bool(clause.sentence.before(condition.span, "filter_exception"))
 
 
-def _by_value(clause: Clause, name: str) -> Iterator[Condition]:
-    for found in with_comparatives(clause.sentence).find(name):
-        column = _column_of(clause, found)
-        cells = [] if column is None else [_cell(clause, place, column) for place in found.numbers()]
-        if column is None or None in cells:
+def _carries_on(clause: Clause, piece: Sentence) -> bool:
+    return bool(clause.sentence.before(piece.extent, "filter_joint")) or not piece.has("remark")
+
+
+def _ordered(clause: Clause, conditions: Sequence[Condition]) -> dict[Condition, bool]:
+    """Each condition that an order bears on, and whether it leaves those rows out.
+
+    An order with none of its own, as in "B was faulty, so drop it", points to those of the other pieces. Otherwise
+    they count only where they carry on from it: "…, but under 90".
+    """
+    orders, left_out = _orders(clause), dict[Condition, bool]()
+    points_elsewhere = orders[-1].has("filter_points") and not any(_stated_in(own, conditions) for own in orders)
+    order = orders[-1] if points_elsewhere else None
+    for piece in clause.pieces:
+        if piece in orders:
+            order = piece
+        elif piece.has("filter_asks_more") or not (points_elsewhere or _carries_on(clause, piece)):
             continue
-        # With one value of a predictor there is nothing to fit, so "just 5 hours" is no filter. A year of months is.
-        is_one_value = name == "filter_values" and not _is_negated(clause, found.span())
-        if is_one_value and column in clause.study.chosen and not _holds_groups(clause.study, column):
-            continue
-        label, sign = _name(clause.study, column), next((sign for way, sign in _SIGNS.items() if found[way]), None)
-        if name == "filter_values":
-            text = f"{label} = {cells[0]}" if len(cells) == 1 else f"{label} in ({', '.join(map(str, cells))})"
-        else:
-            text = f"{label} {sign} {cells[0]}" if sign else f"{label} >= {cells[0]} and {label} <= {cells[-1]}"
-        yield _negatable(clause, text, found.span())
+        if order:
+            left_out |= {
+                condition: _is_left_out(clause, order, condition) for condition in _stated_in(piece, conditions)
+            }
+    return left_out
 
 
-def _holds_groups(study: Study, column: int) -> bool:
-    series = study.columns[column]
-    return series.variable.kind != "number" or (
-        len(study.xs) > 1 and series.known.distinct(13) < min(13, study.size // 2)
+def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
+    """Whether it asks for something else, or picks rows in a way that was not understood."""
+    rest, sentence = piece.without(spans), clause.sentence
+    if len(rest.tokens) < len(piece.tokens) or piece in _orders(clause):
+        names_more = rest.numbers or rest.rows or rest.of_kind("figure", "model", "method", "chart")
+        return bool(names_more) or rest.has("filter_asks_more") or names_a_group(clause, rest)
+    if piece.has("filter_therefore") or sentence.after(piece.extent, "filter_therefore") or piece.has("remark"):
+        return piece.has("request_form")
+    is_joined_on = sentence.before(piece.extent, "filter_joint") and has_strange_words(clause, piece)
+    return bool(
+        is_joined_on or piece.numbers or piece.terms or piece.has("request_form") or piece.has("filter_asks_more")
     )
-
-
-def _by_row(clause: Clause) -> Iterator[Condition]:
-    for token in clause.sentence.tokens:
-        rows, span = sorted(token.rows), token.span
-        if len(rows) > 1 and rows[-1] - rows[0] == len(rows) - 1 and not _is_negated(clause, span):
-            yield f"{rows[0] + 1} <= row <= {rows[-1] + 1}", span
-
-
-def _typed(clause: Clause) -> Iterator[Condition]:
-    return (_negatable(clause, str(span.value), span) for span in clause.sentence.of_kind("filter"))
-
-
-def _joined(clause: Clause, conditions: list[Condition]) -> tuple[str, tuple[Span, ...]]:
-    """Of two that overlap, the earlier in the list counts. A stated "or" joins its neighbours."""
-    kept: list[Condition] = []
-    for text, span in conditions:
-        if not any(span.meets(other) and span != other for _, other in kept) and text not in dict(kept):
-            kept.append((text, span))
-    kept.sort(key=lambda condition: condition[1].start)
-    words = clause.sentence.wording.words
-    where = kept[0][0] if kept else ""
-    for (_, before), (text, span) in pairwise(kept):
-        where += f" {'or' if 'or' in words[before.stop : span.start] else 'and'} {text}"
-    return where, tuple(span for _, span in kept)
-
-
-def _beside_the_point(clause: Clause, conditions: tuple[Span, ...]) -> list[Span]:
-    """A reason that is given, and the few words that say what the rows are: "only students who studied 3 hours"."""
-    remarks = (piece for piece in clause.pieces if piece.has("remark") and not piece.has("request_form"))
-    reasons = [piece.extent for piece in remarks if not piece.spans and not any(map(piece.extent.meets, conditions))]
-    found = clause.sentence.without([*conditions, *reasons]).find("filter_head")
-    words = (clause.sentence.quote(noun.span()).lower().removesuffix("s") for noun in found)
-    return [*reasons, *([noun.span() for noun in found[:1]] if word_list("groups").isdisjoint(words) else ())]
 
 
 @frame(yields_to=("remove",))
 def some_rows(clause: Clause) -> Frame | None:
     sentence = clause.sentence
-    if not clause.study.size or not first_found(sentence, "filter_order"):
+    if not (clause.study.size and _orders(clause)) or sentence.has("filter_sets_a_limit") or back_in(clause):
         return None
-    by_value = [*_by_value(clause, "filter_comparison"), *_by_value(clause, "filter_values")]
-    where, claimed = _joined(
-        clause, [*_by_level(clause), *_by_answer(clause), *by_value, *_typed(clause), *_by_row(clause)]
-    )
-    if not where:
+    by_size = [*by_comparison(clause), *by_value(clause), *by_row(clause)]
+    if by_size and sentence.has("filter_deletes"):
         return None
-    rest = sentence.without([*claimed, *_beside_the_point(clause, claimed)])
-    roles = first_found(rest, "terms_roles")
-    if not pattern("filter_only").fullmatch((rest.without([roles.span()]) if roles else rest).tagged):
+    conditions = distinct([*by_level(clause), *by_answer(clause), *by_size, *as_typed(clause)])
+    left_out = _ordered(clause, conditions)
+    spans = [condition.span for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
+    roles = first_found(sentence.without(spans), "terms_roles")
+    spans += [roles.span()] if roles else []
+    if not (where := _where(sentence, left_out)) or any(_says_more(clause, piece, spans) for piece in clause.pieces):
         return None
-    if roles and (y := columns_in(roles, "y")):
-        return Frame((UseRows(where, tuple(columns_in(roles, "xs")), y[0]),), (sentence.extent,))
-    return None if roles else Frame((UseRows(where),), (sentence.extent,))
+    # What the rows are called, and any reason that is given, play no part.
+    y = columns_in(roles, "y") if roles else []
+    command = UseRows(where, tuple(columns_in(roles, "xs")), y[0]) if roles and y else UseRows(where)
+    return Frame((command,), (sentence.extent,))
 
 
 @frame()
@@ -187,7 +146,7 @@ def back_in(clause: Clause) -> Frame | None:
         return None
     value = re.escape(sentence.quote(named[0]))
     conditions = where.split(" and ")
-    kept = [text for text in conditions if not re.search(rf'(?i)(?:!= |^not \(.* = )"?{value}"?\)?$', text)]
+    kept = [text for text in conditions if not re.search(rf'(?i)!= "?{value}"?$', text)]
     rest = UseRows(" and ".join(kept) or None, stands_alone=True)
     return Frame((rest,), (sentence.extent,)) if kept != conditions else None
 
@@ -195,24 +154,23 @@ def back_in(clause: Clause) -> Frame | None:
 @modifier
 def in_some_groups(clause: Clause) -> Modifier | None:
     """A column that the model uses gives the case to predict for, so only the others' values can be a filter."""
-    study = clause.study
-    equal = [
-        pair
-        for pair in _by_value(clause, "filter_values")
-        if all(c not in study.chosen and _repeats_itself(study, c) for c in _columns(clause, pair[1]))
-    ]
-    by_level = list(_by_level(clause))
-    if len({text.split(" = ")[0] for text, _ in by_level}) < len(by_level):
+    study, sentence, levels = clause.study, clause.sentence, list(by_level(clause))
+    if len({condition.column for condition in levels}) < len(levels):
         return None  # two groups of one column are set against each other
-    where, claimed = _joined(clause, [*by_level, *_by_answer(clause), *equal])
-    edges = (clause.sentence.before(span, "filter_lead") for span in claimed)
-    return Modifier(Among((), where), (*claimed, *(edge.span() for edge in edges if edge))) if where else None
+    values = [condition for condition in by_value(clause) if _is_a_label(study, condition.column)]
+    left_out, claimed = dict[Condition, bool](), list[Span]()
+    for condition in distinct([*levels, *by_answer(clause), *values]):
+        negation = sentence.before(condition.span, "filter_negation")
+        negation = negation or sentence.after(condition.span, "filter_negated_after")
+        span = stretch(condition.span, negation.span()) if negation else condition.span
+        lead = sentence.before(span, "filter_lead")
+        left_out[condition] = bool(negation)
+        claimed.append(stretch(lead.span(), span) if lead else span)
+    return Modifier(Among((), _where(sentence, left_out)), tuple(claimed)) if left_out else None
 
 
-def _repeats_itself(study: Study, column: int) -> bool:
+def _is_a_label(study: Study, column: int | None) -> bool:
+    if column is None or column in study.chosen:
+        return False
     series = study.columns[column]
     return series.variable.kind != "number" or series.known.distinct(study.size) <= study.size // 2
-
-
-def _columns(clause: Clause, within: Span) -> list[int]:
-    return [token.column for token in clause.sentence.tokens if token.column is not None and within.covers(token.span)]

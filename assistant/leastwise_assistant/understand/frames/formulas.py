@@ -137,20 +137,35 @@ def weights(clause: Clause) -> Frame | None:
     if not (found := pattern("weights_on").search(typed.lower(), first, end)):
         return None
     asking = typed_stretch(sentence, *found.span())
-    if rule := _rule_for_weights(clause):
+    terms = [term for term in sentence.of_kind("method") if term.value == "weights"]
+    if rule := _reciprocal_in_words(clause) or _rule_for_weights(clause):
         text, stretch = rule
         model, named = named_model(replace(clause, sentence=sentence.without([stretch])))
-        return Frame((UseWeights(text, model),), (asking, stretch, *named))
+        return Frame((UseWeights(text, model),), (asking, stretch, *named, *terms))
     if found["by"] or "/" in typed[first:end] or "weights" in found[0].split()[2:]:
         return Frame((Unanswered((Tell("terms.which_weights"),)),), (sentence.extent,))
     model, named = named_model(clause)
     return Frame((UseBestWeights(model),), (asking, *named))
 
 
+def _reciprocal_in_words(clause: Clause) -> tuple[str, Span] | None:
+    """ "The inverse square of concentration", by any name that the column goes by."""
+    sentence = clause.sentence
+    for found in sentence.find("weights_in_words"):
+        column, is_squared = sentence.tokens[found.places("column")[0]], found["square"] or found["squared"]
+        amounts = {sentence.numbers[place].amount for place in found.numbers()}
+        if column.column is not None and column.text not in "xy" and amounts <= {1, 2}:
+            name = quoted(clause.study.variable(column.column).name)
+            is_whole = not sentence.after(found.span(), "weights_go_on")
+            return (f"1/{name}^2" if is_squared else f"1/{name}", found.span()) if is_whole else None
+    return None
+
+
 def _rule_for_weights(clause: Clause) -> tuple[str, Span] | None:
-    """The first arithmetic on columns that is a reciprocal, or follows a word such as "by"."""
+    """The first arithmetic on columns that is a reciprocal, or else that follows a word such as "by"."""
     typed, first, end = _characters(clause)
-    for word in re.compile(r"[^\s(=:]+").finditer(typed, first, end):
+    words = re.compile(r"[^\s(=:]+").finditer(typed, first, end)
+    for word in sorted(words, key=lambda word: not word[0].startswith("1/")):
         stop = _end_of_arithmetic(clause, word.start())
         written = typed[word.start() : stop]
         text = _as_arithmetic(written if "(" in written else written.partition(")")[0])

@@ -102,11 +102,14 @@ def without_rows(clause: Clause) -> Modifier | None:
 def only_some_rows(clause: Clause) -> Modifier | None:
     sentence, size = clause.sentence, clause.study.size
     gone = [found.span() for found in sentence.find("leaving_out")]
+    changes = [found.span() for found in sentence.find("over_a_stretch")]
     for found in sentence.find("keeping_only"):
         scope = found.span("rows")
         names_rows = any(sentence.tokens[place].rows for place in found.places("rows"))
         chosen = named_rows(clause, scope) if names_rows else compared_rows(clause, scope)
-        if chosen and not chosen.span.lies_in(gone) and len(kept := set(chosen.rows)) > 1 and max(kept) < size:
+        if not chosen or chosen.span.lies_in([*gone, *changes]):
+            continue
+        if 1 < len(kept := set(chosen.rows)) < size and max(kept) < size:
             rest = sentence.after(chosen.span, "rest_of_a_name")
             claimed = stretch(sentence.tokens[found.places()[0]].span, chosen.span, *([rest.span()] if rest else []))
             return Modifier(Suppose((), rows_left_out=tuple(row for row in range(size) if row not in kept)), (claimed,))

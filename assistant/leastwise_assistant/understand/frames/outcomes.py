@@ -107,7 +107,7 @@ def _about(is_event: bool, reading: Reading) -> Reading:
     return reading if is_event else wrapped(reading, OfTheOther(()))
 
 
-@frame(yields_to=("derive", "limit", "confidence", "add", "change", "remove", "keep_only", "columns"))
+@frame(yields_to=("derive", "define", "limit", "confidence", "add", "change", "remove", "keep_only", "columns"))
 def chance(clause: Clause) -> Frame | None:
     if not _applies(clause) or _ratio_terms(clause):
         return None

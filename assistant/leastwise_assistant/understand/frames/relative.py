@@ -7,8 +7,7 @@ from leastwise.data.dates import months_later
 from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
 from leastwise_assistant.commands import Ask, Choose, Confirm, Show, Tell, Unanswered
 from leastwise_assistant.study import Asked, Study
-from leastwise_assistant.understand.frames.frame import Frame, binder
-from leastwise_assistant.understand.ranking.parses import Parse
+from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span
@@ -78,11 +77,6 @@ def counted_on(clause: Clause) -> Frame | None:
     if known and (goes_on or study.amounts(study.xs[0]).is_calendar):
         return Frame((Confirm(_ask_later(study, known.high, amount, unit), Tell("confirm_from_last")),), (span,))
     return None
-
-
-@binder("relative")
-def bind_relative(clause: Clause, parse: Parse) -> Frame:
-    return as_a_change(clause) or NO_START
 
 
 def with_comparatives(sentence: Sentence) -> Sentence:

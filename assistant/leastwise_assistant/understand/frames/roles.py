@@ -46,7 +46,8 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     named, claimed = sentence.columns, sentence.spans_at(mentions)
     for one, other in pairwise(mentions.values()):
         letter, name = (one, other) if one.text in _LETTERS else (other, one)
-        if letter.text in _LETTERS and name.text not in _LETTERS and letter.column != name.column:
+        is_a_role = letter.text in _LETTERS and name.text not in _LETTERS and not sentence.has("as_well")
+        if is_a_role and letter.column != name.column:
             return _by_its_letter(clause, letter, name)
     if not (named or sentence.has("everything_else")) or sentence.numbers or sentence.rows:
         return None
@@ -66,6 +67,17 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     if y is None or y in unwanted or not (xs or y != study.y):
         return None
     return Frame((UseColumns(xs, y),), claimed)
+
+
+@frame(yields_to=("columns", "plot", "define", "chat"), is_general=True)
+def another_predictor(clause: Clause) -> Frame | None:
+    """A column that is not in use, and a word of bringing it in."""
+    study, sentence = clause.study, clause.sentence
+    spare = [column for column in sentence.columns if column not in study.chosen]
+    if not (spare and study.has_roles and sentence.has("bringing_in")) or sentence.has("no_new_predictor"):
+        return None
+    claimed = (*sentence.of_kind("column"), *(found.span() for found in sentence.find("bringing_in")))
+    return Frame((UseColumns((*study.xs, *spare), study.y),), claimed)
 
 
 @frame()
@@ -106,7 +118,7 @@ def does_one_drive_another(clause: Clause) -> Frame | None:
 def one_on_another(clause: Clause) -> Frame | None:
     """ "The regression of hours on score" says which way round, and that may be how they are already."""
     sentence, study = clause.sentence, clause.study
-    if not (found := sentence.find("one_on_another")) or sentence.numbers:
+    if not (found := sentence.find("one_on_another") or sentence.find("on_one_alone")) or sentence.numbers:
         return None
     y, *xs = dict.fromkeys(c for place in found[0].places() if (c := sentence.tokens[place].column) is not None)
     command = Show("fit") if (tuple(xs), y) == (study.xs, study.y) else UseColumns(tuple(xs), y)

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
 from leastwise.data.column import Mask
+from leastwise_assistant.understand.frames.conditions import column_of
 from leastwise_assistant.understand.frames.relative import with_comparatives
 from leastwise_assistant.understand.frames.wordings import levels_in
 from leastwise_assistant.understand.ranking.parses import pointers_at
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span, stretch
-from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_prompts import lookup
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,7 @@ def compared_rows(clause: Clause, within: Span) -> Selection | None:
     sentence, masks, spans = with_comparatives(clause.sentence), [], []
     for found in (found for found in sentence.find("comparison") if found.span().meets(within)):
         places = found.numbers()
-        named = [sentence.tokens[place].column for place in (*found.places("column"), *found.places("first"))]
-        column = named[0] if named else _firm_column(clause, places)
+        column = column_of(clause, found)
         values = [clause.value(place, column) for place in places] if column is not None else []
         if column is None or not (amounts := sorted(value.amount for value in values if value)) or None in values:
             return None
@@ -76,14 +77,14 @@ def labelled_rows(clause: Clause) -> Selection | None:
 
 
 def extreme_rows(clause: Clause) -> Selection | None:
-    """ "The heaviest", where a column holds weights."""
-    for token in clause.sentence.tokens:
-        if token.column is not None and (found := pattern("superlative").match(token.text)):
-            series = clause.study.columns[token.column]
-            rows = (
-                series.rows_holding(series.known.low if found["least"] else series.known.high) if series.known else []
-            )
-            return Selection(tuple(rows), token.span)
+    """ "The heaviest", where one column holds weights."""
+    study, sentence = clause.study, clause.sentence
+    for token, (end, table) in product(sentence.tokens, lookup("lexicon.extremes").items()):
+        measures = [measure for measure, words in table.items() if token.text in words.split() and measure != "any"]
+        columns = [c for c in study.chosen if clause.dimensions[c] in measures or (measures and c == token.column)]
+        if len(columns) == 1 and not sentence.after(token.span, "from_something"):
+            series = study.columns[columns[0]]
+            return Selection(tuple(series.rows_holding(getattr(series.known, end)) if series.known else ()), token.span)
     return None
 
 

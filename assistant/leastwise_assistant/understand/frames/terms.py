@@ -68,7 +68,7 @@ def control_for(clause: Clause) -> Frame | None:
 
 @frame(yields_to=("plot",))
 def a_line_for_each(clause: Clause) -> Frame | None:
-    found = first_found(clause.sentence, "terms_for_each")
+    found = first_found(clause.sentence, "terms_for_each") or _apart_from_its_groups(clause)
     if not found or first_found(clause.sentence, "terms_slopes_differ"):
         return None
     terms, claimed = starting_terms(clause, found.span())
@@ -78,12 +78,19 @@ def a_line_for_each(clause: Clause) -> Frame | None:
         return None
     if len(terms.without_columns([column]).terms) < 2:
         return None
-    claimed += _mentions(clause, column)
+    claimed += (*_mentions(clause, column), *(own.span() for own in clause.sentence.find("terms_of_each_line")))
     if parallel := first_found(clause.sentence, "terms_parallel"):
         claimed += (parallel.span(),)
     if parallel or found["parallel"]:
         return _changed(clause, terms.without_columns([column]).as_groups(column), claimed)
     return _changed(clause, terms.for_each(column), claimed)
+
+
+def _apart_from_its_groups(clause: Clause) -> Found | None:
+    """ "Give weekdays and weekends different slopes"."""
+    sentence = clause.sentence
+    names_groups = levels_in(sentence) or any(clause.study.variable(column).levels for column in sentence.columns)
+    return first_found(sentence, "terms_own_lines") if names_groups and not sentence.has("terms_a_question") else None
 
 
 def _mentions(clause: Clause, column: int) -> tuple[Span, ...]:
@@ -143,6 +150,7 @@ def transforms(clause: Clause) -> Frame | None:
     if terms is None:
         return None
     is_dropped, is_added = (bool(first_found(sentence, name)) for name in ("terms_dropping", "terms_adding"))
+    is_added &= not first_found(sentence.without(without_words), "terms_roles")  # they are all new
     for found in mentions:
         for column in columns_in(found) or ([*terms.columns, terms.y] if found["both"] else []):
             if (

@@ -24,6 +24,11 @@ def _always(command: commands.Command) -> Binder:
     return lambda clause, parse: Frame((command,))
 
 
+@binder("named")
+def bind_named(clause: Clause, parse: Parse) -> None:
+    """It stands for every request that the weights do not rank, so that they need not take one for a view."""
+
+
 @binder("undo")
 def bind_undo(clause: Clause, parse: Parse) -> Frame:
     """Undo takes back the last change, which may not be the one that is meant."""

@@ -61,10 +61,12 @@ def _asks_for_the_equation(clause: Clause, span: Span, commands: Reading) -> boo
 def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
     sentence, is_edit = clause.sentence, any(isinstance(command, Edit) for command in deeds(frame.reading))
     place, is_background = sentence.places_of(span)[0], clause.is_background(span, frame.claimed)
+    if span.kind == "figure" and (value := sentence.after(span, "given_a_value")):
+        return value.span().stop in (claim.stop for claim in frame.claimed)  # the t of "at t = 5" is a variable
     if span.kind not in ("number", "row", "column"):
         return is_background and span.kind != "rounding" and not sentence.before(span, "wished_for")
     is_repeated = any(_same_value(span, other) for other in frame.claimed)
-    if is_repeated or sentence.has_at("disowned", place):
+    if is_repeated or sentence.has_at("disowned", place) or sentence.has_at("only_a_heading", place):
         return True
     if span.kind != "number":
         return is_background or (span.kind == "row" and span.length == 1)  # "last" alone is seldom a row

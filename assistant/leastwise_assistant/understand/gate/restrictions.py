@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from leastwise.data.units import find_unit
-from leastwise_assistant.commands import Ask, Question, Reading, UseColumns, UseModel, deeds
+from leastwise_assistant.commands import Ask, Question, Reading, Show, UseColumns, UseModel, deeds
+from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.forecasts import Forecast
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.spans.clause import Clause
@@ -48,13 +49,18 @@ def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
         variables = map(clause.study.variable, clause.study.chosen)
         return "KNOWN" if any(unit in (variable.unit, *units_within(variable)) for variable in variables) else "UNIT"
     is_a_scrap = len(token.text) < 3 and not clause.sentence.quote(token.span)[1:].isupper()  # but not pH
-    is_known = is_a_scrap or any(stem(token.text) in _stems(name) for name in ("plain", "occasions"))
-    return "KNOWN" if is_known else "WORD"
+    if is_a_scrap or stem(token.text) in _stems("plain"):
+        return "KNOWN"
+    return "AIM" if stem(token.text) in _stems("occasions") else "WORD"
 
 
 def has_strange_words(clause: Clause, piece: Sentence) -> bool:
     unknown = (token for token in piece.tokens if token.text not in request_words())
     return any(_shape(clause, token, ()) in ("WORD", "GROUP") for token in unknown)
+
+
+def names_a_group(clause: Clause, piece: Sentence) -> bool:
+    return any(_shape(clause, token, ()) == "GROUP" for token in piece.tokens)
 
 
 def _lacks_a_qualifier(clause: Clause) -> bool:
@@ -79,8 +85,16 @@ def _facts(clause: Clause, commands: Reading) -> set[str]:
     for asked in (asked for command in commands if isinstance(command, Ask) for asked in command.questions):
         if set(clause.sentence.columns).isdisjoint([study.y] if asked.given == "x" else study.xs):
             facts.add("unnamed")
+    if any(isinstance(command, Ask | Forecast) for command in commands):
+        is_firm = any(one.evidence.is_firm for columns in clause.stated.values() for one in columns.values())
+        facts |= {"estimate"} if is_firm else {"estimate", "loose"}
     if any(isinstance(command, Forecast) for command in commands) and study.y not in clause.sentence.columns:
         facts.add("unnamed")
+    requests = [request for command in commands if isinstance(command, FindFigures) for request in command.requests]
+    if Show("residuals") in commands or any(r.figure == "residual" and not (r.rows or r.x) for r in requests):
+        facts.add("of_no_row")
+    if "unnamed" in facts and {"time", "length"}.isdisjoint(clause.dimensions.values()):
+        facts.add("timeless")
     if _lacks_a_qualifier(clause):
         facts.add("partly_named")
     return facts | {"measured"} if any(study.variable(x).unit_text for x in study.xs) else facts
@@ -94,8 +108,6 @@ def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
     facts = _facts(clause, commands)
     for sentence in _requests(clause, frame.claimed):
         shape = " ".join(_shape(clause, token, frame.claimed) for token in sentence.tokens)
-        if not any(tag in shape for tag in ("WORD", "GROUP", "UNIT", "than", "last", "Y", "many", "compare")):
-            continue
         for rule in lookup("lexicon.restrictions").values():
             for match in compiled(rule["pattern"]).finditer(shape) if rule.get("when", "always") in facts else ():
                 found = Found(sentence.tokens, match)

@@ -114,9 +114,8 @@ def _is_a_stab(clause: Clause, option: Option) -> bool:
 def _plain_estimate(clause: Clause) -> Outcome | None:
     """Whatever the weights doubt, a question whose one number is clearly one column's asks for an estimate."""
     sentence, study = clause.sentence, clause.study
-    is_asked = sentence.has("orders_an_estimate") or (
-        sentence.has("asks_for_an_estimate") and not _asks_strangely(clause)
-    )
+    is_a_question = sentence.has("asks_for_an_estimate") or (len(clause.pieces) == 1 and clause.seeks(sentence))
+    is_asked = sentence.has("orders_an_estimate") or (is_a_question and not _asks_strangely(clause))
     if not is_asked or any(map(sentence.has, _NO_PLAIN_ESTIMATE)):
         return None
     if len(clause.stated) != 1 or len(study.chosen) != 2 or not study.has_roles:
@@ -167,10 +166,11 @@ def _in_doubt(clause: Clause, meant: list[Option], idle: float) -> Reading:
 def _by_weights(clause: Clause, options: list[Option]) -> Outcome:
     idle = sum(option.chance for option in options if option.intent == "chat")
     meant = [option for option in options if option.intent != "chat" and option.chance > _WORTH_OFFERING]
-    if meant and meant[0].chance > idle and (frame := _likeliest(clause, meant)):
-        return _gated(clause, frame)
-    if plain := _plain_estimate(clause):
+    frame = _likeliest(clause, meant) if meant and meant[0].chance > idle else None
+    if not (frame and deeds(frame.reading)) and (plain := _plain_estimate(clause)):
         return plain
+    if frame:
+        return _gated(clause, frame)
     left = unused(clause, meant[0].frame if meant else Frame(()))
     declined = [item for item in left if item.is_asked_for or (item.reason, item.span.kind) == ("column", "words")]
     if declined and clause.addressed and not clause.sentence.has("refusal"):

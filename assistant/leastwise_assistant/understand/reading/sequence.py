@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from leastwise_assistant.commands import (
+    Ask,
     Change,
     Confirm,
     Part,
+    Question,
     Quietly,
     Reading,
     Remove,
@@ -17,7 +19,9 @@ from leastwise_assistant.commands import (
     UseModel,
     deeds,
 )
+from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.terms import Among
+from leastwise_assistant.understand.frames.filters import some_rows
 from leastwise_assistant.understand.frames.frame import Frame, Modifier
 from leastwise_assistant.understand.gate.accounting import Unused, is_shown_by
 from leastwise_assistant.understand.gate.restrictions import has_strange_words
@@ -29,6 +33,7 @@ from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.text.patterns import pattern
 
 _LONGEST_RUN = 7  # pieces in one request of several
+_REFUSED = (Tell("no_change"),)
 _WITHHELD = 0.5  # what it costs to withhold an answer that could have been given apart
 
 
@@ -54,8 +59,10 @@ class _Message:
 
     def _could_ask(self, place: int) -> bool:
         piece = self.pieces[place]
-        if place in self.shared or piece.has("goes_on"):
+        if place in self.shared or (place and piece.has("goes_on")):
             return False
+        if not place and piece.has("leads_on") and piece.has("of_something") and not piece.spans:
+            return True
         is_added = self.clause.sentence.before(piece.extent, "and_then") and not piece.has("remark")
         is_an_edit = piece.rows and piece.numbers and piece.has("edit_words")
         is_plain = self.clause.is_addressed(piece.extent) or piece.has("refusal") or piece.has("told_to_edit")
@@ -75,6 +82,8 @@ class _Message:
         places = whole.places_of(stretch(self.pieces[start].extent, self.pieces[stop - 1].extent))
         while pattern("loose_end").fullmatch(whole.tokens[places[-1]].tag):
             places.pop()
+        while len(places) > 1 and whole.tokens[places[0]].tag == "and":
+            places.pop(0)
         if self.pieces[start].has("verbless"):  # in "change 4 to 5 and 7 to 8", the second borrows the verb
             places = [*(place for found in whole.find("change_verb")[:1] for place in found.places()), *places]
         return whole.only(dict.fromkeys(places))
@@ -83,8 +92,8 @@ class _Message:
         if (start, stop) not in self._read:
             is_whole = stop - start == len(self.pieces)
             clause = self.clause if is_whole else self.clause.narrowed(self._words(start, stop))
-            is_refused = stop - start == 1 and clause.sentence.has("refusal") and not is_whole
-            refused = Outcome(clause, Frame((Tell("no_change"),), (clause.sentence.extent,)))
+            is_refused = stop - start == 1 and not is_whole and clause.sentence.has("refusal") and not some_rows(clause)
+            refused = Outcome(clause, Frame(_REFUSED, (clause.sentence.extent,)))
             self._read[start, stop] = refused if is_refused else read_clause(clause)
         return self._read[start, stop]
 
@@ -110,7 +119,10 @@ class _Message:
         """Whether the frame took its values from a whole request of another kind."""
         alone = self.read(head, head + 1)
         kinds = set(map(type, deeds(alone.frame.reading)))
-        return alone.is_sure and not alone.left and bool(kinds - set(map(type, deeds(frame.reading))))
+        done = deeds(frame.reading)
+        figures = [request.figure for each in done if isinstance(each, FindFigures) for request in each.requests]
+        kinds -= {Ask} if "fitted" in figures else set()
+        return alone.is_sure and not alone.left and bool(kinds - set(map(type, done)))
 
     def _has_values(self, frame: Frame) -> bool:
         return any(span.lies_in(frame.claimed) for span in self.clause.sentence.of_kind("number", "row"))
@@ -119,28 +131,34 @@ class _Message:
         """ "…, and who made the standards?"."""
         piece = self.pieces[head]
         is_joined_on = self.clause.sentence.before(piece.extent, "and_then") and not piece.has("a_statement")
-        return bool(is_joined_on) and piece.has("a_new_question") and has_strange_words(self.clause, piece)
+        follows_a_request = any(asking.start < piece.extent.start for asking in self.clause.addressed)
+        return bool(is_joined_on) and follows_a_request and has_strange_words(self.clause, piece)
 
     def _is_another_request(self, head: int, frame: Frame) -> bool:
         piece, done = self.pieces[head], deeds(frame.reading)
-        if piece.has("refusal"):
+        if piece.has("refusal") and not deeds(self.read(head, head + 1).frame.reading):
             return bool(done)
         if piece.has("points_back"):
-            return False
+            return all(isinstance(command, Question) for command in done)
         alone = self.read(head, head + 1)
+        if piece.has("asks_of_that") and not (piece.spans and deeds(alone.frame.reading)):
+            return self._is_about_something_else(head) or (alone.is_sure and bool(deeds(alone.frame.reading)))
         is_joined_on = bool(self.clause.sentence.before(piece.extent, "and_then"))
         is_unmistakable = piece.has("bids_an_edit") or (is_joined_on and piece.has("opens_with_wh"))
         if not deeds(alone.frame.reading) and (is_unmistakable or self._is_about_something_else(head)):
             return True
+        is_listed = is_joined_on or piece.has("leads_on")
         is_other = any(command not in done for command in deeds(alone.frame.reading))
-        if piece.has("request_form"):
+        if not alone.is_sure:
             # An order that is not understood is owned up to, unless it may be this same request.
-            is_unclear = bool(alone.nearest) and not set(map(type, alone.nearest)) & set(map(type, done))
-            is_unclear &= piece.has("an_order") or is_joined_on
-            return is_other if alone.is_sure else is_unclear
+            is_unlike = bool(alone.nearest) and not set(map(type, alone.nearest)) & set(map(type, done))
+            is_foreign = piece.has("leads_on") and has_strange_words(self.clause, piece) and not piece.numbers
+            return is_foreign or (is_unlike and (piece.has("an_order") or is_listed))
+        if piece.has("request_form"):
+            return is_other
         is_a_guess = any(isinstance(command, Confirm) for command in alone.frame.reading)
         is_shown = any(is_shown_by(term, command) for term in piece.terms for command in done)
-        return alone.is_sure and is_other and not (is_a_guess or is_shown)
+        return is_other and not ((is_a_guess and not is_listed) or is_shown)
 
     def cost(self, start: int, stop: int) -> float:
         outcome = self.read(start, stop)
@@ -181,11 +199,12 @@ class _Message:
         if not whole.cost or len(self.heads) < 2 or self.clause.sentence.has("taken_back"):
             return whole
         cut = from_piece(0)
-        return cut if cut and cut.cost < whole.cost else whole
+        # A later part is read again in its turn, when it may make more sense; so on a tie nothing need be lost.
+        return cut if cut and (cut.cost < whole.cost or (cut.cost == whole.cost and self.lost(0, size))) else whole
 
     def _owning_up(self, start: int, stop: int) -> Outcome:
         outcome = self.read(start, stop)
-        lost = [head for head in self.lost(start, stop) if not self.pieces[head].has("refusal")]
+        lost = [head for head in self.lost(start, stop) if self.read(head, head + 1).frame.reading != _REFUSED]
         spans = [self._words(head, head + 1).extent for head in lost]
         left = [item for item in outcome.left if item.is_asked_for or not item.span.lies_in(spans)]
         return replace(outcome, left=[*left, *(Unused(span, "request") for span in spans)])
@@ -254,6 +273,6 @@ def read_message(clause: Clause) -> Reading:
         return read_clause(clause).reading
     message = _Message(clause)
     outcomes = message.best_cut().outcomes
-    wanted = [outcome for outcome in outcomes if outcome.frame.reading != (Tell("no_change"),)] or outcomes[:1]
+    wanted = [outcome for outcome in outcomes if outcome.frame.reading != _REFUSED] or outcomes[:1]
     readings = _in_turn(message, wanted) if len(wanted) > 1 else [wanted[0].reading]
     return readings[0] if len(readings) == 1 else tuple(map(Part, readings))

@@ -67,19 +67,34 @@ class Clause:
     @cached_property
     def addressed(self) -> list[Span]:
         """The pieces that have the form of a request, rather than of the background to one."""
-        pieces = [piece for piece in self.pieces if piece.has("request_form") or self._is_terse(piece)]
+        pieces = [
+            piece for piece in self.pieces if piece.has("request_form") or self._is_terse(piece) or self.seeks(piece)
+        ]
         return [piece.extent for piece in pieces]
+
+    def seeks(self, piece: Sentence) -> bool:
+        """Whether it gives values of one variable and names the other: "the water needed for 10 cm"."""
+        places = (
+            [place for place in self.sentence.places_of(piece.extent) if place in self.stated] if piece.tokens else []
+        )
+        given = {self.likeliest_column(place) for place in places}
+        is_a_pair = len(self.study.chosen) == 2 and len(given) == 1 and not piece.has("states_something")
+        return is_a_pair and not (set(self.study.chosen) - given).isdisjoint(piece.columns)
 
     def _is_terse(self, piece: Sentence) -> bool:
         """ "The residual plot", "score at 7 hours". With a number, it takes more than a comma to set one apart."""
         words = [token for token in piece.tokens if token.is_word and not token.span.lies_in(piece.terms)]
-        if sum(not pattern("mere_link").fullmatch(token.text) for token in words) > _TERSE_WORDS:
+        is_listed = self.sentence.before(piece.extent, "firm_joint") or self.sentence.after(piece.extent, "and_then")
+        if sum(not pattern("mere_link").fullmatch(token.text) for token in words) > _TERSE_WORDS + bool(is_listed):
             return False
         is_a_means = len(self.pieces) > 1 and piece.has("a_means") and not piece.numbers
         if is_a_means or piece.has("remark") or pattern("nothing_more").fullmatch(piece.tagged):
             return False
         is_set_apart = (
-            len(self.pieces) == 1 or piece.has("ends_a_request") or self.sentence.before(piece.extent, "and_then")
+            len(self.pieces) == 1
+            or is_listed
+            or piece.has("ends_a_request")
+            or self.sentence.before(piece.extent, "and_then")
         )
         return bool(is_set_apart or piece.terms or not piece.numbers)
 
@@ -106,6 +121,8 @@ class Clause:
             for parts in (self.pieces, self.sentences)
         )
         if not wanted or any(map(piece.extent.meets, wanted)) or sentence.has("supposing") or self.only_refers_back:
+            return False
+        if span.kind in ("figure", "model") and not (piece.has("remark") or piece.has("a_reason")):
             return False
         return not (piece.has("runs_on") or piece.has("leads_on")) or not any(map(sentence.extent.meets, wanted))
 

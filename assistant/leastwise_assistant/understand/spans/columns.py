@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from leastwise.data.units import find_unit
+from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.sentence import Token
 from leastwise_assistant.understand.spans.span import Span
@@ -83,6 +84,8 @@ class Names:
         word = words[place]
         if words[place + 1 : place + 2] != ["="] or pattern("statistic_letter").fullmatch(word):
             return None
+        if word == "s" and not self.study.size:
+            return None  # among figures with no data, it is one of them
         columns = {
             column
             for phrase, column in self.phrases.items()
@@ -99,8 +102,8 @@ class Names:
             if columns := {place for known, place in self.words if matches(word, known)}:
                 chosen = columns & set(self.study.chosen) or columns
                 return chosen.pop() if len(chosen) == 1 else None
-        kinds = [p for p in self.study.chosen if (own := self.study.variable(p).unit) and own.dimension == word]
-        if len(kinds) == 1 and word != "time":  # "temperature", for a column in °C
+        kinds = [p for p in self.study.chosen if _measures(self.study.variable(p), word)]
+        if len(kinds) == 1:
             return kinds[0]
         unit = find_unit(word) if len(word) > 1 else None
         measured = [
@@ -110,6 +113,13 @@ class Names:
         ]
         exact = [place for place in measured if self.study.variable(place).unit == unit] or measured
         return exact[0] if len(exact) == 1 else None
+
+
+def _measures(variable: Variable, word: str) -> bool:
+    """ "Temperature" names a column in °C, and "bushels" one that is counted in them."""
+    if not variable.unit:
+        return len(word) > 3 and variable.measure.text.lower() == word
+    return word != "time" and word.removesuffix("s") == variable.unit.dimension.split()[-1]
 
 
 def _same_stem(word: str, known: str) -> bool:

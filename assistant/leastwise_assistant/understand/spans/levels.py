@@ -9,6 +9,7 @@ from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.offsets import Wording
 from leastwise_assistant.understand.text.patterns import pattern, word_list
 from leastwise_assistant.understand.text.words import split
+from leastwise_prompts import lookup
 
 _MOST_LEVELS = 2000  # a column with more holds identifiers, not groups
 
@@ -20,6 +21,8 @@ def _lexicon_of(levels: tuple[str, ...]) -> Lexicon:
         words = [word for word in split(level.lower()) if word[0].isalnum()]
         if any(map(str.isalpha, "".join(words))):
             built.add_words("level", str(place), words)
+        for other in lookup("lexicon.other_names_of_levels").get(level.lower(), "").split():
+            built.add_words("level", str(place), [other])
     return built
 
 

@@ -4,11 +4,14 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from leastwise_assistant.understand.spans.quantities import Quantity
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.text.offsets import Wording
 from leastwise_assistant.understand.text.patterns import pattern
+
+_LONGEST_JOINT = 2  # words between two levels in one list
 
 
 @dataclass(frozen=True)
@@ -162,6 +165,7 @@ class Sentence:
     def pieces(self, joint: str) -> list["Sentence"]:
         """The stretches between the matches of a pattern. Each keeps the joint that follows it."""
         wholes = [*self.terms, *(found.span() for found in self.find("never_apart"))]
+        wholes += [stretch(a, b) for a, b in pairwise(self.of_kind("level")) if b.start - a.stop <= _LONGEST_JOINT]
         joints = [found for found in self.find(joint) if not any(_splits(found.span(), whole) for whole in wholes)]
         stops = dict.fromkeys([*(found.places().stop for found in joints), len(self.tokens)])
         pieces = (self.only(range(start, stop)) for start, stop in zip([0, *stops], stops, strict=False))

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from leastwise.data.dates import DateOrder, Moment, read_moment
 from leastwise.data.units import find_unit
+from leastwise.model.choice import YES_NO
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.columns import Names
 from leastwise_assistant.understand.spans.formulas import find_formulas
@@ -40,6 +41,7 @@ def tag(text: str, study: Study) -> Sentence:
     words = [part for word in words for part in names.apart_from_power(word)] if not moments else words
     wording = Wording(text, [word if names.knows(word) else respelt(word) for word in words])
     terms = [term for term in lexicon().find(wording.words) if not names.include(wording.words, term)]
+    terms = [_in_this_study(term, study) for term in terms]
     tokens = _tokens(list(wording.words), moments, [t for t in terms if t.kind not in ("hint", "topic")], names)
     # The "s" of "5 s" is a unit, and no figure.
     terms = [term for term in terms if not term.lies_in(token.span for token in tokens if token.span.kind != "words")]
@@ -47,7 +49,15 @@ def tag(text: str, study: Study) -> Sentence:
     typed = list(find_formulas(wording, study))
     formulas = [span for span in typed if span.kind == "formula"]
     terms = [term for term in terms if term.kind != "figure" or not term.lies_in(formulas)]
-    return Sentence(tokens, wording, [*terms, *find_levels(wording, study), *typed])
+    equations = [span for span in formulas if "=" in str(span.value)]
+    levels = [level for level in find_levels(wording, study) if not level.lies_in(equations)]
+    return Sentence(tokens, wording, [*terms, *levels, *typed])
+
+
+def _in_this_study(term: Span, study: Study) -> Span:
+    """Of a yes or a no, "logistic" means the regression and not the growth curve."""
+    is_the_regression = (term.kind, term.value) == ("model", "logistic") and study.model_in_use.name == YES_NO
+    return replace(term, value=YES_NO) if is_the_regression else term
 
 
 def _tokens(words: list[str], moments: dict[int, Moment], terms: list[Span], names: Names) -> list[Token]:

@@ -25,7 +25,6 @@ _YEAR = re.compile(r"1[89]\d\d|2[01]\d\d")
 _OWN_UNIT = 5  # the evidence of a number being in the variable's own unit
 _FAR = 0.7  # remoteness
 _WILDLY = 20  # times beyond the data; less than that may well be a meant extrapolation
-_LOOSE_UNITS = ({"pound", "sterling"}, {"degree", "celsius"}, {"degree", "fahrenheit"})
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ def remoteness(study: Study, column: int, value: Fraction) -> float:
 
 
 def same_unit(one: Unit, other: Unit) -> bool:
-    return one == other or {one.name, other.name} in _LOOSE_UNITS
+    return one == other or sorted((one.name, other.name)) in lookup("units.alike")
 
 
 def _is_own_k(variable: Variable, quantity: Quantity, text: str) -> bool:
@@ -114,8 +113,8 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
     if quantity.unit == find_unit("%") and holds_shares(variable, series.known):
         return Placed(Value(amount / 100), Tell("taken_as", {"text": text, "value": in_full(amount / 100)}))
     unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
-    if text.endswith("µm") and variable.unit_text in ("µM", "uM"):  # micromolar, once its capital is lost
-        unit = own
+    if unit and own and own.dimension == "molar concentration":
+        unit = find_unit(unit.name.replace("metre", "molar")) or unit  # the capital of mM is lost by now
     if scale >= 10**6 and unit == find_unit("m") != own:
         unit, amount = None, amount * 10**6
     elif _is_own_k(variable, quantity, text):
@@ -234,7 +233,10 @@ def weigh(sentence: Sentence, place: int, quantity: Quantity, study: Study) -> d
     found = {}
     # A date can point to a row even where dates are no part of the fit.
     dated = [at for at, series in enumerate(study.columns) if quantity.moment and series.variable.kind != "number"]
+    is_of_something_else = quantity.unit == find_unit("%") and sentence.has_at("a_share_of_something", place)
     for column in dict.fromkeys([*study.chosen, *sentence.columns, *dated]):
+        if is_of_something_else and not study.variable(column).is_percentage:
+            continue  # "a 10% discount" is no chance, and no count
         if placed := place_in(study, column, quantity, sentence.tokens[place].text):
             known = study.columns[column].known
             if placed.value.kind == "month" and known and sentence.has_at("next_turn", place):

@@ -46,6 +46,7 @@ class Tangent:
         return directions / np.maximum(strengths, _LEAST_STRENGTH)[:, None]
 
     @cached_property
+    @np.errstate(all="ignore")
     def spreads(self) -> Floats:
         """Times the residual standard deviation, each unknown's standard error."""
         return np.asarray(np.linalg.norm(self.whitening, axis=0) / self.lengths)

@@ -25,6 +25,7 @@ class _Stop(NamedTuple):
 class Profile:
     """`allowance` is the extra squared error at an interval's ends: t² times the variance."""
 
+    @np.errstate(all="ignore")
     def __init__(self, found: Found, index: int, allowance: float) -> None:
         tangent = found.tangent
         self.equation, self.index = found.equation.holding(index), index

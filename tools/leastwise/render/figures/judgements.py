@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from leastwise.document.numbers import percent
 from leastwise.figures.finding import Answer
 from leastwise.figures.from_fit import FitSource
 from leastwise.figures.registry import When
@@ -32,7 +33,8 @@ def _strength(answer: Answer, teller: Teller) -> str:
         key = "unsigned"
     else:
         key = "positive" if r.value > 0 else "negative" if r.value else "none"
-    return teller.words(f"strength.{key}", r=shown(r, answer.focus.request.rounding), strength=strength_of(r.value))
+    value = shown(r, answer.focus.request.rounding)
+    return teller.words(f"strength.{key}", r=value, percent=percent(r.value), strength=strength_of(r.value))
 
 
 def _reliability(answer: Answer, teller: Teller) -> str:

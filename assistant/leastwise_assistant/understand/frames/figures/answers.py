@@ -8,8 +8,9 @@ from leastwise_assistant.commands import Command, Quietly, Show, Suppose, UseMod
 from leastwise_assistant.commands.figures import FindFigures, NameRoles, PlotResiduals, ShowWorking
 from leastwise_assistant.understand.frames.figures.requests import OF_THE_EQUATION, Asking
 from leastwise_assistant.understand.frames.figures.slots import Slots
-from leastwise_assistant.understand.frames.frame import Frame, Modifier, frame, modifier
+from leastwise_assistant.understand.frames.frame import Frame, Modifier, binder, frame, modifier
 from leastwise_assistant.understand.frames.models import named_model, rival_models
+from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 
 _OTHER_USES = ("define", "derive", "export", "formula", "plot", "rename", "limit", "guess", "quiz")
@@ -56,6 +57,19 @@ def plot_of_residuals(clause: Clause) -> Frame | None:
         return None
     plots = (PlotResiduals("histogram" if chart.value == "histogram" else "normal") for chart in charts)
     return Frame(tuple(plots), (*charts, *residuals))
+
+
+@binder("miss")
+def bind_miss(clause: Clause, parse: Parse) -> Frame | None:
+    """ "How much did the busy week beat the line by?" asks for a residual, whatever its words."""
+    slots = Slots(clause)
+    if not (clause.study.has_roles and (clause.sentence.numbers or clause.sentence.rows)):
+        return None
+    rows = slots.rows()
+    x, y = ((), None) if rows else slots.point()
+    terms = (term for term in clause.sentence.of_kind("figure") if term.value in ("residual", "fitted", "observed"))
+    request = Request("residual", rows=rows, x=x, y=y)
+    return Frame((*slots.told, FindFigures((request,))), (*slots.claimed, *terms)) if rows or x else None
 
 
 @modifier

@@ -4,11 +4,15 @@ from fractions import Fraction
 
 from leastwise.data.units import conversion, find_unit
 from leastwise.figures.request import Request
+from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.understand.frames.figures.slots import Slots, in_steps_of_x
-from leastwise_assistant.understand.frames.relative import with_comparatives
+from leastwise_assistant.understand.frames.frame import Frame, binder
+from leastwise_assistant.understand.frames.relative import NO_START, as_a_change, with_comparatives
+from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.text.patterns import pattern
 
 _EARLIEST_YEAR = 1500
 _OF_A_CHANGE = ("slope", "change", "change_interval", "percent_change", "x_change")
@@ -22,6 +26,9 @@ def predictor_name(clause: Clause, column: int) -> str:
 def _moved_column(clause: Clause, place: int) -> int | None:
     """x, unless the number's unit or neighbours say y. Nearness tells nothing about a difference."""
     study, stated = clause.study, {column: found.evidence.stated for column, found in clause.stated[place].items()}
+    for column in stated:
+        if pattern("moved_by").search(clause.sentence.around(place, column)):
+            return column
     named = [column for column in clause.sentence.columns if column in study.xs]
     firmest = max((column for column in stated if column in study.chosen), key=stated.__getitem__, default=None)
     if firmest is not None and clause.stated[place][firmest].evidence.is_firm:
@@ -64,7 +71,24 @@ def _by_a_step(slots: Slots, found: Found) -> Request | None:
     change = -size if clause.sentence.has_at("a_step_down", place) else size
     if column == clause.study.y:
         return Request("x_change", change=change)
-    return Request("change", change=change, coefficient=predictor_name(clause, column))
+    name = predictor_name(clause, column)
+    return (
+        Request("slope", coefficient=name)
+        if found["worth"] and size == 1
+        else Request("change", change=change, coefficient=name)
+    )
+
+
+def _by_a_lone_number(slots: Slots, found: Found) -> Request | None:
+    """Where a change in y is asked for outright, the one amount of x is the change in x."""
+    clause, (place,) = slots.clause, found.numbers()
+    if slots.free != [place] or not clause.sentence.has("asks_by_how_much") or len(clause.study.xs) > 1:
+        return None
+    x = clause.stated[place].get(clause.study.xs[0])
+    if not (x and x.evidence.is_firm) or (size := _size(slots, place, clause.study.xs[0])) is None:
+        return None
+    slots.claimed += _asking_words(clause)
+    return Request("change", change=-size if clause.sentence.has_at("a_step_down", place) else size)
 
 
 def _between_two(slots: Slots, found: Found) -> Request | None:
@@ -72,7 +96,7 @@ def _between_two(slots: Slots, found: Found) -> Request | None:
     if len(clause.study.xs) > 1 or not clause.sentence.has("asks_a_change") or any(map(slots.is_of_y, found.numbers())):
         return None
     slots.claimed += _asking_words(clause)
-    start, end = (slots.take(place, x) for place in found.numbers())
+    start, end = (slots.take(place, x) for place in found.numbers()[:: -1 if found["than"] else 1])
     return None if start is None or end is None else Request("change", x=(start,), to_x=(end,))
 
 
@@ -94,9 +118,28 @@ def _for_one_unit(slots: Slots, found: Found) -> Request | None:
     return Request("slope", coefficient=name) if size in (None, 1) else Request("change", coefficient=name, change=size)
 
 
+@binder("relative")
+def bind_relative(clause: Clause, parse: Parse) -> Frame | None:
+    """A change in x is counted from the last question if there was one, and else asks how much y changes."""
+    counted, slots = as_a_change(clause), Slots(clause)
+    if counted and counted is not NO_START:
+        return counted
+    column = _moved_column(clause, slots.free[0]) if len(slots.free) == 1 and clause.study.has_roles else None
+    if column is None or column not in clause.study.xs or not clause.sentence.has("asks_what_it_adds"):
+        return NO_START
+    (place,) = slots.free
+    if clause.sentence.has_at("a_point_in_time", place) or (size := _size(slots, place, column)) is None:
+        return None
+    change = -size if clause.sentence.has_at("a_step_down", place) else size
+    request = Request("change", change=change, coefficient=predictor_name(clause, column))
+    terms = (term for term in clause.sentence.terms if term.value in _OF_A_CHANGE)
+    return Frame((*slots.told, FindFigures((request,))), (*slots.claimed, *terms))
+
+
 def read_change(slots: Slots) -> Request | None:
     sentence = with_comparatives(slots.clause.sentence)
-    for name, read in (("a_step", _by_a_step), ("two_ends", _between_two), ("per_unit", _for_one_unit)):
+    ways = {"a_step": _by_a_step, "two_ends": _between_two, "per_unit": _for_one_unit, "an_amount": _by_a_lone_number}
+    for name, read in ways.items():
         for found in sentence.find(name):
             if set(found.numbers()) <= set(slots.free) and (request := read(slots, found)):
                 return request

@@ -26,6 +26,8 @@ from leastwise_prompts import lookup
 
 OF_THE_EQUATION = {"equation", "coefficient", *COEFFICIENTS}
 _TESTED = (*COEFFICIENTS, "coefficient", "r", "spearman")
+_OF_A_CHANGE = ("slope", "change", "x_change", "fitted", "mean", "mean_y")
+_CORRELATIONS = ("r", "r_squared", "spearman", "kendall")
 _STATISTICS = ("t", "p", "r_t", "r_p", "f_p", "spearman_p")
 # Any figure can be asked "for" or "in" one of these without changing what it is.
 _MERE_SETTINGS = ("equation", "anova", "interval", "coefficients", "t", "test")
@@ -43,6 +45,8 @@ class Asking:
         mentions = [mention for mention in mentions_in(self.sentence) if not self._is_in_passing(mention)]
         level = stated_level(clause)
         mentions = [mention for mention in mentions if not (level and level[1].covers(mention.span))]
+        if any(mention.figure in _CORRELATIONS for mention in mentions):  # "the coefficient" is then that one
+            self.slots.claimed += [m.span for m in mentions if m.figure == "coefficient" and m.span.length == 1]
         can_recode = any(mention.figure in (*lookup("lexicon.recoded"), "coefficient") for mention in mentions)
         self.recoding = self.slots.recoding() if can_recode else None
         if any(FIGURES[mention.figure].form == "interval" for mention in mentions):
@@ -103,11 +107,13 @@ class Asking:
 
     def _take_in_an_estimate(self) -> None:
         """ "Estimate y at 30, and comment on its reliability" has one x for both."""
-        orders = self.sentence.find("orders_an_estimate")
-        if orders and self.slots.free and [mention.figure for mention in self.asked] == ["reliability"]:
-            verb = self.sentence.tokens[orders[0].places()[-1]]
-            if not self.sentence.before(verb.span, "as_a_purpose"):
-                self.asked.insert(0, Mention("fitted", verb.span, is_described=True))
+        if not self.slots.free or [mention.figure for mention in self.asked] != ["reliability"]:
+            return
+        for found in (*self.sentence.find("orders_an_estimate"), *self.sentence.find("before_a_doubt")):
+            word = self.sentence.tokens[found.places()[-1]]
+            if not self.sentence.before(word.span, "as_a_purpose"):
+                self.asked.insert(0, Mention("fitted", word.span, is_described=True))
+                return
 
     def _follows_a_number(self, mention: Mention) -> bool:
         return bool(self.sentence.before(mention.span, "a_value_for"))
@@ -120,12 +126,10 @@ class Asking:
         """ "The slope per decade" and "an interval for the change" are each one request."""
         if not self.change:
             return
-        same = [
-            mention for mention in self.asked if mention.figure in ("slope", "change", "x_change", "fitted", "mean")
-        ]
         own = Mention(self.change.figure, self.slots.claimed[-1], is_described=True)
-        self._move(same, self.asked, self.setting)
-        self.slots.claimed += [mention.span for mention in same]
+        for mentions in (self.asked, self.setting):
+            self.slots.claimed += [mention.span for mention in mentions if mention.figure in _OF_A_CHANGE]
+            mentions[:] = [mention for mention in mentions if mention.figure not in _OF_A_CHANGE]
         is_of_it = any({"change", "coefficient"} & takes(m.figure) and m.figure != "coefficient" for m in self.asked)
         (self.setting if is_of_it else self.asked).append(own)
 
@@ -175,7 +179,7 @@ class Asking:
                 return True
         self.slots.claimed += (switched := [found.span() for found in self.sentence.find("the_other_way")])
         for found in self.sentence.find("roles_reversed"):
-            if columns_in(found, "column") == [study.y]:
+            if columns_in(found, "column") == [study.xs[0] if found["response"] else study.y]:
                 self.slots.claimed.append(found.span())
                 return True
         return bool(switched) or any(mention.figure == "x_on_y" for mention in self.setting)
@@ -194,7 +198,8 @@ class Asking:
                 return str(about[figure][other.figure])
         if figure == "test" and self.sentence.has("of_the_whole_model") and len(self.clause.study.xs) > 1:
             return "f_test"
-        if figure == "se" and not (self._coefficients(mention) != [""] or self._tests):
+        is_beside_one = self._tests or any(other.figure == "coefficient" for other in self.asked)
+        if figure == "se" and self._coefficients(mention) == [""] and not is_beside_one:
             return "s"
         if figure in ("interval", "margin") and self._is_about_a_case(mention):
             is_single = self.sentence.has("a_single_case") and not self.sentence.has("a_mean_case")

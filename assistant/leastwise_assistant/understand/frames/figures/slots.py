@@ -28,7 +28,8 @@ class Slots:
     def free(self) -> list[int]:
         """The places of the numbers that nothing has claimed, and that could be a column's."""
         sentence = self.clause.sentence
-        places = (place for place in sentence.numbers if not sentence.tokens[place].span.lies_in(self.claimed))
+        taken = [*self.claimed, *(found.span() for found in sentence.find("a_reciprocal"))]
+        places = (place for place in sentence.numbers if not sentence.tokens[place].span.lies_in(taken))
         return [place for place in places if not self.clause.is_mere_count(place)]
 
     def take(self, place: int, column: int) -> Fraction | None:

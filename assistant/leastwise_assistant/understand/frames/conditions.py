@@ -1,0 +1,179 @@
+"""The conditions on rows that some words state: a group, a value, a comparison, a run of rows, or a typed filter."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from leastwise.document.numbers import in_full
+from leastwise.formula.tokens import quoted
+from leastwise_assistant.study import Study
+from leastwise_assistant.understand.frames.relative import with_comparatives
+from leastwise_assistant.understand.frames.wordings import columns_in, each_found, levels_in
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Found
+from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.spans.values import place_in, remoteness, same_unit
+from leastwise_prompts import lookup
+
+_SIGNS = {"above": ">", "below": "<", "least": ">=", "floor": ">=", "most": "<=", "ceiling": "<="}
+_OPPOSITES = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "!=", "in": "not in"}
+_YEARS = range(1500, 2201)
+_MOST_GROUPS = 12
+
+
+class Condition(NamedTuple):
+    text: str
+    opposite: str
+    span: Span
+    column: int | None = None
+    leaves_one_x: bool = False  # and so nothing to fit
+
+    def turned(self) -> "Condition":
+        return Condition(self.opposite, self.text, self.span, self.column)
+
+
+def _name(study: Study, column: int) -> str:
+    labels = [variable.label for variable in study.variables]
+    return quoted(labels[column] if labels.count(labels[column]) == 1 else study.variable(column).name)
+
+
+def _compared(study: Study, column: int, sign: str, value: str, span: Span) -> Condition:
+    name = _name(study, column)
+    return Condition(f"{name} {sign} {value}", f"{name} {_OPPOSITES[sign]} {value}", span, column)
+
+
+def _one_of(study: Study, column: int, values: list[str], span: Span) -> Condition:
+    if len(values) == 1:
+        return _compared(study, column, "=", values[0], span)
+    return _compared(study, column, "in", f"({', '.join(values)})", span)
+
+
+def _as_written(text: str, span: Span, column: int | None = None) -> Condition:
+    return Condition(text, f"not ({text})", span, column)
+
+
+def by_level(clause: Clause) -> Iterator[Condition]:
+    study = clause.study
+    for found in each_found(clause.sentence, "filter_levels"):
+        levels: dict[int, list[str]] = defaultdict(list)
+        for span, (column, level) in levels_in(clause.sentence).items():
+            if span.meets(found.span()):
+                name = study.variable(column).levels[level]
+                levels[column].append(name if name.replace(" ", "").isalnum() and " and " not in name else f'"{name}"')
+        for column, names in levels.items():
+            if len(set(names)) < len(study.variable(column).levels):  # to name every group is to pick none
+                condition = _one_of(study, column, names, found.span())
+                yield condition.turned() if found["not"] else condition
+
+
+def by_answer(clause: Clause) -> Iterator[Condition]:
+    """ "Smokers" and "non-smokers", where the column smoker holds yes or no."""
+    for found in clause.sentence.find("filter_answer"):
+        (column,) = columns_in(found)
+        variable = clause.study.variable(column)
+        yes = [level for level in variable.levels if level.lower() in lookup("lexicon.bare_answers")]
+        is_plural = clause.sentence.quote(found.span()).lower().endswith(f"{variable.label.lower()}s")
+        if len(variable.levels) == 2 and yes and (is_plural or found["no"] or found["noun"]):
+            condition = _one_of(clause.study, column, yes, found.span())
+            yield condition.turned() if found["no"] else condition
+
+
+def _cell(clause: Clause, place: int, column: int) -> str | None:
+    """The number as the filter's grammar reads it. Among dates, a year stays a year."""
+    study, token, quantity = clause.study, clause.sentence.tokens[place], clause.sentence.numbers[place]
+    if study.variable(column).kind != "number":
+        is_year = token.text.isdecimal() and int(token.text[:5]) in _YEARS
+        return token.text if study.amounts(column).is_calendar and (is_year or quantity.moment) else None
+    value = place_in(study, column, quantity, token.text)
+    if not value or (value.foreign and value.converted is None):
+        return None
+    return in_full(value.amount, group=False).replace("−", "-")
+
+
+def _lies_among(clause: Clause, place: int, column: int) -> bool:
+    study, sentence = clause.study, clause.sentence
+    value = place_in(study, column, sentence.numbers[place], sentence.tokens[place].text)
+    return bool(value and not remoteness(study, column, value.amount))
+
+
+def column_of(clause: Clause, found: Found) -> int | None:
+    """The first that one sign singles out: a unit, a name, a date, a word such as "younger", or the numbers' size."""
+    study, sentence, places = clause.study, clause.sentence, found.numbers()
+    quantities = [sentence.numbers[place] for place in places]
+    able = [column for column in range(len(study.columns)) if all(_cell(clause, p, column) for p in places)]
+    near = [column for column in able if any(_lies_among(clause, place, column) for place in places)]
+    units = [quantity.unit for quantity in quantities if quantity.unit]
+    in_that_unit = [c for c in able if (own := study.variable(c).unit) and any(same_unit(u, own) for u in units)]
+    beside = [column for place in found.places() if (column := sentence.tokens[place].column) in able]
+    piece = next(piece for piece in clause.pieces if piece.extent.stop > found.span().start)
+    is_time = all(q.moment or (q.amount in _YEARS and not q.unit) for q in quantities)
+    signs = (
+        in_that_unit,
+        [column for column in beside if column in near][-1:],
+        [column for column in able if is_time and study.amounts(column).is_calendar][:1],
+        beside[:1],
+        [column for column in piece.columns if column in near],
+        near,
+    )
+    return next((columns[0] for columns in signs if len(columns) == 1), None)
+
+
+def _with_columns(clause: Clause, name: str) -> Iterator[tuple[Found, int, list[str]]]:
+    """In "over 10 miles but under 90", the second is of the same column."""
+    column = None
+    for found in with_comparatives(clause.sentence).find(name):
+        column = column if (own := column_of(clause, found)) is None else own
+        cells = [] if column is None else [_cell(clause, place, column) for place in found.numbers()]
+        if column is not None and None not in cells:
+            yield found, column, list(map(str, cells))
+
+
+def by_comparison(clause: Clause) -> Iterator[Condition]:
+    for found, column, cells in _with_columns(clause, "filter_comparison"):
+        if sign := next((sign for way, sign in _SIGNS.items() if found[way]), None):
+            yield _compared(clause.study, column, sign, cells[0], found.span())
+        else:
+            name = _name(clause.study, column)
+            yield _as_written(f"{name} >= {cells[0]} and {name} <= {cells[-1]}", found.span(), column)
+
+
+def by_value(clause: Clause) -> Iterator[Condition]:
+    study = clause.study
+    for found, column, cells in _with_columns(clause, "filter_values"):
+        if study.variable(column).kind == "number" and not all(study.columns[column].rows_holding(Fraction(c)) for c in cells):
+            continue
+        leaves_one_x = column in study.chosen and not _holds_groups(study, column)
+        yield _one_of(study, column, cells, found.span())._replace(leaves_one_x=leaves_one_x)
+
+
+def _holds_groups(study: Study, column: int) -> bool:
+    """As a year of months does."""
+    series = study.columns[column]
+    has_few = series.known.distinct(_MOST_GROUPS + 1) <= min(_MOST_GROUPS, study.size // 2 - 1)
+    return series.variable.kind != "number" or (len(study.xs) > 1 and has_few)
+
+
+def by_row(clause: Clause) -> Iterator[Condition]:
+    for token in clause.sentence.tokens:
+        rows = sorted(row + 1 for row in token.rows)
+        if len(rows) == 1:
+            yield Condition(f"row = {rows[0]}", f"row != {rows[0]}", token.span, leaves_one_x=True)
+        elif rows and rows[-1] - rows[0] == len(rows) - 1:
+            yield _as_written(f"{rows[0]} <= row <= {rows[-1]}", token.span)
+        elif rows:
+            listed = ", ".join(map(str, rows))
+            yield Condition(f"row in ({listed})", f"row not in ({listed})", token.span)
+
+
+def as_typed(clause: Clause) -> Iterator[Condition]:
+    return (_as_written(str(span.value), span) for span in clause.sentence.of_kind("filter"))
+
+
+def distinct(conditions: Iterable[Condition]) -> list[Condition]:
+    """In the order of the text. Of two that overlap, the one that was found first."""
+    kept: list[Condition] = []
+    for condition in conditions:
+        if not any(condition.span.meets(other.span) and condition.span != other.span for other in kept):
+            kept.append(condition)
+    return sorted(kept, key=lambda condition: condition.span.start)
