@@ -18,6 +18,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from corpus import OF_THE_FIT, UNSEEN, read, rows_of
+from leastwise.figures.request import Request
 from leastwise.model.choice import YES_NO, Model
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Confirm, Context, deeds
@@ -100,6 +101,8 @@ def _did(command):
             return [_estimate("x", time) for time in command.times]
         case commands.Show(view):
             return [view]
+        case FindFigures([Request("x_intercept")]):
+            return [_estimate("y", 0)]
         case FindFigures(requests):
             return [
                 _estimate("x", request.x[0])

@@ -54,7 +54,8 @@ def _mentions(sentence: Sentence) -> list[Mention]:
         every += [Mention("slope" if found["slope"] else "intercept", found.span()) for found in letters]
     for found in sentence.find("the_same_figure"):  # "the variance of x is 4, and that of y is 9"
         earlier = [mention for mention in every if mention.span.stop <= found.span().start]
-        every += [Mention(m.figure.removesuffix("_x"), found.span()) for m in earlier[-1:]]
+        figures = ("se" if m.figure.endswith("_se") else m.figure.removesuffix("_x") for m in earlier[-1:])
+        every += [Mention(figure, found.span()) for figure in figures]
     of_the_fit = (mention for mention in every if mention.figure not in ("equation", "residual", "observed"))
     return sorted(of_the_fit, key=lambda mention: mention.span.start)
 
@@ -77,6 +78,8 @@ def _figure(mention: Mention, before: Sequence[Mention], after: Sequence[Mention
     owners = [m.figure for m in (*after[:1], *before[::-1][:1]) if m.figure in COEFFICIENTS]
     if figure == "se" or (figure == "s" and mention.called == "se" and owners and not after):
         return f"{owners[0]}_se" if owners else "s"
+    if figure == "s" and before and before[-1].figure == "mean" and mention.called == "s":
+        return "sd"  # "a mean of 18 (s = 6)"
     return {"p": "two_sided_p", "coefficient": "slope"}.get(figure, figure)
 
 

@@ -27,7 +27,8 @@ from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.labels import labelled_parts
 from leastwise_assistant.understand.text.lines import CONSTANT, Written, equations_in, places_of
-from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.patterns import compiled, pattern
+from leastwise_prompts import lookup
 
 _SPACED_DIGITS = re.compile(r"(?<== )-?\d{1,3}(?:[ \u00a0\u2009\u202f]\d{3})+(?!\d| ?=)")  # "Σx² = 26 100"
 _ESTIMATED = re.compile(r"(?i)\b(?:predicted|estimated|fitted) $")
@@ -47,7 +48,8 @@ def _figures(known: Known) -> set[str]:
 
 
 def _with_names(known: Known, story: str, equation: Written | None) -> Known:
-    names = names_in(story)
+    usual = (pair for words, pair in lookup("lexicon.usual_names").items() if compiled(words).search(story.lower()))
+    names = names_in(story) or dict(zip("xy", next(usual, ()), strict=False))
     terms = [name for name in equation.terms if name.replace(" ", "").isalpha()] if equation else []
     x_name = terms[0] if len(terms) == 1 and terms != ["x"] else known.x_name or names.get("x", "")
     y_name = (equation.y_name if equation else "") or known.y_name or names.get("y", "")

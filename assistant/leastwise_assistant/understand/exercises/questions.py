@@ -66,7 +66,9 @@ def _is_a_rule(text: str, sentence: Sentence) -> bool:
 
 def _asks(sentence: Sentence, follows_data: bool) -> bool:
     """Before the data, an order such as "consider these points" is only part of the story."""
-    names_a_task = bool(mentions_in(sentence) or sentence.of_kind("model", "chart")) or sentence.has("a_task")
+    names_a_task = bool(mentions_in(sentence) or sentence.of_kind("model", "chart", "formula")) or sentence.has(
+        "a_task"
+    )
     if sentence.has("sets_the_scene"):
         return False
     if sentence.has("request_form"):

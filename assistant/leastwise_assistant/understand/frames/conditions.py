@@ -141,7 +141,9 @@ def by_comparison(clause: Clause) -> Iterator[Condition]:
 def by_value(clause: Clause) -> Iterator[Condition]:
     study = clause.study
     for found, column, cells in _with_columns(clause, "filter_values"):
-        if study.variable(column).kind == "number" and not all(study.columns[column].rows_holding(Fraction(c)) for c in cells):
+        if study.variable(column).kind == "number" and not all(
+            study.columns[column].rows_holding(Fraction(c)) for c in cells
+        ):
             continue
         leaves_one_x = column in study.chosen and not _holds_groups(study, column)
         yield _one_of(study, column, cells, found.span())._replace(leaves_one_x=leaves_one_x)

@@ -69,7 +69,7 @@ class _Calendar:
             month = int(quantity.amount)
             if moment.kind == "month":
                 month = self._next_turn(month, last)
-            is_quarter = sentence.quote(sentence.tokens[place].span).lower().startswith("q") or moment.is_quarter
+            is_quarter = "q" in sentence.quote(sentence.tokens[place].span).lower() or moment.is_quarter
             return self.months(month, 3 if is_quarter else 1)
         if (moment and moment.in_doubt) or not (placed := self.clause.value(place, self.column)):
             return None
@@ -198,10 +198,12 @@ def forecast(clause: Clause) -> Frame | None:
     if any(found.numbers() or columns_in(found) != [calendar.column] for found in sentence.find("step_size")):
         return None
     fit = _seasonal_fit(clause)
-    if not (summary or fit) or sentence.has("no_forecast"):
+    if sentence.has("no_forecast"):
         return None
     periods = next(calendar.periods(), None) or _just_forecast(calendar) or (fit and _coming_seasons(clause, fit))
     if not periods or not periods.times:
+        return None
+    if not (summary or fit or _are_whole_quarters_or_years(calendar, periods)):
         return None
     column = calendar.clock.column
     if summary == "total" and not fit and column.distinct(len(column)) < len(column):
@@ -213,6 +215,13 @@ def forecast(clause: Clause) -> Frame | None:
     others, claimed = _other_values(calendar, periods.claimed)
     times = tuple(time + calendar.clock.variable.origin for time in dict.fromkeys(periods.times))
     return Frame((Forecast(times, others, summary),), (*periods.claimed, *summary_words, *claimed))
+
+
+def _are_whole_quarters_or_years(calendar: _Calendar, periods: _Periods) -> bool:
+    are_numbers = all(span.kind == "number" for span in periods.claimed)
+    return (
+        are_numbers and calendar.clock.variable.kind == "month_year" and len(periods.times) > len(periods.claimed) > 0
+    )
 
 
 def _is_bare_month(span: Span) -> bool:

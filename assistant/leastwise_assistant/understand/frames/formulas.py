@@ -137,6 +137,8 @@ def weights(clause: Clause) -> Frame | None:
     if not (found := pattern("weights_on").search(typed.lower(), first, end)):
         return None
     asking = typed_stretch(sentence, *found.span())
+    if found["by"] and sentence.before(asking, "weight_as_a_noun"):
+        return None
     terms = [term for term in sentence.of_kind("method") if term.value == "weights"]
     if rule := _reciprocal_in_words(clause) or _rule_for_weights(clause):
         text, stretch = rule

@@ -73,7 +73,8 @@ def labelled_rows(clause: Clause) -> Selection | None:
     held = [clause.study.columns[column].rows_holding(Fraction(level)) for column, level in levels.values()]
     if not held or any(len(rows) != 1 for rows in held):
         return None
-    return Selection(tuple(dict.fromkeys(row for (row,) in held)), stretch(*levels))
+    headings = [span for span in clause.sentence.of_kind("column") if any(span.stop == own.start for own in levels)]
+    return Selection(tuple(dict.fromkeys(row for (row,) in held)), stretch(*levels, *headings))
 
 
 def extreme_rows(clause: Clause) -> Selection | None:

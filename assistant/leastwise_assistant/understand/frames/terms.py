@@ -47,6 +47,7 @@ def _grouping_meant(clause: Clause, found: Found) -> int | None:
     study, sentence = clause.study, clause.sentence
     named = [*columns_in(found), *(column for column, _ in levels_in(sentence).values())]
     named += [column for column in sentence.columns if _is_grouping(study, column)]
+    named.sort(key=lambda column: column in study.xs and not _is_grouping(study, column))
     in_use = [place for place in study.xs if _is_grouping(study, place)]
     spare = [place for place, v in enumerate(study.variables) if 1 < len(v.levels) <= _MOST_GROUPS and place != study.y]
     return next((choice[0] for choice in (named[:1], in_use, spare) if len(choice) == 1), None)

@@ -7,7 +7,7 @@ from leastwise.data.text import one_line
 from leastwise.model.choice import FAMILIES
 from leastwise_assistant.commands import Ask, Command, Edit, Reading, Tell, Unanswered, deeds
 from leastwise_assistant.understand.frames.frame import Frame
-from leastwise_assistant.understand.frames.models import form_of
+from leastwise_assistant.understand.frames.models import form_of, named_model
 from leastwise_assistant.understand.gate.restrictions import restrictions
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.quantities import Quantity
@@ -42,7 +42,12 @@ def _is_given(clause: Clause, span: Span) -> bool:
         case "column":
             return span.value in study.chosen
         case "model":
-            return span.value == study.model_in_use.name != "polynomial"
+            is_a_polynomial = span.value == "polynomial"  # whose degree counts too
+            return (
+                named_model(clause)[0] == study.model_in_use
+                if is_a_polynomial
+                else span.value == study.model_in_use.name
+            )
         case "formula":
             return form_of(str(span.value), study) == study.model_in_use.name
         case "fitting":
@@ -63,9 +68,11 @@ def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
     place, is_background = sentence.places_of(span)[0], clause.is_background(span, frame.claimed)
     if span.kind == "figure" and (value := sentence.after(span, "given_a_value")):
         return value.span().stop in (claim.stop for claim in frame.claimed)  # the t of "at t = 5" is a variable
+    used = [*frame.claimed, *(other for other in sentence.of_kind("column") if other.lies_in(frame.claimed))]
+    is_repeated = any(_same_value(span, other) for other in used)
     if span.kind not in ("number", "row", "column"):
-        return is_background and span.kind != "rounding" and not sentence.before(span, "wished_for")
-    is_repeated = any(_same_value(span, other) for other in frame.claimed)
+        is_an_aside = is_background and span.kind != "rounding" and not sentence.before(span, "wished_for")
+        return is_an_aside or (is_repeated and bool(sentence.before(span, "in_other_words")))
     if is_repeated or sentence.has_at("disowned", place) or sentence.has_at("only_a_heading", place):
         return True
     if span.kind != "number":

@@ -91,6 +91,7 @@ def _facts(clause: Clause, commands: Reading) -> set[str]:
     if any(isinstance(command, Forecast) for command in commands) and study.y not in clause.sentence.columns:
         facts.add("unnamed")
     requests = [request for command in commands if isinstance(command, FindFigures) for request in command.requests]
+    facts |= {request.figure for request in requests}
     if Show("residuals") in commands or any(r.figure == "residual" and not (r.rows or r.x) for r in requests):
         facts.add("of_no_row")
     if "unnamed" in facts and {"time", "length"}.isdisjoint(clause.dimensions.values()):
@@ -109,7 +110,8 @@ def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
     for sentence in _requests(clause, frame.claimed):
         shape = " ".join(_shape(clause, token, frame.claimed) for token in sentence.tokens)
         for rule in lookup("lexicon.restrictions").values():
-            for match in compiled(rule["pattern"]).finditer(shape) if rule.get("when", "always") in facts else ():
+            applies = rule.get("when", "always") in facts and facts.isdisjoint(rule.get("unless", ()))
+            for match in compiled(rule["pattern"]).finditer(shape) if applies else ():
                 found = Found(sentence.tokens, match)
                 span = found.span(next((name for name, text in match.groupdict().items() if text), 0))
                 if not clause.is_background(span, frame.claimed):

@@ -38,7 +38,7 @@ from leastwise_prompts import lookup
 
 # Chances. They only choose among frames; whether a frame answers the whole question is for the gate to say.
 _WORTH_OFFERING, _ENOUGH_TO_CONFIRM, _ENOUGH_TO_SHOW, _ENOUGH_TO_ACT = 0.04, 0.4, 0.55, 0.87
-_NO_PLAIN_ESTIMATE = ("refusal", "musing", "asks_a_change", "orders_an_edit", "what_about")
+_NO_PLAIN_ESTIMATE = ("refusal", "musing", "asks_a_change", "orders_an_edit", "what_about", "so_many_more")
 _CLEAR_EVIDENCE = 2.5  # more for one column than for the other
 
 
@@ -108,7 +108,8 @@ def _is_a_stab(clause: Clause, option: Option) -> bool:
     is_a_view = any(isinstance(command, Show) for command in option.frame.reading)
     if option.intent == "help" and clause.sentence.has("does_it_help"):
         return True
-    return (option.intent == "without" or (is_a_view and _asks_strangely(clause))) and not _is_cued(clause, option)
+    is_doubtful = is_a_view and option.chance < _ENOUGH_TO_ACT and _asks_strangely(clause)
+    return (option.intent == "without" or is_doubtful) and not _is_cued(clause, option)
 
 
 def _plain_estimate(clause: Clause) -> Outcome | None:
@@ -167,7 +168,8 @@ def _by_weights(clause: Clause, options: list[Option]) -> Outcome:
     idle = sum(option.chance for option in options if option.intent == "chat")
     meant = [option for option in options if option.intent != "chat" and option.chance > _WORTH_OFFERING]
     frame = _likeliest(clause, meant) if meant and meant[0].chance > idle else None
-    if not (frame and deeds(frame.reading)) and (plain := _plain_estimate(clause)):
+    lacks_its_value = frame and meant[0].intent == "ask" and not deeds(frame.reading)
+    if (lacks_its_value or not frame) and (plain := _plain_estimate(clause)):
         return plain
     if frame:
         return _gated(clause, frame)
@@ -175,7 +177,8 @@ def _by_weights(clause: Clause, options: list[Option]) -> Outcome:
     declined = [item for item in left if item.is_asked_for or (item.reason, item.span.kind) == ("column", "words")]
     if declined and clause.addressed and not clause.sentence.has("refusal"):
         return Outcome(clause, Frame(()), declined)
-    nearest = deeds(meant[0].frame.reading) if meant and meant[0].chance > idle else ()
+    is_near = meant and meant[0].chance > idle and _is_cued(clause, meant[0])
+    nearest = deeds(meant[0].frame.reading) if is_near else ()
     return Outcome(clause, Frame(_in_doubt(clause, meant, idle)), left, is_sure=False, nearest=nearest)
 
 

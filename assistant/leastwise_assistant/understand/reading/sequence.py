@@ -34,7 +34,7 @@ from leastwise_assistant.understand.text.patterns import pattern
 
 _LONGEST_RUN = 7  # pieces in one request of several
 _REFUSED = (Tell("no_change"),)
-_WITHHELD = 0.5  # what it costs to withhold an answer that could have been given apart
+_UNFINISHED = 0.5  # what it costs to withhold an answer, give none, or guess at an edit
 
 
 @dataclass(frozen=True)
@@ -112,8 +112,11 @@ class _Message:
             others = [head for head in others if head != own]
         is_alone = len(others) == 1 and not used
         lost = [head for head in others if not is_alone and self._is_another_request(head, frame)]
-        asking = [head for head in self.heads if head in used and self.pieces[head].has("request_form")]
+        asking = [head for head in self.heads if head in used and self._asks_outright(self.pieces[head], frame)]
         return lost + [head for head in asking if len(asking) > 1 and self._was_plundered(head, frame)]
+
+    def _asks_outright(self, piece: Sentence, frame: Frame) -> bool:
+        return piece.has("request_form") or (edits(frame.reading) and self.clause.seeks(piece))
 
     def _was_plundered(self, head: int, frame: Frame) -> bool:
         """Whether the frame took its values from a whole request of another kind."""
@@ -153,6 +156,7 @@ class _Message:
             # An order that is not understood is owned up to, unless it may be this same request.
             is_unlike = bool(alone.nearest) and not set(map(type, alone.nearest)) & set(map(type, done))
             is_foreign = piece.has("leads_on") and has_strange_words(self.clause, piece) and not piece.numbers
+            is_foreign |= is_joined_on and piece.has("asks_whether_so")
             return is_foreign or (is_unlike and (piece.has("an_order") or is_listed))
         if piece.has("request_form"):
             return is_other
@@ -166,12 +170,9 @@ class _Message:
         # "Keep only these rows, then predict" is not for one answer alone.
         lasting = [piece.extent for piece in self.pieces[start:stop] if piece.has("lasting_order")]
         cut_short = any(span.meets(own) for span in lasting for each in outcome.modifiers for own in each.claimed)
-        return (
-            len(outcome.left)
-            + len(lost)
-            + (1 if cut_short else 0)
-            + (_WITHHELD if outcome.is_withheld or is_idle else 0)
-        )
+        is_a_guess = edits(outcome.frame.reading) and not outcome.clause.sentence.has("edit_words")
+        is_unfinished = outcome.is_withheld or is_idle or is_a_guess
+        return len(outcome.left) + len(lost) + (1 if cut_short else 0) + (_UNFINISHED if is_unfinished else 0)
 
     def can_stand(self, start: int, stop: int) -> bool:
         if not any(start <= head < stop for head in self.heads) or self.pieces[start].has("points_back"):
@@ -205,7 +206,9 @@ class _Message:
     def _owning_up(self, start: int, stop: int) -> Outcome:
         outcome = self.read(start, stop)
         lost = [head for head in self.lost(start, stop) if self.read(head, head + 1).frame.reading != _REFUSED]
+        supposed = [span for modifier in outcome.modifiers for span in modifier.claimed]
         spans = [self._words(head, head + 1).extent for head in lost]
+        spans = [span for span in spans if not any(map(span.meets, supposed))]
         left = [item for item in outcome.left if item.is_asked_for or not item.span.lies_in(spans)]
         return replace(outcome, left=[*left, *(Unused(span, "request") for span in spans)])
 

@@ -120,8 +120,12 @@ class Clause:
             next(p for p in parts if p.extent.stop > span.start or p is parts[-1])
             for parts in (self.pieces, self.sentences)
         )
-        if not wanted or any(map(piece.extent.meets, wanted)) or sentence.has("supposing") or self.only_refers_back:
+        if not wanted or any(map(piece.extent.meets, wanted)) or sentence.has("supposing"):
             return False
+        if self.only_refers_back or self.sentence.has("asks_for_what_was_said"):
+            return False
+        if self.sentence.before(piece.extent, "and_then") and any(map(sentence.extent.meets, self.addressed)):
+            return piece.has("remark") or piece.has("a_reason")
         if span.kind in ("figure", "model") and not (piece.has("remark") or piece.has("a_reason")):
             return False
         return not (piece.has("runs_on") or piece.has("leads_on")) or not any(map(sentence.extent.meets, wanted))

@@ -1,5 +1,6 @@
 """Finding the study's variables in a sentence."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
@@ -30,6 +31,15 @@ class Names:
     @cached_property
     def unit_words(self) -> set[str]:
         return {word for variable in self.study.variables for word in split(variable.unit_text.lower())}
+
+    def for_symbols(self, text: str) -> str:
+        """With the customary letters of the laboratory, such as T for a period, as the names that they stand for."""
+        labels = [self.study.variable(column).label for column in self.study.chosen]
+        for symbol, names in lookup("lexicon.symbols").items():
+            meant = [label for label in labels if label.lower() in names.split()]
+            if len(meant) == 1:
+                text = re.sub(symbol, meant[0], text)
+        return text
 
     def knows(self, word: str) -> bool:
         return any(
@@ -63,7 +73,7 @@ class Names:
         is_initial = term.length == 1 and (
             is_a_letter or is_a_unit or is_spelt_out or self.symbol(list(words), term.start)
         )
-        counts_a_column = words[term.start] == "number" and self.whole(list(words[: term.stop]), term.stop - 1)
+        counts_a_column = words[term.start] == "number" and words[term.stop - 1] in dict(self.words)
         return bool(is_initial or counts_a_column) or any(
             tuple(words[start : start + len(phrase)]) == phrase
             for phrase in self.phrases
@@ -74,7 +84,7 @@ class Names:
         """A unit that only a name's brackets tell of, such as mg/L, stands for that variable."""
         for column in self.study.chosen:
             measure = self.study.variable(column).measure
-            phrase = [] if measure.unit else split(plain(measure.text))
+            phrase = [] if find_unit(measure.text.lower()) else split(plain(measure.text))
             if phrase and list(map(stem, words[place : place + len(phrase)])) == list(map(stem, phrase)):
                 return [Token(" ".join(phrase), column=column)], place + len(phrase)
         return None
@@ -128,7 +138,7 @@ def _same_stem(word: str, known: str) -> bool:
 
 def _alike(word: str, known: str) -> bool:
     """A slip, a shortening such as "temp", or a longer form."""
-    if word in vocabulary():
+    if word in vocabulary() or (word.startswith("un") and not known.startswith("un")):
         return False
     short, long = sorted((stem(word), stem(known)), key=len)
     return (

@@ -21,6 +21,8 @@ def _lexicon_of(levels: tuple[str, ...]) -> Lexicon:
         words = [word for word in split(level.lower()) if word[0].isalnum()]
         if any(map(str.isalpha, "".join(words))):
             built.add_words("level", str(place), words)
+        if len(words) == 1 and len(words[0]) > 3:
+            built.add_words("level", str(place), [f"{words[0]}y"])  # "the sandy plots"
         for other in lookup("lexicon.other_names_of_levels").get(level.lower(), "").split():
             built.add_words("level", str(place), [other])
     return built

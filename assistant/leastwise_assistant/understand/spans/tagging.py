@@ -37,7 +37,9 @@ MOMENT = re.compile(
 def tag(text: str, study: Study) -> Sentence:
     names = Names(study)
     dated = not study.size or any(series.variable.kind in _CALENDAR for series in study.columns)
-    words, moments = _words(_with_decimal_points(written_out(plain(text), study)), dated, date_order(study))
+    words, moments = _words(
+        _with_decimal_points(written_out(plain(names.for_symbols(text)), study)), dated, date_order(study)
+    )
     words = [part for word in words for part in names.apart_from_power(word)] if not moments else words
     wording = Wording(text, [word if names.knows(word) else respelt(word) for word in words])
     terms = [term for term in lexicon().find(wording.words) if not names.include(wording.words, term)]

@@ -63,7 +63,7 @@ def plot_of_residuals(clause: Clause) -> Frame | None:
 def bind_miss(clause: Clause, parse: Parse) -> Frame | None:
     """ "How much did the busy week beat the line by?" asks for a residual, whatever its words."""
     slots = Slots(clause)
-    if not (clause.study.has_roles and (clause.sentence.numbers or clause.sentence.rows)):
+    if not (clause.study.has_roles and clause.sentence.has("of_a_miss")):
         return None
     rows = slots.rows()
     x, y = ((), None) if rows else slots.point()

@@ -121,6 +121,8 @@ def _for_one_unit(slots: Slots, found: Found) -> Request | None:
 @binder("relative")
 def bind_relative(clause: Clause, parse: Parse) -> Frame | None:
     """A change in x is counted from the last question if there was one, and else asks how much y changes."""
+    if clause.sentence.has("bids_a_removal"):
+        return None
     counted, slots = as_a_change(clause), Slots(clause)
     if counted and counted is not NO_START:
         return counted
@@ -128,7 +130,10 @@ def bind_relative(clause: Clause, parse: Parse) -> Frame | None:
     if column is None or column not in clause.study.xs or not clause.sentence.has("asks_what_it_adds"):
         return NO_START
     (place,) = slots.free
-    if clause.sentence.has_at("a_point_in_time", place) or (size := _size(slots, place, column)) is None:
+    is_a_value = clause.sentence.has_at("a_point_in_time", place) or not with_comparatives(clause.sentence).has(
+        "of_a_difference"
+    )
+    if is_a_value or (size := _size(slots, place, column)) is None:
         return None
     change = -size if clause.sentence.has_at("a_step_down", place) else size
     request = Request("change", change=change, coefficient=predictor_name(clause, column))

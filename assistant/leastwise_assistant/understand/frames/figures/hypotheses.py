@@ -54,7 +54,12 @@ def _null(slots: Slots) -> tuple[Fraction, bool]:
     slots.claimed += [
         sentence.tokens[p].span for p in slots.free if p not in places and sentence.numbers[p].amount == 1
     ]
-    is_a_claim = asks_for_a_test(sentence) or sentence.of_kind("hypothesis") or sentence.has("a_relation") or sentence.has("a_test")
+    is_a_claim = (
+        asks_for_a_test(sentence)
+        or sentence.of_kind("hypothesis")
+        or sentence.has("a_relation")
+        or sentence.has("a_test")
+    )
     places = [place for place in places if is_a_claim or sentence.has_at("a_value_to_test", place)]
     places = [place for place in places if not sentence.has_at("a_variable_s_value", place)]
     if not (places := [place for place in places if not _is_in_another_request(clause, place)]):

@@ -60,11 +60,9 @@ def _described(sentence: Sentence) -> Iterator[Mention]:
     for figure, source in lookup("lexicon.descriptions").items():
         for match in compiled(source).finditer(sentence.tagged):
             found = Found(sentence.tokens, match)
-            if figure == "x_intercept" and any(sentence.tokens[place].text == "y" for place in found.places()):
-                yield Mention("intercept", found.span(), is_described=True)
-            elif figure == "equation" and any(t.value == "x_on_y" and t.meets(found.span()) for t in sentence.terms):
+            if figure == "equation" and any(t.value == "x_on_y" and t.meets(found.span()) for t in sentence.terms):
                 continue
-            elif figure == "equation":  # its words may hold a model, which is for others to claim
+            if figure == "equation":  # its words may hold a model, which is for others to claim
                 yield Mention(figure, sentence.tokens[found.places()[0]].span, is_described=True)
             else:
                 yield Mention(figure, found.span(), is_described=True)
@@ -91,13 +89,14 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
 
 def _is_setting(mention: Mention, sentence: Sentence, others: Sequence[Mention]) -> bool:
     """Whether it only says what another figure is of, or what it is to be found from."""
-    if mention.is_described:
+    if mention.is_described and mention.figure != "slope":
         return False
     if mention.figure == "equation":
         is_object = sentence.before(mention.span, "as_what_to_find") and not sentence.after(
             mention.span, "as_a_subject"
         )
-        is_listed = sentence.before(mention.span, "and_the") or mention.span.start <= sentence.extent.start + 1
+        is_joined_on = sentence.before(mention.span, "and_the") or sentence.before(mention.span, "and_that_one")
+        is_listed = is_joined_on or mention.span.start <= sentence.extent.start + 1
         return not (is_object or (is_listed and not sentence.after(mention.span, "as_a_subject")))
     if sentence.before(mention.span, "as_a_means"):
         return bool(others)

@@ -67,6 +67,11 @@ class Asking:
                 self.setting,
                 self.asked,
             )
+        if asks_for_a_test(self.sentence):  # "test whether the line goes through the origin"
+            origins = (term for term in self.sentence.of_kind("fitting") if term.value == "origin")
+            self.setting += [
+                Mention("intercept", term) for term in origins if self.sentence.before(term, "being_tested")
+            ]
         self._take_in_a_test()
         self._take_in_an_estimate()
         self.change = None if self._tests else read_change(self.slots)
@@ -86,7 +91,7 @@ class Asking:
 
     def _take_in_a_test(self) -> None:
         """In "test whether the slope is 2", the slope is what is tested, and is not asked for."""
-        words = asks_for_a_test(self.sentence)
+        words = [] if self.sentence.has("asks_what_it_means") else asks_for_a_test(self.sentence)
         has_statistic = any(mention.figure in _STATISTICS for mention in self.asked)
         words += [] if has_statistic and not self.level else self.sentence.of_kind("hypothesis")
         if any(request.figure in COEFFICIENTS for request in just_asked(self.clause.context)):
@@ -109,11 +114,12 @@ class Asking:
         """ "Estimate y at 30, and comment on its reliability" has one x for both."""
         if not self.slots.free or [mention.figure for mention in self.asked] != ["reliability"]:
             return
-        for found in (*self.sentence.find("orders_an_estimate"), *self.sentence.find("before_a_doubt")):
-            word = self.sentence.tokens[found.places()[-1]]
-            if not self.sentence.before(word.span, "as_a_purpose"):
-                self.asked.insert(0, Mention("fitted", word.span, is_described=True))
-                return
+        (value,) = self.sentence.spans_at(self.slots.free[:1])
+        is_apart = not any(
+            piece.extent.covers(value) and piece.extent.meets(self.asked[0].span) for piece in self.clause.pieces
+        )
+        if is_apart or self.sentence.has("opens_with_an_estimate"):
+            self.asked.insert(0, Mention("fitted", value, is_described=True))
 
     def _follows_a_number(self, mention: Mention) -> bool:
         return bool(self.sentence.before(mention.span, "a_value_for"))
@@ -187,8 +193,13 @@ class Asking:
     def _meant(self, mention: Mention) -> str:
         """The figure, once what it is asked of is known."""
         figure, about = mention.figure, lookup("lexicon.about")
+        named = [span.value for span in self.sentence.of_kind("column") if mention.span.covers(span)]
+        if figure == "x_intercept" and named == [self.clause.study.y] and self.sentence.has("an_axis"):
+            figure = "intercept"
         if figure == "s" and mention.called.lower() == "se":
             figure = "se"
+        if self.change and self.change.figure == "slope":
+            figure = {"change_interval": "interval", "change_se": "se"}.get(figure, figure)
         if figure == "coefficient" and self._coefficients(mention) == [""]:
             figure = "equation"  # "the coefficients" are all of them
         others = [*self.setting, *(other for other in self.asked if other.figure in ("r", "spearman", "f", "f_test"))]
@@ -309,7 +320,7 @@ class Asking:
         figure = self._meant(mention)
         slots = takes(figure)
         request = Request(figure, mention.called if figure == mention.figure else "")
-        if figure == "sse":
+        if figure in ("sse", "line_sse"):
             request = self._someone_elses_line() or request
         if figure in lookup("lexicon.recoded") and self.recoding:
             request = Request(lookup("lexicon.recoded")[figure], recoding=self.recoding)
