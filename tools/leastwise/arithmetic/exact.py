@@ -64,9 +64,14 @@ def _weighted(limbs: list[_Limb], weights: Integers) -> list[_Limb]:
 
 
 def mean_of(column: Column) -> Fraction:
-    limbs = (limb for rows in chunks(len(column)) for limb in enumerate(_limbs(column.integers[rows])))
-    total = sum(int(limb.sum()) << (_LIMB_BITS * place) for place, limb in limbs)
+    total = sum(_total(column.integers[rows]) for rows in chunks(len(column)))
     return column.offset + total * column.step / len(column)
+
+
+def _total(integers: Integers) -> int:
+    if integers.dtype == object:  # Python's own integers cannot overflow
+        return int(integers.sum())
+    return sum(int(limb.sum()) << (_LIMB_BITS * place) for place, limb in enumerate(_limbs(integers)))
 
 
 def _limbs(integers: Integers) -> list[Integers]:

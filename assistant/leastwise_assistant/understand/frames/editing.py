@@ -187,7 +187,7 @@ def _beyond(clause: Clause, place: int, column: int, directions: list[int]) -> M
 def bind_remove_beyond(clause: Clause, parse: Parse) -> Frame:
     """All the rows above a value, below it, or at it."""
     sentence = clause.sentence
-    named = [found for found in sentence.find("comparison") if found["column"]]
+    named = [found for found in sentence.find("comparison") if found.match[0].startswith("VAR")]
     if named and (compared := compared_rows(clause, sentence.extent)) and 0 < len(compared.rows) < clause.study.size:
         return Frame((Confirm((Remove(compared.rows),)),), (compared.span,))
     directions = [way for way, name in ((1, "all_above"), (-1, "all_below")) if sentence.has(name)]

@@ -8,152 +8,28 @@ from functools import cached_property
 from leastwise.document.numbers import Rounding
 from leastwise.figures.request import Case, Request, Tail
 from leastwise.figures.sheet import FIGURES
-from leastwise_assistant.understand.frames.figures.changes import predictor_name, read_change
+from leastwise_assistant.understand.frames.figures.asked import STATISTICS, TESTED, Mentioned, is_test
+from leastwise_assistant.understand.frames.figures.changes import predictor_name
 from leastwise_assistant.understand.frames.figures.follow_ups import just_asked
 from leastwise_assistant.understand.frames.figures.hypotheses import (
     asks_for_a_test,
-    is_of_significance,
     read_hypotheses,
 )
-from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS, Mention, mentions_in, sorted_out, takes
-from leastwise_assistant.understand.frames.figures.slots import Slots, last_case
-from leastwise_assistant.understand.frames.modifiers import rounding_of, stated_level, with_its_words
+from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS, Mention, takes
+from leastwise_assistant.understand.frames.figures.slots import last_case
+from leastwise_assistant.understand.frames.modifiers import rounding_of, with_its_words
 from leastwise_assistant.understand.frames.wordings import columns_in
-from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.lines import read_line
 from leastwise_prompts import lookup
 
 OF_THE_EQUATION = {"equation", "coefficient", *COEFFICIENTS}
-_TESTED = (*COEFFICIENTS, "coefficient", "r", "spearman")
-_OF_A_CHANGE = ("slope", "change", "x_change", "fitted", "mean", "mean_y")
-_CORRELATIONS = ("r", "r_squared", "spearman", "kendall")
-_STATISTICS = ("t", "p", "r_t", "r_p", "f_p", "spearman_p")
 # Any figure can be asked "for" or "in" one of these without changing what it is.
 _MERE_SETTINGS = ("equation", "anova", "interval", "coefficients", "t", "test")
 
 
-def _is_test(figure: str) -> bool:
-    return FIGURES[figure].form == "test"
-
-
-class Asking:
+class Asking(Mentioned):
     """One clause's requests. `slots.claimed` grows as they are read."""
-
-    def __init__(self, clause: Clause) -> None:
-        self.clause, self.sentence, self.slots = clause, clause.sentence, Slots(clause)
-        mentions = [mention for mention in mentions_in(self.sentence) if not self._is_in_passing(mention)]
-        level = stated_level(clause)
-        mentions = [mention for mention in mentions if not (level and level[1].covers(mention.span))]
-        if any(mention.figure in _CORRELATIONS for mention in mentions):  # "the coefficient" is then that one
-            self.slots.claimed += [m.span for m in mentions if m.figure == "coefficient" and m.span.length == 1]
-        can_recode = any(mention.figure in (*lookup("lexicon.recoded"), "coefficient") for mention in mentions)
-        self.recoding = self.slots.recoding() if can_recode else None
-        if any(FIGURES[mention.figure].form == "interval" for mention in mentions):
-            self.slots.claimed += [found.span() for found in self.sentence.find("contains_zero")]
-        mentions = [mention for mention in mentions if not mention.span.lies_in(self.slots.claimed)]
-        if self.recoding:  # t is then the coded x
-            self.slots.claimed += [mention.span for mention in mentions if mention.figure == "t"]
-            mentions = [mention for mention in mentions if mention.figure != "t"]
-        self.asked, self.setting = sorted_out(self.sentence, mentions)
-        self.level: Fraction | None = None
-        if level:
-            self.level = level[0]
-            self.slots.claimed.append(level[1])
-        self._significance = [level[1]] if level and is_of_significance(self.sentence, level[1]) else []
-        if self.sentence.has("checking"):  # "my friend got 0.87 for r. Is that right?"
-            self._move(
-                [m for m in self.setting if m.figure != "equation" and self._follows_a_number(m)],
-                self.setting,
-                self.asked,
-            )
-        if asks_for_a_test(self.sentence):  # "test whether the line goes through the origin"
-            origins = (term for term in self.sentence.of_kind("fitting") if term.value == "origin")
-            self.setting += [
-                Mention("intercept", term) for term in origins if self.sentence.before(term, "being_tested")
-            ]
-        self._take_in_a_test()
-        self._take_in_an_estimate()
-        self.change = None if self._tests else read_change(self.slots)
-        self._take_in_a_change()
-        self._take_in_a_level()
-
-    def _is_in_passing(self, mention: Mention) -> bool:
-        """The t of "t = 3", and an everyday word in the background: "I am playing safe"."""
-        if mention.figure in ("t", "p") and self.sentence.after(mention.span, "given_a_value"):
-            return True
-        is_everyday = mention.figure == "reliability" or mention.span.kind == "hint"
-        return is_everyday and bool(self.clause.addressed) and not self.clause.is_addressed(mention.span)
-
-    @property
-    def _tests(self) -> bool:
-        return any(_is_test(mention.figure) or mention.figure in _STATISTICS for mention in self.asked)
-
-    def _take_in_a_test(self) -> None:
-        """In "test whether the slope is 2", the slope is what is tested, and is not asked for."""
-        words = [] if self.sentence.has("asks_what_it_means") else asks_for_a_test(self.sentence)
-        has_statistic = any(mention.figure in _STATISTICS for mention in self.asked)
-        words += [] if has_statistic and not self.level else self.sentence.of_kind("hypothesis")
-        if any(request.figure in COEFFICIENTS for request in just_asked(self.clause.context)):
-            words += [self.sentence.tokens[found.places()[0]].span for found in self.sentence.find("is_it")]
-        is_open = self.sentence.has("a_relation") or "?" in self.sentence.tagged
-        if not words and is_open and all(mention.figure in _TESTED for mention in self.asked):
-            words = self._significance  # "does it differ from 2 at the 5% level?"
-        named = [mention for mention in self.setting if _is_test(mention.figure)] if words else []
-        self._move(named, self.setting, self.asked)
-        if words and not any(_is_test(mention.figure) for mention in self.asked):
-            self.asked.insert(0, Mention("test", words[0], is_described=True))
-        if self._tests:
-            self.slots.claimed += [*words, *self.sentence.of_kind("hypothesis", "tail")]
-            is_tested = words or self.sentence.of_kind("hypothesis")
-            tested = [m for m in self.asked if m.figure in _TESTED and is_tested and not self._is_ordered(m)]
-            self._move(tested, self.asked, self.setting)
-            self.asked = [mention for mention in self.asked if mention.figure not in ("reliability", "strength")]
-
-    def _take_in_an_estimate(self) -> None:
-        """ "Estimate y at 30, and comment on its reliability" has one x for both."""
-        if not self.slots.free or [mention.figure for mention in self.asked] != ["reliability"]:
-            return
-        (value,) = self.sentence.spans_at(self.slots.free[:1])
-        is_apart = not any(
-            piece.extent.covers(value) and piece.extent.meets(self.asked[0].span) for piece in self.clause.pieces
-        )
-        if is_apart or self.sentence.has("opens_with_an_estimate"):
-            self.asked.insert(0, Mention("fitted", value, is_described=True))
-
-    def _follows_a_number(self, mention: Mention) -> bool:
-        return bool(self.sentence.before(mention.span, "a_value_for"))
-
-    def _is_ordered(self, mention: Mention) -> bool:
-        found = self.sentence.before(mention.span, "as_an_object")
-        return bool(found and found.match[0].split()[0] not in ("test", "is", "are"))
-
-    def _take_in_a_change(self) -> None:
-        """ "The slope per decade" and "an interval for the change" are each one request."""
-        if not self.change:
-            return
-        own = Mention(self.change.figure, self.slots.claimed[-1], is_described=True)
-        for mentions in (self.asked, self.setting):
-            self.slots.claimed += [mention.span for mention in mentions if mention.figure in _OF_A_CHANGE]
-            mentions[:] = [mention for mention in mentions if mention.figure not in _OF_A_CHANGE]
-        is_of_it = any({"change", "coefficient"} & takes(m.figure) and m.figure != "coefficient" for m in self.asked)
-        (self.setting if is_of_it else self.asked).append(own)
-
-    def _take_in_a_level(self) -> None:
-        """ "Estimate the slope with 95% confidence" asks for an interval."""
-        if not self.level or self._tests or any("level" in takes(mention.figure) for mention in self.asked):
-            return
-        if estimated := [mention for mention in self.asked if mention.figure in (*COEFFICIENTS, "r", "change")]:
-            self._move(estimated, self.asked, self.setting)
-            self.asked.append(Mention("interval", estimated[0].span, is_described=True))
-        elif not self.asked and self.slots.free and (found := self.sentence.find("estimate_of_a_mean")):
-            self.asked.append(Mention("mean_interval", found[0].span(), is_described=True))
-
-    @staticmethod
-    def _move(mentions: Sequence[Mention], source: list[Mention], target: list[Mention]) -> None:
-        for mention in mentions:
-            source.remove(mention)
-            target.append(mention)
 
     @property
     def _last_requests(self) -> Sequence[Request]:
@@ -168,7 +44,7 @@ class Asking:
     @cached_property
     def _hypotheses(self) -> tuple[Fraction, Tail]:
         """Those of the test just made, where its p or its critical value is asked for and no other is stated."""
-        tests = [request for request in just_asked(self.clause.context) if _is_test(request.figure)]
+        tests = [request for request in just_asked(self.clause.context) if is_test(request.figure)]
         stated = read_hypotheses(self.slots)
         is_bare = stated == (Fraction(0), "two") and not (self.setting or asks_for_a_test(self.sentence))
         return (tests[-1].null, tests[-1].tail) if tests and is_bare and self.sentence.has("of_that_test") else stated
@@ -236,7 +112,7 @@ class Asking:
         if columns:
             return [predictor_name(self.clause, column) for column in columns]
         if not named and self.sentence.has("of_that_test"):
-            tests = (request for request in just_asked(self.clause.context) if _is_test(request.figure))
+            tests = (request for request in just_asked(self.clause.context) if is_test(request.figure))
             named = [request.coefficient for request in tests if request.coefficient]
         if not named and (self.sentence.before(mention.span, "of_the_last") or self.sentence.has("is_it")):
             named = [request.figure for request in self._last_requests if request.figure in COEFFICIENTS]
@@ -302,8 +178,8 @@ class Asking:
         later = [term for term in terms if term.start > mention.span.start]
         for term in later[:1] or terms[-1:]:
             own = next(sentence.extent for sentence in self.clause.sentences if sentence.extent.meets(term))
-            rivals = [other for other in self.asked if own.meets(other.span) and other.figure not in _STATISTICS]
-            is_a_test = _is_test(mention.figure) and any(other.figure in _STATISTICS for other in self.asked)
+            rivals = [other for other in self.asked if own.meets(other.span) and other.figure not in STATISTICS]
+            is_a_test = is_test(mention.figure) and any(other.figure in STATISTICS for other in self.asked)
             if (own.meets(mention.span) or not rivals) and not (is_a_test and len(terms) > 1):
                 self.slots.claimed.append(with_its_words(self.sentence, term))
                 return rounding_of(self.sentence, term)
@@ -326,9 +202,9 @@ class Asking:
             request = Request(lookup("lexicon.recoded")[figure], recoding=self.recoding)
         if self.change and ("change" in slots or figure == self.change.figure):
             request = replace(self.change, figure=figure)
-        if "level" in slots or figure in _STATISTICS:
+        if "level" in slots or figure in STATISTICS:
             request = replace(request, level=self._level())
-        if _is_test(figure) or figure in _STATISTICS:
+        if is_test(figure) or figure in STATISTICS:
             request = replace(request, null=self._hypotheses[0])  # one that cannot be tested is refused, not ignored
         if "tail" in slots and (FIGURES[figure].form != "interval" if self._tests else figure.endswith("critical")):
             request = replace(request, tail=self._hypotheses[1])
@@ -356,7 +232,7 @@ class Asking:
     def _is_understood(self, mention: Mention, requests: Sequence[Request]) -> bool:
         """Whether a figure in the setting played its part. "The median of the residuals" is no median of y."""
         about = lookup("lexicon.about")
-        if mention.figure in _MERE_SETTINGS or _is_test(mention.figure) or mention.is_described:
+        if mention.figure in _MERE_SETTINGS or is_test(mention.figure) or mention.is_described:
             return True
         if self.sentence.before(mention.span, "as_a_means") or mention.figure == "x_on_y":
             return True
@@ -365,7 +241,7 @@ class Asking:
         slots = {slot for request in requests for slot in takes(request.figure)}
         if mention.figure in (*COEFFICIENTS, "coefficient"):
             return bool(slots & {"coefficient", "level"}) or any(r.figure in ("df", "r") for r in requests)
-        return "x" in slots or (self._tests and mention.figure in _TESTED) or "level" in slots
+        return "x" in slots or (self._tests and mention.figure in TESTED) or "level" in slots
 
     def requests(self) -> list[Request]:
         found: list[Request] = []

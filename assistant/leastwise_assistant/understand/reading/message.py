@@ -1,0 +1,92 @@
+"""A message of several pieces: which could be requests, and which only hold for the others."""
+
+from dataclasses import dataclass, field, replace
+
+from leastwise_assistant.commands import Suppose, Tell
+from leastwise_assistant.commands.terms import Among
+from leastwise_assistant.understand.frames.filters import some_rows
+from leastwise_assistant.understand.frames.frame import Frame, Modifier
+from leastwise_assistant.understand.reading.deciding import Outcome, modifiers_of, read_clause
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.span import stretch
+from leastwise_assistant.understand.text.patterns import pattern
+
+REFUSED = (Tell("no_change"),)
+
+
+@dataclass
+class Message:
+    """Its pieces lie between the joints; a run of pieces is read as one clause."""
+
+    clause: Clause
+    _read: dict[tuple[int, int], Outcome] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.pieces = self.clause.pieces
+        self.shared = {
+            place: found for place, piece in enumerate(self.pieces) if (found := self._only_modifiers(piece))
+        }
+        self.heads = [place for place in range(len(self.pieces)) if self._could_ask(place)]
+
+    def _could_ask(self, place: int) -> bool:
+        piece = self.pieces[place]
+        if place in self.shared or (place and piece.has("goes_on")):
+            return False
+        if not place and piece.has("leads_on") and piece.has("of_something") and not piece.spans:
+            return True
+        is_added = self.is_joined_on(place) and not piece.has("remark")
+        is_an_edit = piece.rows and piece.numbers and piece.has("edit_words")
+        is_plain = self.clause.is_addressed(piece.extent) or piece.has("refusal") or piece.has("told_to_edit")
+        return bool(is_plain or is_an_edit or (is_added and (not piece.numbers or piece.has("a_prediction"))))
+
+    def _only_modifiers(self, piece: Sentence) -> list[Modifier]:
+        """ "Using the first six rows, …" holds for every question beside it."""
+        found = modifiers_of(replace(self.clause, sentence=piece)) if len(self.clause.pieces) > 1 else []
+        rest = piece.without([span for modifier in found for span in modifier.claimed])
+        is_an_order = piece.has("an_order") or not (piece.has("a_means") or piece.has("instead"))
+        chooses_a_model = is_an_order and piece.of_kind("model", "fitting")
+        is_lasting = chooses_a_model or piece.has("lasting_order")
+        return found if pattern("nothing_more").fullmatch(rest.tagged) and not is_lasting else []
+
+    def words(self, start: int, stop: int) -> Sentence:
+        whole = self.clause.sentence
+        places = whole.places_of(stretch(self.pieces[start].extent, self.pieces[stop - 1].extent))
+        while pattern("loose_end").fullmatch(whole.tokens[places[-1]].tag):
+            places.pop()
+        while len(places) > 1 and whole.tokens[places[0]].tag == "and":
+            places.pop(0)
+        if self.pieces[start].has("verbless"):  # in "change 4 to 5 and 7 to 8", the second borrows the verb
+            places = [*(place for found in whole.find("change_verb")[:1] for place in found.places()), *places]
+        return whole.only(dict.fromkeys(places))
+
+    def read(self, start: int, stop: int) -> Outcome:
+        if (start, stop) not in self._read:
+            is_whole = stop - start == len(self.pieces)
+            clause = self.clause if is_whole else self.clause.narrowed(self.words(start, stop))
+            is_refused = stop - start == 1 and not is_whole and clause.sentence.has("refusal") and not some_rows(clause)
+            refused = Outcome(clause, Frame(REFUSED, (clause.sentence.extent,)))
+            self._read[start, stop] = refused if is_refused else read_clause(clause)
+        return self._read[start, stop]
+
+    def alone(self, place: int) -> Outcome:
+        return self.read(place, place + 1)
+
+    def is_joined_on(self, place: int) -> bool:
+        return bool(self.clause.sentence.before(self.pieces[place].extent, "and_then"))
+
+    def shared_with(self, outcome: Outcome) -> list[Modifier]:
+        """The modifiers that stand by themselves, before this part or at the end, and of a kind that it lacks."""
+        own, start = {type(modifier.wrapper) for modifier in outcome.modifiers}, outcome.clause.sentence.extent.start
+        places = [p for p in self.shared if p == len(self.pieces) - 1 or self.pieces[p].extent.start < start]
+        found = [modifier for place in places for modifier in self.shared[place]]
+        found += self._opening_rows if 0 < start < self.clause.sentences[0].extent.stop else []
+        return [modifier for modifier in found if type(modifier.wrapper) not in own]
+
+    @property
+    def _opening_rows(self) -> list[Modifier]:
+        """ "Use the first five years to fit a line and predict 2020" holds to the end of its sentence."""
+        found = [] if 0 in self.shared else modifiers_of(replace(self.clause, sentence=self.pieces[0]))
+        of_rows = (modifier for modifier in found if isinstance(modifier.wrapper, Suppose | Among))
+        opening = [modifier for modifier in of_rows if min(span.start for span in modifier.claimed) == 0]
+        return opening if self.pieces[0].has("a_purpose") else []
