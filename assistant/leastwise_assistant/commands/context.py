@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
+from leastwise.model.choice import Model
 from leastwise_assistant.commands.asking import AskCase
 from leastwise_assistant.commands.base import Reading
 from leastwise_assistant.commands.choices import Choose, Confirm
 from leastwise_assistant.homework import Homework
 from leastwise_assistant.study import Asked, BegunRows, Role
+
+Job = tuple[tuple[int, ...], int | None, Model]  # the predictors, the response and the model
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Context:
     homework: Homework = field(default_factory=Homework)
     guess_error: Fraction | None = None  # of the last guessed line, while that game is on
     guessing: bool = False
+    extended: tuple[str, str] = ("", "")  # the formula before and after terms were last added
+    simplified: tuple[Job, Job] | None = None  # before and after a filter took a predictor out
 
     @property
     def awaited(self) -> int:

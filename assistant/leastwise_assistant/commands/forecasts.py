@@ -13,6 +13,7 @@ class Forecast(Question):
     times: tuple[Fraction, ...]
     others: Mapping[int, Fraction] = field(default_factory=dict)  # by column; the rest stay as in the latest row
     summary: Summary | None = None
+    lists_each: bool = True  # period, beside the summary
 
     can_round = True
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from leastwise.document.numbers import Rounding
 from leastwise.model.choice import Model
+from leastwise_assistant.commands.asking import Ask
 from leastwise_assistant.commands.base import Command, Question, Wrapper
 
 
@@ -43,6 +44,16 @@ class Rounded(Wrapper):
 
     def suits(self, command: Command) -> bool:
         return isinstance(command, Question) and command.can_round
+
+
+@dataclass(frozen=True)
+class Diluted(Wrapper):
+    """Of a sample that was measured after it had been made so many times weaker."""
+
+    times: Fraction
+
+    def suits(self, command: Command) -> bool:
+        return isinstance(command, Ask) and all(asked.given == "y" for asked in command.questions)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The model's terms and weights, the rows in use, and columns made from others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from leastwise.data.units import Unit
 from leastwise.model.choice import Model
@@ -29,6 +29,7 @@ class UseRows(Setting):
     xs: tuple[int, ...] = ()  # the roles, where they are named with it
     y: int | None = None
     stands_alone: bool = False  # in place of the present filter, rather than joined to it
+    leaves_out: bool = field(default=False, compare=False)  # and so undoes no earlier condition
 
 
 @dataclass(frozen=True)

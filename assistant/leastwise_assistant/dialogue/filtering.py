@@ -1,39 +1,20 @@
 """Using some of the rows: until further notice, or for one answer."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from leastwise.formula.filters import rows_where
-from leastwise.formula.parsing import parse
-from leastwise.formula.tree import inputs_of, unknowns_of
-from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
+from leastwise_assistant.commands.context import Job
 from leastwise_assistant.commands.terms import Among, UseRows
 from leastwise_assistant.dialogue.turn import Turn, handler
+from leastwise_assistant.row_filter import narrowed
 from leastwise_assistant.study import Study
 from leastwise_assistant.terms import Terms, with_formula
 
 
-def _subjects(where: str, study: Study) -> set[int | str]:
-    condition = parse(where, study.variables)
-    return {*inputs_of(condition), *unknowns_of(condition)}
-
-
-def _narrowed(study: Study, where: str) -> str:
-    """A new condition replaces those on the same columns, and joins the others. One that leaves out only joins."""
-    conditions = [study.where] if study.where else []
-    if study.where and " or " not in study.where:
-        with suppress(LeastwiseError):
-            conditions = [part for part in study.where.split(" and ") if _subjects(part, study)]
-    leaves_out = where.startswith("not (") or " != " in where or " not in " in where
-    others = [part for part in conditions if part != where]
-    kept = [part for part in others if leaves_out or not _subjects(part, study) & _subjects(where, study)]
-    return " and ".join(f"({part})" if kept and " or " in part else part for part in [*kept, where])
-
-
-def _filtered(study: Study, where: str) -> tuple[Study, list[str]]:
+def _filtered(study: Study, where: str, leaves_out: bool = False) -> tuple[Study, list[str]]:
     """Also the predictors that had to go, since only one of their groups is left."""
-    study = replace(study, where=_narrowed(study, where))
+    study = replace(study, where=narrowed(study, where, leaves_out))
     if not study.has_roles:
         return study, []
     data = study.dataset()
@@ -54,19 +35,34 @@ def _with_roles(study: Study, command: UseRows) -> Study:
     return with_formula(study, Terms.plain(study, command.xs, command.y).formula)
 
 
+def _job(study: Study) -> Job:
+    return study.xs, study.y, study.model
+
+
+def _bring_groups_back(turn: Turn) -> None:
+    """What a filter took out of the model returns when the filter changes, unless the model has changed since."""
+    if (simplified := turn.context.simplified) and simplified[1] == _job(turn.study):
+        xs, _, model = simplified[0]
+        turn.study = replace(turn.study, xs=xs, model=model, asked=())
+    turn.note(simplified=None)
+
+
 @handler
 def use_rows(turn: Turn, command: UseRows) -> None:
+    _bring_groups_back(turn)
     if command.where is None:
         turn.study = replace(turn.study, where=None)
         turn.say("rows.all", n=turn.study.size)
     else:
         study = replace(turn.study, where=None) if command.stands_alone else turn.study
-        turn.study, fixed = _filtered(_with_roles(study, command), command.where)
-        study = turn.study
+        whole = _with_roles(study, command)
+        study, fixed = _filtered(whole, command.where, command.leaves_out)
+        turn.study = study
         count = int(rows_where(study.where or "", study.columns, next(iter(study.xs), None), study.y).sum())
         turn.say("rows.some", where=study.where, count=count, n=study.size)
         if fixed:
             turn.say("rows.one_group", names=fixed)
+            turn.note(simplified=(_job(whole), _job(study)))
     if turn.study.has_roles:
         turn.do(commands.Show("fit"))
 

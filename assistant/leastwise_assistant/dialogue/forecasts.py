@@ -31,7 +31,7 @@ def forecast(turn: Turn, command: Forecast) -> None:
         cases = cases if len(cases) <= _MOST_LISTED else [cases[0], cases[-1]]
     if told:
         turn.show("text", " ".join(told))
-    if cases:
+    if cases and command.lists_each:
         questions = (Asked("x", tuple(map(add, case, origins))) for case in cases)
         turn.do(Ask(tuple(questions)))
 

@@ -11,6 +11,7 @@ from leastwise.render.voice import model_name
 from leastwise.toolbox.inputs import confidence_of
 from leastwise_assistant import commands
 from leastwise_assistant.blocks import Block
+from leastwise_assistant.commands.parts import Diluted
 from leastwise_assistant.dialogue.editing import check_row
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Study
@@ -83,3 +84,12 @@ def quietly(turn: Turn, command: commands.Quietly) -> None:
     said = len(turn.blocks)
     turn.do(*command.reading)
     turn.blocks[said:] = [block for block in turn.blocks[said:] if block.kind != "fit"]
+
+
+@handler
+def diluted(turn: Turn, command: Diluted) -> None:
+    turn.do(*command.reading)
+    amounts = turn.study.amounts(turn.study.xs[0])
+    for estimate in (one for asked in turn.context.last_asked for one in turn.study.estimates(asked) if one.case):
+        original = estimate.case[0] * command.times
+        turn.say("undiluted", times=command.times, value=amounts.to_four_digits(original).amount(original))

@@ -32,7 +32,10 @@ from leastwise_prompts import lookup
 
 @handler
 def use_formula(turn: Turn, command: UseFormula) -> None:
+    before = Terms.in_use(turn.study)
     turn.study = with_formula(turn.study, command.formula)
+    if before and (after := Terms.in_use(turn.study)) and len(before.terms) < len(after.terms):
+        turn.note(extended=(before.formula, after.formula))
     turn.note(last_asked=(), last_was=None, begun_rows=())
     if turn.context.entering and turn.study.size < 2:
         turn.say("model_later", model=turn.study)

@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 from itertools import islice
 
+from leastwise.data.units import find_unit
 from leastwise.document.numbers import number
 from leastwise.figures.request import Request
 from leastwise_assistant.commands import Ask, Choose, Confirm, Tell
@@ -90,6 +91,19 @@ def _about_units(clause: Clause, place: int, column: int) -> dict[str, str]:
     return {"text": text, "name": variable.label, "unit": variable.unit_text}
 
 
+def _may_be_a_loss(clause: Clause, place: int, column: int) -> bool:
+    """Where y is the percentage that is left, "kills 75%" is a y of 25; where it is the percentage killed, of 75."""
+    study, quantity = clause.study, clause.sentence.numbers.get(place)
+    if column != study.y or not (quantity and quantity.unit == find_unit("%")):
+        return False
+    if not 0 < quantity.amount < 100 or quantity.amount == 50:
+        return False
+    if not (clause.sentence.has_at("a_share_lost", place) and (analysis := study.analysis_if_any())):
+        return False
+    (x,) = analysis.data.xs
+    return (analysis.fit.at((x.high,)) or 0) < (analysis.fit.at((x.low,)) or 0)
+
+
 def _doubt(clause: Clause, place: int, column: int, value: Placed, is_alone: bool) -> Confirm | Choose | None:
     """The question to ask first, where a number's unit or the order of a date is in doubt."""
     study, token = clause.study, clause.sentence.tokens[place]
@@ -102,6 +116,9 @@ def _doubt(clause: Clause, place: int, column: int, value: Placed, is_alone: boo
             "value": study.amounts(column).to_four_digits(value.amount).amount(value.amount)
         }
         return Confirm(ask(value.amount), Tell("convert", facts))
+    if is_alone and _may_be_a_loss(clause, place, column):
+        whole = 100 if value.amount == clause.sentence.numbers[place].amount else 1  # a y of shares
+        return Choose((ask(whole - value.amount), ask(value.amount)))
     if not (quantity := token.quantity or token.implied):
         return None
     if (moment := quantity.moment) and moment.in_doubt:

@@ -24,13 +24,20 @@ def _named_column(clause: Clause, place: int) -> int | None:
     return firmest[0] if len(firmest) == 1 else None
 
 
+def _sought(clause: Clause) -> set[int | None]:
+    """The predictors whose value is asked for."""
+    sentence = clause.sentence
+    named = {token.column for place, token in enumerate(sentence.tokens) if sentence.has_at("is_sought", place)}
+    return named & set(clause.study.xs)
+
+
 def _is_a_target(clause: Clause, place: int, is_alone: bool) -> bool:
     """Whether a number that names no column is a value of y."""
     study, sentence = clause.study, clause.sentence
     if clause.context.pending or study.y not in clause.stated[place]:
         return False
-    seeks_an_x = any(t.column in study.xs and sentence.has_at("is_sought", at) for at, t in enumerate(sentence.tokens))
-    return seeks_an_x or sentence.has("aiming") or (is_alone and clause.likeliest_column(place) == study.y)
+    is_likeliest = is_alone and clause.likeliest_column(place) == study.y
+    return bool(_sought(clause)) or sentence.has("aiming") or is_likeliest
 
 
 def _shared_out(clause: Clause, loose: list[int], missing: list[int]) -> dict[int, int]:
@@ -84,6 +91,14 @@ def read_case(clause: Clause) -> Frame:
     places = [place for place in places if not sentence.has_at("so_many_ahead", place)]
     columns = {place: column for place in places if (column := _named_column(clause, place)) is not None}
     loose = [place for place in places if place not in columns]
+    if len(loose) > 1 and (sought := _sought(clause)) and not context.pending:
+        # What is asked for has no value, so the numbers are the other predictors' and then the target.
+        rest = [x for x in study.xs if x not in (*sought, *columns.values()) and not study.variable(x).levels]
+        if len(loose) == len(rest) + 1 and study.y not in columns.values():
+            likeliest = {place: clause.likeliest_column(place) for place in loose}
+            target = next((place for place in reversed(loose) if likeliest[place] not in rest), loose[-1])
+            columns |= _shared_out(clause, [place for place in loose if place != target], rest)
+            loose = [target]
     targets = [place for place, column in columns.items() if column == study.y]
     if len(loose) == 1 and _is_a_target(clause, loose[0], is_alone=not columns):
         targets += loose

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from leastwise.data.units import Unit
 from leastwise.document.numbers import in_full
 from leastwise.formula.tokens import quoted
 from leastwise_assistant.study import Study
@@ -79,13 +81,13 @@ def by_answer(clause: Clause) -> Iterator[Condition]:
             yield condition.turned() if found["no"] else condition
 
 
-def _cell(clause: Clause, place: int, column: int) -> str | None:
-    """The number as the filter's grammar reads it. Among dates, a year stays a year."""
+def _cell(clause: Clause, place: int, column: int, unit: Unit | None = None) -> str | None:
+    """The number as the filter's grammar reads it, in `unit` if it has none. Among dates, a year stays a year."""
     study, token, quantity = clause.study, clause.sentence.tokens[place], clause.sentence.numbers[place]
     if study.variable(column).kind != "number":
         is_year = token.text.isdecimal() and int(token.text[:5]) in _YEARS
         return token.text if study.amounts(column).is_calendar and (is_year or quantity.moment) else None
-    value = place_in(study, column, quantity, token.text)
+    value = place_in(study, column, replace(quantity, unit=quantity.unit or unit), token.text)
     if not value or (value.foreign and value.converted is None):
         return None
     return in_full(value.amount, group=False).replace("−", "-")
@@ -124,7 +126,8 @@ def _with_columns(clause: Clause, name: str) -> Iterator[tuple[Found, int, list[
     column = None
     for found in with_comparatives(clause.sentence).find(name):
         column = column if (own := column_of(clause, found)) is None else own
-        cells = [] if column is None else [_cell(clause, place, column) for place in found.numbers()]
+        unit = clause.sentence.numbers[found.numbers()[-1]].unit  # "from 1 to 5 mg"
+        cells = [] if column is None else [_cell(clause, place, column, unit) for place in found.numbers()]
         if column is not None and None not in cells:
             yield found, column, list(map(str, cells))
 
@@ -136,6 +139,13 @@ def by_comparison(clause: Clause) -> Iterator[Condition]:
         else:
             name = _name(clause.study, column)
             yield _as_written(f"{name} >= {cells[0]} and {name} <= {cells[-1]}", found.span(), column)
+
+
+def by_sign(clause: Clause) -> Iterator[Condition]:
+    for found in clause.sentence.find("filter_by_sign"):
+        (column,) = columns_in(found)
+        if clause.study.variable(column).kind == "number":
+            yield _compared(clause.study, column, "<" if found["below"] or found["under"] else ">", "0", found.span())
 
 
 def by_value(clause: Clause) -> Iterator[Condition]:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from leastwise_assistant.commands.terms import Among, UseRows
+from leastwise_assistant.row_filter import conditions_of, joined, subjects_of
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.conditions import (
     Condition,
@@ -13,6 +15,7 @@ from leastwise_assistant.understand.frames.conditions import (
     by_comparison,
     by_level,
     by_row,
+    by_sign,
     by_value,
     distinct,
 )
@@ -37,10 +40,13 @@ def _all_kept(sentence: Sentence, conditions: Sequence[Condition]) -> str:
 
 
 def _all_left_out(sentence: Sentence, conditions: Sequence[Condition]) -> str:
-    """ "North and anything over 50" names two sets of rows, and "smokers over 50" one."""
+    """ "North and anything over 50" names two sets of rows; "smokers over 50" and "rows where A and B" name one."""
     sets = [[conditions[0]]]
     for before, condition in pairwise(conditions):
-        if not _words_between(sentence, before, condition).isdisjoint(("and", "or", ",")):
+        between = _words_between(sentence, before, condition)
+        is_of_the_same_rows = between - {"the", "is", "are"} == {"and"} and before.column != condition.column
+        is_of_the_same_rows = is_of_the_same_rows and bool(sentence.before(sets[-1][0].span, "filter_one_set"))
+        if not (is_of_the_same_rows or between.isdisjoint(("and", "or", ","))):
             sets.append([])
         sets[-1].append(condition)
     return " and ".join(own[0].opposite if len(own) == 1 else f"not ({_all_kept(sentence, own)})" for own in sets)
@@ -114,7 +120,7 @@ def some_rows(clause: Clause) -> Frame | None:
     sentence = clause.sentence
     if not (clause.study.size and _orders(clause)) or sentence.has("filter_sets_a_limit") or back_in(clause):
         return None
-    by_size = [*by_comparison(clause), *by_value(clause), *by_row(clause)]
+    by_size = [*by_comparison(clause), *by_sign(clause), *by_value(clause), *by_row(clause)]
     if by_size and sentence.has("filter_deletes"):
         return None
     conditions = distinct([*by_level(clause), *by_answer(clause), *by_size, *as_typed(clause)])
@@ -127,12 +133,13 @@ def some_rows(clause: Clause) -> Frame | None:
     # What the rows are called, and any reason that is given, play no part.
     y = columns_in(roles, "y") if roles else []
     command = UseRows(where, tuple(columns_in(roles, "xs")), y[0]) if roles and y else UseRows(where)
-    return Frame((command,), (sentence.extent,))
+    return Frame((replace(command, leaves_out=all(left_out.values())),), (sentence.extent,))
 
 
 @frame()
 def every_row(clause: Clause) -> Frame | None:
     found = first_found(clause.sentence, "filter_off")
+    found = found or (first_found(clause.sentence, "filter_everything") if clause.study.where else None)
     is_alone = found and pattern("filter_only").fullmatch(clause.sentence.without([found.span()]).tagged)
     return Frame((UseRows(None),), (clause.sentence.extent,)) if is_alone and clause.study.size else None
 
@@ -142,13 +149,24 @@ def back_in(clause: Clause) -> Frame | None:
     """ "Put 2023 back" lifts the condition that left it out."""
     sentence, where = clause.sentence, clause.study.where
     named = sentence.of_kind("level", "number")
-    if not (where and sentence.has("filter_back")) or len(named) != 1 or " or " in where:
+    if not (where and sentence.has("filter_back")) or len(named) != 1:
         return None
     value = re.escape(sentence.quote(named[0]))
-    conditions = where.split(" and ")
+    conditions = conditions_of(clause.study)
     kept = [text for text in conditions if not re.search(rf'(?i)!= "?{value}"?$', text)]
-    rest = UseRows(" and ".join(kept) or None, stands_alone=True)
+    rest = UseRows(joined(kept), stands_alone=True)
     return Frame((rest,), (sentence.extent,)) if kept != conditions else None
+
+
+@frame()
+def without_a_condition(clause: Clause) -> Frame | None:
+    """ "Remove the cyl filter" keeps the others."""
+    study, found = clause.study, first_found(clause.sentence, "filter_of_a_column")
+    if not (found and study.where):
+        return None
+    (column,), conditions = columns_in(found), conditions_of(study)
+    kept = [text for text in conditions if column not in subjects_of(text, study)]
+    return Frame((UseRows(joined(kept), stands_alone=True),), (found.span(),)) if kept != conditions else None
 
 
 @modifier

@@ -1,10 +1,10 @@
 """Whole stretches of time and their totals, the seasons' effects, and how the forecasts would have done."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
+from itertools import groupby, islice
 
 from leastwise.data.dates import MONTH_NAMES, first_day, month_of
 from leastwise.data.units import conversion, find_unit
@@ -214,7 +214,23 @@ def forecast(clause: Clause) -> Frame | None:
             return None
     others, claimed = _other_values(calendar, periods.claimed)
     times = tuple(time + calendar.clock.variable.origin for time in dict.fromkeys(periods.times))
-    return Frame((Forecast(times, others, summary),), (*periods.claimed, *summary_words, *claimed))
+    claimed = (*periods.claimed, *summary_words, *claimed)
+    if summary == "total" and (split := _in_parts(calendar, times)):
+        parts, words = split
+        return Frame(tuple(Forecast(part, others, summary, lists_each=False) for part in parts), (*claimed, words))
+    return Frame((Forecast(times, others, summary),), claimed)
+
+
+def _in_parts(calendar: _Calendar, times: Sequence[Fraction]) -> tuple[list[tuple[Fraction, ...]], Span] | None:
+    """ "By quarter", "yearly totals": the times of each such stretch, and the words that ask for it."""
+    kind, words = calendar.clock.variable.kind, calendar.clause.sentence.wording.words
+    for found in calendar.clause.sentence.find("period_by_period") if kind in ("date", "month_year") else ():
+        said = " ".join(words[found.span().start : found.span().stop])
+        if size := next((months for name, months in _MONTHS_IN.items() if name in said), None):
+            runs = groupby(times, lambda time: ((month_of(time) if kind == "date" else time) - 1) // size)
+            parts = [tuple(run) for _, run in runs]
+            return (parts, found.span()) if 1 < len(parts) < len(times) else None
+    return None
 
 
 def _are_whole_quarters_or_years(calendar: _Calendar, periods: _Periods) -> bool:

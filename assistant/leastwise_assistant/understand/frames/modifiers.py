@@ -5,13 +5,16 @@ from fractions import Fraction
 from leastwise.data.units import find_unit
 from leastwise.document.numbers import Rounding
 from leastwise_assistant.commands import AtLevel, Rounded, Suppose
+from leastwise_assistant.commands.parts import Diluted
 from leastwise_assistant.understand.frames.frame import Modifier, modifier
 from leastwise_assistant.understand.frames.models import named_model
 from leastwise_assistant.understand.frames.selection import compared_rows, named_rows
+from leastwise_assistant.understand.frames.wordings import typed_stretch
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.quantities import Quantity
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span, stretch
+from leastwise_assistant.understand.text.patterns import pattern
 from leastwise_prompts import lookup
 
 _MOST_DIGITS = 15
@@ -114,3 +117,13 @@ def only_some_rows(clause: Clause) -> Modifier | None:
             claimed = stretch(sentence.tokens[found.places()[0]].span, chosen.span, *([rest.span()] if rest else []))
             return Modifier(Suppose((), rows_left_out=tuple(row for row in range(size) if row not in kept)), (claimed,))
     return None
+
+
+@modifier
+def diluted(clause: Clause) -> Modifier | None:
+    """In the typed words, since "1:10" is otherwise a time of day."""
+    found = pattern("a_dilution").search(clause.typed.lower())
+    if not found or len(clause.study.xs) > 1 or (times := Fraction(found[found.lastgroup or 0])) <= 1:
+        return None
+    words = typed_stretch(clause.sentence, *found.span())
+    return None if any(map(words.meets, clause.sentence.of_kind("column"))) else Modifier(Diluted((), times), (words,))

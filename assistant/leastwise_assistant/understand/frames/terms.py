@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 
 from leastwise.data.table import Series
 from leastwise.figures.request import Request
@@ -64,7 +65,12 @@ def control_for(clause: Clause) -> Frame | None:
         return None
     terms, claimed = starting_terms(clause, found.span())
     added = [column for column in columns_in(found) if terms and column not in (terms.y, *terms.columns)]
-    return _changed(clause, terms.with_columns(added), claimed) if terms and added else None
+    if not (terms and added):
+        return None
+    terms = terms.with_columns(added)
+    if (labels := first_found(clause.sentence, "terms_category")) and not labels["number"]:
+        terms, claimed = reduce(Terms.as_groups, columns_in(labels), terms), (*claimed, labels.span())
+    return _changed(clause, terms, claimed)
 
 
 @frame(yields_to=("plot",))
@@ -152,19 +158,38 @@ def transforms(clause: Clause) -> Frame | None:
         return None
     is_dropped, is_added = (bool(first_found(sentence, name)) for name in ("terms_dropping", "terms_adding"))
     is_added &= not first_found(sentence.without(without_words), "terms_roles")  # they are all new
-    for found in mentions:
-        for column in columns_in(found) or ([*terms.columns, terms.y] if found["both"] else []):
-            if (
-                changed := _with_transform(terms, column, _transformed(found, Input(column)), is_dropped, is_added)
-            ) is None:
-                return None
-            terms = changed
+    factors = [(column, _transformed(found, Input(column))) for found in mentions for column in _of(found, terms)]
+    in_use = {factor for term in terms.terms for factor in term.factors}
+    # To ask whether a term that is there is needed is to try the model without it.
+    is_dropped |= bool(first_found(sentence, "terms_worth_it")) and all(factor in in_use for _, factor in factors)
+    for column, factor in factors:
+        if (changed := _with_transform(terms, column, factor, is_dropped, is_added)) is None:
+            return None
+        terms = changed
     # "Use weight, weight squared and power" names a plain term beside them.
     plain = [span for span in sentence.of_kind("column") if sentence.before(span, "terms_and") and not is_dropped]
     terms = terms.with_columns(
         [c for c in (int(str(span.value)) for span in plain) if c not in (terms.y, *terms.columns)]
     )
     return _changed(clause, terms, (*claimed, *plain, *(found.span() for found in mentions)))
+
+
+def _of(found: Found, terms: Terms) -> list[int]:
+    return columns_in(found) or ([*terms.columns, terms.y] if found["both"] else [terms.y] if found["response"] else [])
+
+
+@frame()
+def the_squared_term(clause: Clause) -> Frame | None:
+    """Of a formula, where no column need be named. In the quadratic itself, it is a coefficient like any other."""
+    sentence, terms = clause.sentence, Terms.in_use(clause.study)
+    if not (found := first_found(sentence, "terms_the_square")) or not (terms and clause.study.model.formula):
+        return None
+    without = terms.keeping(lambda term: all(factor.power != 2 for factor in term.powers))
+    if without == terms or sentence.columns:
+        return None
+    if dropping := first_found(sentence, "terms_dropping"):
+        return _changed(clause, without, (found.span(), dropping.span()))
+    return _changed(clause, without, (found.span(),)) if first_found(sentence, "terms_worth_it") else None
 
 
 def _is_well_formed(found: Found) -> bool:
@@ -234,12 +259,16 @@ def without_the_logarithm(clause: Clause) -> Frame | None:
 
 
 @frame()
-def worth_keeping(clause: Clause) -> Frame | None:
-    """ "It" is the predictor that came in last."""
-    found, terms = first_found(clause.sentence, "terms_the_last"), Terms.in_use(clause.study)
-    if not (found and terms) or len(clause.study.xs) < 2:
+def what_came_last(clause: Clause) -> Frame | None:
+    """ "Is it needed?", "take it out again": the terms that were just added, or else the last predictor."""
+    if not (found := first_found(clause.sentence, "terms_the_last")) or not (terms := Terms.in_use(clause.study)):
         return None
-    return Frame((CompareWith(terms.without_columns(clause.study.xs[-1:]).formula),), (found.span(),))
+    before, after = clause.context.extended
+    if after != terms.formula:
+        if found["out"] or len(clause.study.xs) < 2:
+            return None
+        before = terms.without_columns(clause.study.xs[-1:]).formula
+    return Frame((UseFormula(before) if found["out"] else CompareWith(before),), (found.span(),))
 
 
 def _value_of(series: Series, level: int) -> Fraction | str:
