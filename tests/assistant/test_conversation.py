@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus import PHRASINGS, read
+from homework import judge
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.paths import completions
 from leastwise_assistant.saving import Store
@@ -34,6 +35,22 @@ def test_the_phrasings_are_understood_and_rarely_acted_on_wrongly(part):
     tally = Counter(verdict for _, verdict, _ in measure(sample))
     assert tally["right"] + tally["needless"] >= 0.85 * tally.total()
     assert tally["wrong"] <= 0.04 * tally.total()
+
+
+@pytest.mark.parametrize(
+    ("kind", "item", "verdict"),
+    [
+        ("questions", {"say": "what is the slope?", "numbers": [2.5]}, "right"),
+        ("questions", {"say": "what is the slope?", "numbers": [2.6]}, "wrong"),
+        ("questions", {"say": "what is the slope?", "numbers": [2.5], "places": 3}, "wrong"),
+        ("questions", {"say": "fit a random forest", "numbers": [2.5]}, "missed"),
+        ("beyond", {"say": "fit a random forest"}, "right"),
+        ("beyond", {"say": "what is the slope?"}, "wrong"),
+    ],
+)
+def test_the_measure_of_homework_tells_its_verdicts_apart(kind, item, verdict, conversation):
+    study = {"x_name": "hours", "y_name": "score", "rows": [[1, 2], [2, 4], [3, 7]]}
+    assert judge(conversation.store, kind, study, item) == verdict
 
 
 @pytest.mark.parametrize("term", lookup("glossary"))
