@@ -38,6 +38,9 @@ class Reply:
     finished: bool = False
 
 
+_LONGEST_ECHOED = 200  # characters of a question that a follow-up can stand for
+
+
 class Conversation:
     def __init__(
         self,
@@ -73,15 +76,23 @@ class Conversation:
                 return self.helper.interpret(unsure, study)
         return wanted
 
+    def _answer(self, turn: Turn, text: str, context: Context) -> None:
+        wanted = self._understand(text, turn.study, context)
+        deeds = commands.deeds(tuple(wanted))
+        only_asks = deeds and all(isinstance(deed, commands.Question) for deed in deeds)
+        turn.note(last_words=harmless(text) if only_asks and len(text) < _LONGEST_ECHOED else "")
+        self._carry_out(turn, wanted)
+
     def _take_turn(self, request: str | Sequence[Command]) -> Reply:
         before, history = self.study, self._history.copy()
         # A removal can be corrected on the next turn only, while it is still the change that undo takes back.
         last_was = None if self.context.last_was == "removal" else self.context.last_was
-        turn = Turn(before, replace(self.context, pending=None, last_was=last_was), self.files)
+        turn = Turn(before, replace(self.context, pending=None, last_was=last_was, last_words=""), self.files)
         try:
-            self._carry_out(
-                turn, self._understand(request, turn.study, self.context) if isinstance(request, str) else request
-            )
+            if isinstance(request, str):
+                self._answer(turn, request, self.context)
+            else:
+                self._carry_out(turn, request)
             self._follow_change(turn, before)
             # The last moment to stop, unless the study has just been deleted.
             if turn.study != before and not turn.study.is_blank:
@@ -122,7 +133,7 @@ class Conversation:
             case commands.Part():
                 answer_part(turn, command, self._carry_out)
             case commands.Then(text):
-                self._carry_out(turn, self._understand(text, turn.study, turn.context))
+                self._answer(turn, text, turn.context)
             case commands.Undo(forwards):
                 self._undo(turn, forwards)
             case commands.Saved():

@@ -21,6 +21,7 @@ class Context:
     just_deleted: tuple[str, ...] = ()  # the folders of studies deleted since the last change, for undo
     last_asked: tuple[Asked, ...] = ()
     last_question: Reading = ()  # for "and to two places?"
+    last_words: str = ""  # those of the last turn, if it only asked, for "and in 2024?"
     subject: frozenset[str] = frozenset()  # the stems of the words in the exercise that is being worked
     last_row: int | None = None
     last_was: Role | Literal["edit", "removal", None] = None

@@ -33,6 +33,11 @@ class UseRows(Setting):
 
 
 @dataclass(frozen=True)
+class CountRows(Question):
+    where: str | None  # besides the filter in use
+
+
+@dataclass(frozen=True)
 class Among(Wrapper):
     """With a filter for these questions alone."""
 

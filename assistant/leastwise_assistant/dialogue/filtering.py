@@ -5,9 +5,9 @@ from dataclasses import replace
 from leastwise.formula.filters import rows_where
 from leastwise_assistant import commands
 from leastwise_assistant.commands.context import Job
-from leastwise_assistant.commands.terms import Among, UseRows
+from leastwise_assistant.commands.terms import Among, CountRows, UseRows
 from leastwise_assistant.dialogue.turn import Turn, handler
-from leastwise_assistant.row_filter import narrowed
+from leastwise_assistant.row_filter import conditions_of, joined, narrowed
 from leastwise_assistant.study import Study
 from leastwise_assistant.terms import Terms, with_formula
 
@@ -35,6 +35,10 @@ def _with_roles(study: Study, command: UseRows) -> Study:
     return with_formula(study, Terms.plain(study, command.xs, command.y).formula)
 
 
+def _count(study: Study, where: str) -> int:
+    return int(rows_where(where, study.columns, next(iter(study.xs), None), study.y).sum())
+
+
 def _job(study: Study) -> Job:
     return study.xs, study.y, study.model
 
@@ -58,8 +62,7 @@ def use_rows(turn: Turn, command: UseRows) -> None:
         whole = _with_roles(study, command)
         study, fixed = _filtered(whole, command.where, command.leaves_out)
         turn.study = study
-        count = int(rows_where(study.where or "", study.columns, next(iter(study.xs), None), study.y).sum())
-        turn.say("rows.some", where=study.where, count=count, n=study.size)
+        turn.say("rows.some", where=study.where, count=_count(study, study.where or ""), n=study.size)
         if fixed:
             turn.say("rows.one_group", names=fixed)
             turn.note(simplified=(_job(whole), _job(study)))
@@ -81,3 +84,12 @@ def among(turn: Turn, command: Among) -> None:
     turn.say("supposing", action=turn.words("rows.among", where=command.where))
     turn.blocks += trial.blocks
     turn.note(homework=trial.context.homework, entering=False)
+
+
+@handler
+def count_rows(turn: Turn, command: CountRows) -> None:
+    study = turn.study
+    if where := joined([*conditions_of(study), *filter(None, [command.where])]):
+        turn.say("rows.counted", where=where, count=_count(study, where), n=study.size)
+    else:
+        turn.say("rows.in_all", n=study.size)

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from leastwise.data.column import Column
+from leastwise.data.outcomes import says_yes_or_no
 from leastwise.data.reader import read_text
 from leastwise.data.roles import choose
 from leastwise.data.table import Series, Table, Unusable
@@ -190,5 +191,8 @@ def _start_from(turn: Turn, table: Table, columns: list[Series], roles: Placemen
     if not study.unnamed and study.analysis_if_any():
         turn.say("roles")
         turn.do(commands.Show("fit"))
+        spare = [variable for place, variable in enumerate(study.variables) if place not in study.chosen]
+        if len(answers := [variable.label for variable in spare if says_yes_or_no(variable)]) == 1:
+            turn.say("another_outcome", name=answers[0])
     else:
         _tell_reading(turn, [])

@@ -7,6 +7,7 @@ from leastwise_assistant import commands
 from leastwise_assistant.commands import Context, Reading, Tell
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.entry.data import read_data, read_path, read_values_in
+from leastwise_assistant.understand.entry.ellipsis import in_full
 from leastwise_assistant.understand.entry.guesses import read_guess
 from leastwise_assistant.understand.entry.replies import could_be_a_name, read_names, read_reply
 from leastwise_assistant.understand.entry.slash import Slash, find_slash
@@ -37,8 +38,8 @@ def understand(
         return reading
     label, text = first_label(without_marks(without_latex(text)).strip(" ") or text)
     clause = clause_of(text, study, context)
-    reading = _read_answer(clause) or read_guess(clause) or read_exercise(text, study, context)
-    reading = reading or read_values_in(clause) or _read_prose(clause)
+    reading = _read_answer(clause) or _read_follow_up(clause) or read_guess(clause)
+    reading = reading or read_exercise(text, study, context) or read_values_in(clause) or _read_prose(clause)
     is_one_request = not any(isinstance(command, commands.Part | commands.Story) for command in reading)
     return (commands.Part(reading, label, is_alone=True),) if label and is_one_request else reading
 
@@ -51,6 +52,16 @@ def _read_answer(clause: Clause) -> Reading:
     again = understand(rest, clause.study, replace(clause.context, pending=None))
     repeated = {type(command) for command in again} & {type(command) for command in answer}
     return answer if repeated - {commands.Ask, commands.Name} else (*answer, commands.Then(rest))
+
+
+def _read_follow_up(clause: Clause) -> Reading:
+    """Only where the question in full is of the same kind as the last, and wholly understood."""
+    if not (text := in_full(clause)):
+        return ()
+    reading = understand(text, clause.study, replace(clause.context, last_words=""))
+    kinds, last = ({type(deed) for deed in commands.deeds(own)} for own in (reading, clause.context.last_question))
+    is_whole = not any(isinstance(command, commands.Unanswered) for command in reading)
+    return (commands.Then(text),) if kinds == last and is_whole else ()
 
 
 def _read_story(clause: Clause) -> Reading:

@@ -33,6 +33,8 @@ def bind_ask(clause: Clause, parse: Parse) -> Frame | None:
                 return cannot("not_in_use", name=study.variable(column).label)
     if not study.has_roles:
         return None
+    if len(study.xs) > 1 and not clause.context.pending and _names_a_year_alone(clause):
+        return cannot("not_over_time", clause.sentence.extent)
     is_plain = parse.uses and not any(clause.sentence.has_at("a_difference", use.place) for use in parse.uses)
     if not (is_plain and len(clause.stated) > 1) and (change := as_a_change(clause)):
         return change
@@ -53,7 +55,9 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
         return NO_START  # among calendar years, "10 years" is no year
     if any(_is_a_time_alone(clause, use.place, column) for use in parse.uses):
         return cannot("not_over_time", clause.sentence.extent)
-    placed = {use.place: clause.possible[use.place][column].placed for use in parse.uses}
+    # The three of "three packages: 10, 25 and 45" is none of them.
+    uses = [use for use in parse.uses if use.place not in clause.stated or not clause.is_mere_count(use.place)]
+    placed = {use.place: clause.possible[use.place][column].placed for use in (uses if uses[1:] else parse.uses)}
     claimed = used_by(clause, parse)
     for place, value in placed.items():
         if value.foreign and value.converted is None:
@@ -67,6 +71,10 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
     reading = (*notes(placed.values()), Ask(tuple(questions)))
     is_at_odds = any(pattern("asks_for_itself").search(clause.sentence.around(place, column)) for place in placed)
     return Frame((Confirm(reading),) if is_at_odds else reading, claimed)
+
+
+def _names_a_year_alone(clause: Clause) -> bool:
+    return any(all(_is_a_time_alone(clause, place, x) for x in clause.study.xs) for place in clause.stated)
 
 
 def _is_a_time_alone(clause: Clause, place: int, column: int) -> bool:
@@ -91,17 +99,20 @@ def _about_units(clause: Clause, place: int, column: int) -> dict[str, str]:
     return {"text": text, "name": variable.label, "unit": variable.unit_text}
 
 
-def _may_be_a_loss(clause: Clause, place: int, column: int) -> bool:
-    """Where y is the percentage that is left, "kills 75%" is a y of 25; where it is the percentage killed, of 75."""
-    study, quantity = clause.study, clause.sentence.numbers.get(place)
-    if column != study.y or not (quantity and quantity.unit == find_unit("%")):
-        return False
-    if not 0 < quantity.amount < 100 or quantity.amount == 50:
-        return False
-    if not (clause.sentence.has_at("a_share_lost", place) and (analysis := study.analysis_if_any())):
-        return False
-    (x,) = analysis.data.xs
-    return (analysis.fit.at((x.high,)) or 0) < (analysis.fit.at((x.low,)) or 0)
+def _from_its_start(clause: Clause, place: int, value: Placed) -> Fraction | None:
+    """The y that "kills 75%" or "down to 10%" would mean, where y falls. Where it rises, it is the loss itself."""
+    study, sentence, quantity = clause.study, clause.sentence, clause.sentence.numbers.get(place)
+    if not (quantity and quantity.unit == find_unit("%") and 0 < quantity.amount < 100):
+        return None
+    is_lost, analysis = sentence.has_at("a_share_lost", place), study.analysis_if_any()
+    if not (analysis and (is_lost or sentence.has_at("a_share_left", place))):
+        return None
+    start, end = (analysis.fit.at((x,)) or Fraction(0) for x in (analysis.data.xs[0].low, analysis.data.xs[0].high))
+    if start <= end:
+        return None
+    is_a_share = study.variable(study.chosen[-1]).is_percentage or value.amount != quantity.amount
+    whole = 100 * value.amount / quantity.amount if is_a_share else Fraction(f"{float(start):.4g}")
+    return whole * (100 - quantity.amount if is_lost else quantity.amount) / 100
 
 
 def _doubt(clause: Clause, place: int, column: int, value: Placed, is_alone: bool) -> Confirm | Choose | None:
@@ -116,9 +127,9 @@ def _doubt(clause: Clause, place: int, column: int, value: Placed, is_alone: boo
             "value": study.amounts(column).to_four_digits(value.amount).amount(value.amount)
         }
         return Confirm(ask(value.amount), Tell("convert", facts))
-    if is_alone and _may_be_a_loss(clause, place, column):
-        whole = 100 if value.amount == clause.sentence.numbers[place].amount else 1  # a y of shares
-        return Choose((ask(whole - value.amount), ask(value.amount)))
+    other = _from_its_start(clause, place, value) if is_alone and column == study.y else None
+    if other and other != value.amount:
+        return Choose((ask(other), ask(value.amount)))
     if not (quantity := token.quantity or token.implied):
         return None
     if (moment := quantity.moment) and moment.in_doubt:

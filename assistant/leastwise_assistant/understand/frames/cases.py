@@ -15,13 +15,21 @@ from leastwise_assistant.understand.text.patterns import pattern
 
 _MOST_GROUPS = 12  # with no group named, each of so many is answered for
 _NAMED = 2  # the evidence that names a column
-_NEAR = 0.7  # remoteness
+_NEAR, _FAR = 0.7, 2  # remoteness
 
 
 def _named_column(clause: Clause, place: int) -> int | None:
     stated = {column: candidate.evidence.stated for column, candidate in clause.stated[place].items()}
     firmest = [column for column, evidence in stated.items() if evidence == max(stated.values()) >= _NAMED]
     return firmest[0] if len(firmest) == 1 else None
+
+
+def _after_their_names(clause: Clause) -> dict[int, int]:
+    """In "tenure 12 paying 80", 12 stands between two names; the run's ends say which is its own."""
+    tokens = clause.sentence.tokens
+    places = (place for found in clause.sentence.find("names_then_values") for place in found.numbers())
+    pairs = ((place, tokens[place - 1].column) for place in places)
+    return {p: c for p, c in pairs if c is not None and c in clause.study.xs and clause.value(p, c)}
 
 
 def _sought(clause: Clause) -> set[int | None]:
@@ -40,10 +48,20 @@ def _is_a_target(clause: Clause, place: int, is_alone: bool) -> bool:
     return bool(_sought(clause)) or sentence.has("aiming") or is_likeliest
 
 
+def _could_be_of(clause: Clause, place: int, column: int) -> bool:
+    """Not if it is far from all of the column's values, and among those of y, unless it was asked for."""
+    study, options = clause.study, clause.stated[place]
+    if column not in options or clause.context.pending or study.y not in options:
+        return column in options
+    own, of_y = (remoteness(study, c, options[c].placed.amount) for c in (column, study.chosen[-1]))
+    return own < _FAR or of_y > _NEAR
+
+
 def _shared_out(clause: Clause, loose: list[int], missing: list[int]) -> dict[int, int]:
     """One number for each missing predictor go in order; a lone one goes to the only column that it lies near."""
     if len(loose) == len(missing) or isinstance(clause.context.pending, AskCase):
-        return {place: column for place, column in zip(loose, missing, strict=False) if column in clause.stated[place]}
+        pairs = zip(loose, missing, strict=False)
+        return {place: column for place, column in pairs if _could_be_of(clause, place, column)}
     if len(loose) != 1:
         return {}
     values = {column: value for column in missing if (value := clause.value(loose[0], column))}
@@ -90,6 +108,7 @@ def read_case(clause: Clause) -> Frame:
     places = [place for place in clause.stated if clause.stated[place] and not sentence.has_at("at_a_level", place)]
     places = [place for place in places if not sentence.has_at("so_many_ahead", place)]
     columns = {place: column for place in places if (column := _named_column(clause, place)) is not None}
+    columns |= _after_their_names(clause)
     loose = [place for place in places if place not in columns]
     if len(loose) > 1 and (sought := _sought(clause)) and not context.pending:
         # What is asked for has no value, so the numbers are the other predictors' and then the target.

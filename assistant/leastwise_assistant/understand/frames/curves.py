@@ -6,6 +6,7 @@ from leastwise_assistant.commands import Choose, Suppose, Tell, UseModel
 from leastwise_assistant.commands.curves import CompareCurves, Curve, DefineUnknowns, ShowEnd, ShowUnknowns, UseCurve
 from leastwise_assistant.understand.frames.curve_wording import CurveWording
 from leastwise_assistant.understand.frames.frame import Frame, Modifier, cannot, frame, modifier
+from leastwise_assistant.understand.frames.wordings import first_found
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Sentence
 from leastwise_prompts import lookup
@@ -33,7 +34,7 @@ def _for_groups(wording: CurveWording) -> Frame | None:
         return wording.frame(UseCurve(Curve(wording.model, wording.own_xs)), together)
     is_of_curves = wording.asked or sentence.has("curves_meant") or sentence.of_kind("level")
     differing = _first(sentence, "curves_differing") if is_of_curves else None
-    apiece = _first(sentence, "curves_apiece")
+    apiece = _first(sentence, "curves_apiece") or first_found(sentence, "curves_by_levels")
     # "For each day" asks for estimates, if the days are x.
     is_along_x = apiece and any(sentence.tokens[place].column in wording.own_xs for place in apiece.places())
     if not differing and (not apiece or is_along_x):

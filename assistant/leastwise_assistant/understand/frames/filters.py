@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from leastwise_assistant.commands.terms import Among, UseRows
+from leastwise_assistant.commands.terms import Among, CountRows, UseRows
 from leastwise_assistant.row_filter import conditions_of, joined, subjects_of
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.conditions import (
@@ -167,6 +167,23 @@ def without_a_condition(clause: Clause) -> Frame | None:
     (column,), conditions = columns_in(found), conditions_of(study)
     kept = [text for text in conditions if column not in subjects_of(text, study)]
     return Frame((UseRows(joined(kept), stands_alone=True),), (found.span(),)) if kept != conditions else None
+
+
+@frame()
+def how_many_rows(clause: Clause) -> Frame | None:
+    """ "How many people earn over 90k?" counts rows, and is no question of the fit."""
+    study, sentence = clause.study, clause.sentence
+    if not (study.size and (found := first_found(sentence, "filter_counted"))) or sentence.has("filter_no_count"):
+        return None
+    if any(not study.variable(column).levels for column in columns_in(found)) or sentence.of_kind("figure"):
+        return None
+    if left := sentence.after(found.span(), "filter_left"):
+        return Frame((CountRows(None),), (found.span(), left.span()))
+    conditions = distinct([*by_level(clause), *by_comparison(clause), *by_sign(clause)])
+    if not conditions or has_strange_words(clause, sentence.without([found.span(), *(c.span for c in conditions)])):
+        return None
+    named = [span for span in sentence.of_kind("column") if span.value in {c.column for c in conditions}]
+    return Frame((CountRows(_all_kept(sentence, conditions)),), (found.span(), *named, *(c.span for c in conditions)))
 
 
 @modifier

@@ -7,7 +7,7 @@ from leastwise.data.dates import months_later
 from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
 from leastwise_assistant.commands import Ask, Choose, Confirm, Show, Tell, Unanswered
 from leastwise_assistant.study import Asked, Study
-from leastwise_assistant.understand.frames.frame import Frame
+from leastwise_assistant.understand.frames.frame import Frame, cannot
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span
@@ -98,6 +98,11 @@ def as_a_change(clause: Clause) -> Frame | None:
     column = next(iter(subjects), study.chosen[-1] if is_percent else next(iter(candidates)))
     if column not in candidates or (column != study.y and not subjects and not sentence.has_at("compared", place)):
         return None  # in "will it grow by 2030", the number is no change
+    if column != study.y and len(study.xs) > 1 and not (subjects or candidates[column].evidence.is_firm):
+        named = [x for x in clause.sentence.columns if x in study.xs and x in candidates]
+        if len(named) != 1:
+            return cannot("change_in_which", *claimed)
+        column = named[0]
     placed, known = candidates[column].placed, study.columns[column].known
     is_share = is_percent and quantity.unit != study.variable(column).unit
     if len(sentence.numbers) > 1 or not known or placed.value.kind != "number" or (placed.foreign and not is_share):

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from leastwise_assistant.commands import Ask, Show, Swap, Tell, UseColumns
+from leastwise_assistant.commands import Ask, Show, Swap, Tell, Then, UseColumns
 from leastwise_assistant.commands.forecasts import Forecast
 from leastwise_assistant.understand.frames.frame import Frame, binder, frame
 from leastwise_assistant.understand.frames.wordings import columns_in
@@ -112,6 +112,27 @@ def does_one_drive_another(clause: Clause) -> Frame | None:
         *xs, y = columns_in(found)
         return Frame((UseColumns(tuple(xs), y),), (found.span(),)) if xs else None
     return None
+
+
+@frame()
+def what_it_depends_on(clause: Clause) -> Frame | None:
+    """Of a column that is not being predicted. With no predictors named, they are asked for."""
+    for found in (*clause.sentence.find("one_depends_on_others"), *clause.sentence.find("what_drives_it")):
+        y, *xs = columns_in(found)
+        return Frame((UseColumns(tuple(xs), y),), (found.span(),)) if y != clause.study.y else None
+    return None
+
+
+@frame()
+def over_the_dates(clause: Clause) -> Frame | None:
+    """Before any columns are chosen, "forecast sales for next year" means from the table's one column of dates."""
+    study, sentence = clause.study, clause.sentence
+    dates = [column for column in range(len(study.columns)) if study.amounts(column).is_calendar]
+    if study.has_roles or len(dates) != 1 or not sentence.has("over_time"):
+        return None
+    if len(named := [column for column in sentence.columns if column not in dates]) != 1:
+        return None
+    return Frame((UseColumns((dates[0],), named[0]), Then(clause.typed)), (sentence.extent,))
 
 
 @frame(yields_to=("derive", "plot", "export"), is_general=True)

@@ -1,22 +1,15 @@
 """Changing the model's terms in words: groups, squares, logarithms and interactions. Each comes down to a formula."""
 
 from dataclasses import replace
-from fractions import Fraction
 from functools import reduce
 
-from leastwise.data.table import Series
-from leastwise.figures.request import Request
-from leastwise.formula.tokens import quoted
 from leastwise.formula.tree import ONE, Call, Expression, Input, Operation
 from leastwise.model.scales import PLAIN, SCALES
 from leastwise.model.terms import Power, Term, crossed
-from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.terms import (
-    Among,
     CompareSlopes,
     CompareWith,
     RankPredictors,
-    ShowGroupMeans,
     UseFormula,
 )
 from leastwise_assistant.study import Study
@@ -271,53 +264,7 @@ def what_came_last(clause: Clause) -> Frame | None:
     return Frame((UseFormula(before) if found["out"] else CompareWith(before),), (found.span(),))
 
 
-def _value_of(series: Series, level: int) -> Fraction | str:
-    return series.variable.levels[level] if series.variable.levels else (series.known.low + series.known.high) / 2
-
-
-@frame()
-def between_two_groups(clause: Clause) -> Frame | None:
-    """ "How much more does IT earn than Sales?", with the other predictors at their middle."""
-    study, levels = clause.study, levels_in(clause.sentence)
-    columns = {column for column, _ in levels.values()}
-    if len(levels) != 2 or len(columns) > 1 or not columns <= set(study.xs) or clause.sentence.numbers:
-        return None
-    if not (found := first_found(clause.sentence, "terms_two_groups")) or clause.sentence.of_kind("figure"):
-        return None
-
-    to_x, x = (
-        tuple(_value_of(study.columns[p], level if p in columns else 0) for p in study.xs)
-        for _, level in levels.values()
-    )
-    requests = tuple(Request(figure, x=x, to_x=to_x) for figure in ("change", "change_interval"))
-    return Frame((FindFigures(requests),), (*levels, found.span()))
-
-
 @frame()
 def what_matters_most(clause: Clause) -> Frame | None:
     found = first_found(clause.sentence, "terms_importance")
     return Frame((RankPredictors(),), (found.span(),)) if found and not clause.sentence.numbers else None
-
-
-@frame()
-def group_means(clause: Clause) -> Frame | None:
-    study = clause.study
-    if not (found := first_found(clause.sentence, "terms_group_means")):
-        return None
-    levels = [pair for span, pair in levels_in(clause.sentence).items() if span.meets(found.span())]
-    groups = columns_in(found, "groups") or list(dict.fromkeys(column for column, _ in levels))
-    y = next((column for column in columns_in(found) if column not in groups), study.y)
-    # "Average price per area" is a ratio, so there the groups must be words.
-    if y is None or not all(
-        study.variable(c).levels or (not found["per"] and _has_few_values(study, c)) for c in groups
-    ):
-        return None
-    means = ShowGroupMeans(y, tuple(groups))
-    if levels and len(levels) < len(names := study.variable(groups[0]).levels):
-        chosen = ", ".join(f'"{names[level]}"' for column, level in levels if column == groups[0])
-        return Frame((Among((means,), f"{quoted(study.variable(groups[0]).name)} in ({chosen})"),), (found.span(),))
-    return Frame((means,), (found.span(),))
-
-
-def _has_few_values(study: Study, column: int) -> bool:
-    return study.columns[column].known.distinct(_MOST_GROUPS + 1) <= min(_MOST_GROUPS, study.size // 2)

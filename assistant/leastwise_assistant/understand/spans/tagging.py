@@ -52,7 +52,9 @@ def tag(text: str, study: Study) -> Sentence:
     formulas = [span for span in typed if span.kind == "formula"]
     terms = [term for term in terms if term.kind != "figure" or not term.lies_in(formulas)]
     equations = [span for span in formulas if "=" in str(span.value)]
-    levels = [level for level in find_levels(wording, study) if not level.lies_in(equations)]
+    # Nor is the "monthly" of a column called "monthly fee" a group.
+    long_names = [token.span for token in tokens if " " in token.text and tuple(token.text.split()) in names.phrases]
+    levels = [level for level in find_levels(wording, study) if not level.lies_in([*equations, *long_names])]
     return Sentence(tokens, wording, [*terms, *levels, *typed])
 
 
