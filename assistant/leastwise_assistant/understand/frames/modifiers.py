@@ -9,7 +9,6 @@ from leastwise_assistant.commands.parts import Diluted
 from leastwise_assistant.understand.frames.frame import Modifier, modifier
 from leastwise_assistant.understand.frames.models import named_model
 from leastwise_assistant.understand.frames.selection import compared_rows, named_rows
-from leastwise_assistant.understand.frames.wordings import typed_stretch
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.quantities import Quantity
 from leastwise_assistant.understand.spans.sentence import Sentence
@@ -121,9 +120,8 @@ def only_some_rows(clause: Clause) -> Modifier | None:
 
 @modifier
 def diluted(clause: Clause) -> Modifier | None:
-    """In the typed words, since "1:10" is otherwise a time of day."""
-    found = pattern("a_dilution").search(clause.typed.lower())
-    if not found or len(clause.study.xs) > 1 or (times := Fraction(found[found.lastgroup or 0])) <= 1:
-        return None
-    words = typed_stretch(clause.sentence, *found.span())
-    return None if any(map(words.meets, clause.sentence.of_kind("column"))) else Modifier(Diluted((), times), (words,))
+    for span in clause.sentence.of_kind("dilution") if len(clause.study.xs) == 1 else ():
+        found = pattern("a_dilution").search(clause.sentence.quote(span).lower())
+        if found and (times := Fraction(found[found.lastgroup or 0])) > 1:
+            return Modifier(Diluted((), times), (span,))
+    return None

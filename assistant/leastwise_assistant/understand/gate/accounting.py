@@ -71,7 +71,7 @@ def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
     used = [*frame.claimed, *(other for other in sentence.of_kind("column") if other.lies_in(frame.claimed))]
     is_repeated = any(_same_value(span, other) for other in used)
     if span.kind not in ("number", "row", "column"):
-        always_counts = span.kind == "rounding" or span.value == "dilution"
+        always_counts = span.kind in ("rounding", "dilution")
         is_an_aside = is_background and not always_counts and not sentence.before(span, "wished_for")
         return is_an_aside or (is_repeated and bool(sentence.before(span, "in_other_words")))
     if is_repeated or sentence.has_at("disowned", place) or sentence.has_at("only_a_heading", place):

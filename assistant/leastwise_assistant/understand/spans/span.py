@@ -14,6 +14,7 @@ class Span:
     level    the category's column, and the level's place among its levels
     formula  the typed text of "mpg ~ wt * hp" or "y = a + b/x"
     filter   the typed text of "Species = setosa and Year >= 2000"
+    dilution nothing; its words give the factor
     words    nothing; a frame claims such a stretch to say that it has read all of it
 
     Any other kind is a table under [terms] in the lexicon, and the value is a key of that table.

@@ -44,6 +44,7 @@ def tag(text: str, study: Study) -> Sentence:
     wording = Wording(text, [word if names.knows(word) else respelt(word) for word in words])
     terms = [term for term in lexicon().find(wording.words) if not names.include(wording.words, term)]
     terms = [_in_this_study(term, study) for term in terms]
+    terms += _dilutions(wording) if not names.knows("dilution") else []
     tokens = _tokens(list(wording.words), moments, [t for t in terms if t.kind not in ("hint", "topic")], names)
     # The "s" of "5 s" is a unit, and no figure.
     terms = [term for term in terms if not term.lies_in(token.span for token in tokens if token.span.kind != "words")]
@@ -56,6 +57,12 @@ def tag(text: str, study: Study) -> Sentence:
     long_names = [token.span for token in tokens if " " in token.text and tuple(token.text.split()) in names.phrases]
     levels = [level for level in find_levels(wording, study) if not level.lies_in([*equations, *long_names])]
     return Sentence(tokens, wording, [*terms, *levels, *typed])
+
+
+def _dilutions(wording: Wording) -> list[Span]:
+    """By the typed words, since "1:10" is otherwise a time of day."""
+    stretches = (wording.words_within(*found.span()) for found in pattern("a_dilution").finditer(wording.typed.lower()))
+    return [Span("dilution", words.start, words.stop) for words in stretches]
 
 
 def _in_this_study(term: Span, study: Study) -> Span:
