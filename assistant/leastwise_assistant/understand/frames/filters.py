@@ -21,9 +21,9 @@ from leastwise_assistant.understand.frames.conditions import (
 )
 from leastwise_assistant.understand.frames.frame import Frame, Modifier, frame, modifier
 from leastwise_assistant.understand.frames.wordings import columns_in, first_found
-from leastwise_assistant.understand.gate.restrictions import has_strange_words, names_a_group
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.shapes import has_strange_words, names_a_group
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.text.patterns import pattern
 

@@ -1,66 +1,18 @@
 """An unknown word counts only where it restricts a question, or is the thing asked for."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
-from leastwise.data.units import find_unit
 from leastwise_assistant.commands import Ask, Question, Reading, Show, UseColumns, UseModel, deeds
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.forecasts import Forecast
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.spans.clause import Clause
-from leastwise_assistant.understand.spans.sentence import Found, Sentence, Token
+from leastwise_assistant.understand.spans.sentence import Found, Sentence
+from leastwise_assistant.understand.spans.shapes import shape_of
 from leastwise_assistant.understand.spans.span import Span
-from leastwise_assistant.understand.spans.values import same_unit, units_within
-from leastwise_assistant.understand.text.patterns import compiled, word_list
-from leastwise_assistant.understand.text.words import is_slip, plain, request_words, split, stem
+from leastwise_assistant.understand.text.patterns import compiled
+from leastwise_assistant.understand.text.words import plain, split, stem
 from leastwise_prompts import lookup
-
-
-@cache
-def _stems(name: str) -> frozenset[str]:
-    return frozenset(map(stem, word_list(name)))
-
-
-def _shape(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
-    """What the patterns under [restrictions] see. The lexicon explains each tag."""
-    if token.column is not None:
-        unit, own = find_unit(token.text), clause.study.variable(token.column).unit
-        is_in_its_name = token.text in clause.study.variable(token.column).label.lower()
-        if unit and own and not (same_unit(unit, own) or is_in_its_name or token.span.lies_in(claimed)):
-            return "UNIT"
-        return "Y" if token.column == clause.study.y else "X"
-    if not token.is_word:
-        return "USED" if token.span.lies_in(claimed) and token.text[0] not in ",.;:?!()" else token.tag
-    if token.span.lies_in(clause.sentence.terms):
-        return "TERM"
-    if token.span.lies_in(claimed) and token.text not in ("than", "different"):
-        return "USED"
-    if token.text in word_list("grammar", "plain"):
-        return token.text
-    names = " ".join(series.name for series in clause.study.columns).lower()
-    if any(is_slip(token.text, word, leniency=2) for word in names.split()):
-        return "KNOWN"
-    if stem(token.text) in clause.context.subject or (len(token.text) > 3 and stem(token.text) in names):
-        return "KNOWN"
-    if {token.text, token.text.removesuffix("s")} & word_list("groups"):
-        return "GROUP"
-    if unit := find_unit(token.text):
-        variables = map(clause.study.variable, clause.study.chosen)
-        return "KNOWN" if any(unit in (variable.unit, *units_within(variable)) for variable in variables) else "UNIT"
-    is_a_scrap = len(token.text) < 3 and not clause.sentence.quote(token.span)[1:].isupper()  # but not pH
-    if is_a_scrap or stem(token.text) in _stems("plain"):
-        return "KNOWN"
-    return "AIM" if stem(token.text) in _stems("occasions") else "WORD"
-
-
-def has_strange_words(clause: Clause, piece: Sentence) -> bool:
-    unknown = (token for token in piece.tokens if token.text not in request_words())
-    return any(_shape(clause, token, ()) in ("WORD", "GROUP") for token in unknown)
-
-
-def names_a_group(clause: Clause, piece: Sentence) -> bool:
-    return any(_shape(clause, token, ()) == "GROUP" for token in piece.tokens)
 
 
 def _lacks_a_qualifier(clause: Clause) -> bool:
@@ -108,7 +60,7 @@ def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
         return
     facts = _facts(clause, commands)
     for sentence in _requests(clause, frame.claimed):
-        shape = " ".join(_shape(clause, token, frame.claimed) for token in sentence.tokens)
+        shape = " ".join(shape_of(clause, token, frame.claimed) for token in sentence.tokens)
         for rule in lookup("lexicon.restrictions").values():
             applies = rule.get("when", "always") in facts and facts.isdisjoint(rule.get("unless", ()))
             for match in compiled(rule["pattern"]).finditer(shape) if applies else ():

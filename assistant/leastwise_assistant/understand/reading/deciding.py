@@ -20,7 +20,6 @@ from leastwise_assistant.commands import (
 )
 from leastwise_assistant.understand.frames.frame import BINDERS, MODIFIERS, NAMED, Frame, Modifier, cannot
 from leastwise_assistant.understand.gate.accounting import Unused, checked, owned_up, unused
-from leastwise_assistant.understand.gate.restrictions import has_strange_words
 from leastwise_assistant.understand.ranking.scoring import candidates
 from leastwise_assistant.understand.reading.options import (
     Option,
@@ -32,6 +31,7 @@ from leastwise_assistant.understand.reading.options import (
     ranked,
 )
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.shapes import has_strange_words
 from leastwise_assistant.understand.text.patterns import compiled, pattern
 from leastwise_assistant.understand.text.words import general_words, vocabulary
 from leastwise_prompts import lookup

@@ -4,9 +4,9 @@ from leastwise_assistant.commands import Ask, Confirm, Question, Reading, deeds
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import is_shown_by
-from leastwise_assistant.understand.gate.restrictions import has_strange_words
 from leastwise_assistant.understand.reading.message import Message
 from leastwise_assistant.understand.reading.options import edits
+from leastwise_assistant.understand.spans.shapes import has_strange_words
 
 
 def lost(message: Message, start: int, stop: int) -> list[int]:
