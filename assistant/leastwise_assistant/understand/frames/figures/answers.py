@@ -38,6 +38,13 @@ def trust_in_general(clause: Clause) -> Frame | None:
     return Frame((Show("trust"),), (found[0].span(),)) if found and not is_of_an_estimate else None
 
 
+@frame()
+def fit_in_general(clause: Clause) -> Frame | None:
+    """ "How good is the correlation?" asks for a verdict, of which r is only a part."""
+    found = clause.sentence.find("asks_how_good") if clause.study.size else []
+    return Frame((Show("fit"),), (found[0].span(),)) if found else None
+
+
 @frame(yields_to=("define",))
 def named_plot(clause: Clause) -> Frame | None:
     views: dict[object, ViewName] = {"residuals": "residuals", "scatter": "plot"}
