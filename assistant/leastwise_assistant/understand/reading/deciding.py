@@ -168,8 +168,8 @@ def _by_weights(clause: Clause, options: list[Option]) -> Outcome:
     idle = sum(option.chance for option in options if option.intent == "chat")
     meant = [option for option in options if option.intent != "chat" and option.chance > _WORTH_OFFERING]
     frame = _likeliest(clause, meant) if meant and meant[0].chance > idle else None
-    lacks_its_value = frame and meant[0].intent == "ask" and not deeds(frame.reading)
-    if (lacks_its_value or not frame) and (plain := _plain_estimate(clause)):
+    is_a_weak_estimate = frame and meant[0].intent == "ask" and (frame != meant[0].frame or not deeds(frame.reading))
+    if (is_a_weak_estimate or not frame) and (plain := _plain_estimate(clause)):
         return plain
     if frame:
         return _gated(clause, frame)
