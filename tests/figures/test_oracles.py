@@ -347,3 +347,9 @@ def test_the_figures_of_a_curve(model, curve, start, figure, of_last):
         (last - 0.25) / error, rel=1e-3
     )
     assert value(source, "sse") == pytest.approx(((y - curve(x, *found)) ** 2).sum(), rel=1e-6)
+
+
+def test_a_percentage_change_along_a_line_is_of_the_prediction_that_it_starts_from():
+    columns = {"shade": WALLS["shade"], "moss": WALLS["moss"]}
+    start, end = smf.ols("moss ~ shade", pd.DataFrame(columns)).fit().predict(pd.DataFrame({"shade": [30, 45]}))
+    assert values(fitted(columns), "percent_change", x=30, to_x=45) == close((end - start) / abs(start))

@@ -255,7 +255,8 @@ group(
     figure("change_low", change - critical_t * change_se, about="coefficient"),
     figure("change_high", change + critical_t * change_se, about="coefficient"),
 )
-figure("percent_change", exp(slope * step) - 1, When.EXPONENTIAL, takes=["to_x"])
+percent_change = figure("percent_change", exp(slope * step) - 1, When.EXPONENTIAL, takes=["to_x"])
+also(percent_change, change[SLOPE] / size(fitted))
 figure("x_change", rise / coefficient, When.STRAIGHT, about="coefficient")
 figure("predicted_z", r * z_x, LINE)
 

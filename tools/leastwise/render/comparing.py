@@ -24,7 +24,7 @@ def describe_comparison(analysis: Analysis, comparison: Comparison) -> list[Part
     equation = typeset_equation(voice_of(comparison.recommended.fit))
     if comparison.curved is None:
         return [
-            _among_terms(comparison, voice),
+            _among_terms(comparison, voice, analysis.confidence),
             equation,
             _terms_table(comparison),
             voice.say("sentences.compare.terms_method"),
@@ -89,7 +89,7 @@ def _dropped(candidate: Candidate) -> str:
     return listing([term_name(term, candidate.fit.data.x_variables) for term in candidate.dropped])
 
 
-def _among_terms(comparison: Comparison, voice: FitVoice) -> str:
+def _among_terms(comparison: Comparison, voice: FitVoice, confidence: float) -> str:
     smaller = [candidate for candidate in comparison.candidates if candidate.test]
     chosen = comparison.recommended
     if chosen.test:
@@ -101,7 +101,8 @@ def _among_terms(comparison: Comparison, voice: FitVoice) -> str:
         }
         return voice.say("sentences.compare.remedy", best=chosen.fit, **errors)
     if len(smaller) == 1 and smaller[0].test and (p := smaller[0].test.p) is not None:
-        return voice.say("sentences.compare.keep_one", terms=_dropped(smaller[0]), p=p)
+        verdict = "keep_one" if p <= 1 - confidence else "keep_narrowly"
+        return voice.say(f"sentences.compare.{verdict}", terms=_dropped(smaller[0]), p=p)
     return voice.say("sentences.compare.keep_all")
 
 

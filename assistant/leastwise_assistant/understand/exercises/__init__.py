@@ -4,13 +4,15 @@ from leastwise.figures.printouts import read_printout
 from leastwise_assistant.commands import Context, Reading
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.exercises.data import with_a_story, with_data
-from leastwise_assistant.understand.exercises.known import with_figures
+from leastwise_assistant.understand.exercises.known import with_amended_figures, with_figures
 
 _LEAST_DIGITS = 4  # in any table, printout or story
 
 
 def read_exercise(text: str, study: Study, context: Context) -> Reading:
     digits = sum(map(str.isdigit, text))
+    if reading := with_amended_figures(text, study, context):
+        return reading
     if digits < _LEAST_DIGITS:
         return with_figures(text, None, study, context) if digits else ()
     if printout := read_printout(text) if "\n" in text or text.count("=") > 2 else None:

@@ -6,12 +6,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from leastwise.data.units import find_unit
+from leastwise.figures.amending import amended
 from leastwise.figures.printouts import Printout
 from leastwise.figures.request import Given, Known
 from leastwise_assistant.commands import Context, Reading
 from leastwise_assistant.commands.exercises import WorkFrom
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.study import Study
+from leastwise_assistant.understand.exercises.amendments import amendment_in
 from leastwise_assistant.understand.exercises.givens import (
     Stated,
     count_in,
@@ -134,3 +136,16 @@ def with_figures(text: str, printout: Printout | None, study: Study, context: Co
         known = earlier.updated(replace(known, x_name="", y_name="") if earlier else known)
     scene = (questions.scene,) if questions.story else ()
     return (WorkFrom(known), *scene, *questions.reading) if questions.parts else (FindFigures(known=known), *scene)
+
+
+def with_amended_figures(text: str, study: Study, context: Context) -> Reading:
+    """ "One pair was copied as (5, 10) instead of (5, 14). Find the correct r"."""
+    if not (amendment := amendment_in(text)):
+        return ()
+    earlier, rest = context.homework.known_in(study), without(text, [(amendment.start, amendment.end)])
+    stated, rest = _with_stated(Known(), rest, earlier)
+    known = stated if len(stated.figures) >= _ENOUGH_TO_STAND_ALONE else earlier and earlier.updated(stated)
+    if not known:
+        return ()
+    known, questions = amended(known, amendment.removed, amendment.added), questions_in(rest)
+    return (WorkFrom(known), *questions.reading) if questions.parts else (FindFigures(known=known),)

@@ -14,9 +14,8 @@ from leastwise_assistant.understand.frames.relative import with_comparatives
 from leastwise_assistant.understand.frames.wordings import columns_in, each_found, levels_in
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found
-from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.spans.values import place_in, remoteness, same_unit
-from leastwise_prompts import lookup
 
 _SIGNS = {"above": ">", "below": "<", "least": ">=", "floor": ">=", "most": "<=", "ceiling": "<="}
 _OPPOSITES = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "!=", "in": "not in"}
@@ -55,6 +54,14 @@ def _as_written(text: str, span: Span, column: int | None = None) -> Condition:
     return Condition(text, f"not ({text})", span, column)
 
 
+def _without_other_columns(found: Found, own: set[int]) -> Span:
+    """The price of "price in South" is no part of the condition, as the district of "district South" is."""
+    tokens = [found.tokens[place] for place in found.places()]
+    tokens = tokens[1:] if tokens[0].column not in (None, *own) and found["subject"] else tokens
+    tokens = tokens[:-1] if tokens[-1].column not in (None, *own) and found["named"] else tokens
+    return stretch(*(token.span for token in tokens))
+
+
 def by_level(clause: Clause) -> Iterator[Condition]:
     study = clause.study
     for found in each_found(clause.sentence, "filter_levels"):
@@ -65,20 +72,8 @@ def by_level(clause: Clause) -> Iterator[Condition]:
                 levels[column].append(name if name.replace(" ", "").isalnum() and " and " not in name else f'"{name}"')
         for column, names in levels.items():
             if len(set(names)) < len(study.variable(column).levels):  # to name every group is to pick none
-                condition = _one_of(study, column, names, found.span())
+                condition = _one_of(study, column, names, _without_other_columns(found, set(levels)))
                 yield condition.turned() if found["not"] else condition
-
-
-def by_answer(clause: Clause) -> Iterator[Condition]:
-    """ "Smokers" and "non-smokers", where the column smoker holds yes or no."""
-    for found in clause.sentence.find("filter_answer"):
-        (column,) = columns_in(found)
-        variable = clause.study.variable(column)
-        yes = [level for level in variable.levels if level.lower() in lookup("lexicon.bare_answers")]
-        is_plural = clause.sentence.quote(found.span()).lower().endswith(f"{variable.label.lower()}s")
-        if len(variable.levels) == 2 and yes and (is_plural or found["no"] or found["noun"]):
-            condition = _one_of(clause.study, column, yes, found.span())
-            yield condition.turned() if found["no"] else condition
 
 
 def _cell(clause: Clause, place: int, column: int, unit: Unit | None = None) -> str | None:
@@ -93,7 +88,7 @@ def _cell(clause: Clause, place: int, column: int, unit: Unit | None = None) -> 
     return in_full(value.amount, group=False).replace("−", "-")
 
 
-def _lies_among(clause: Clause, place: int, column: int) -> bool:
+def lies_among(clause: Clause, place: int, column: int) -> bool:
     study, sentence = clause.study, clause.sentence
     value = place_in(study, column, sentence.numbers[place], sentence.tokens[place].text)
     return bool(value and not remoteness(study, column, value.amount))
@@ -104,7 +99,7 @@ def column_of(clause: Clause, found: Found) -> int | None:
     study, sentence, places = clause.study, clause.sentence, found.numbers()
     quantities = [sentence.numbers[place] for place in places]
     able = [column for column in range(len(study.columns)) if all(_cell(clause, p, column) for p in places)]
-    near = [column for column in able if any(_lies_among(clause, place, column) for place in places)]
+    near = [column for column in able if any(lies_among(clause, place, column) for place in places)]
     units = [quantity.unit for quantity in quantities if quantity.unit]
     in_that_unit = [c for c in able if (own := study.variable(c).unit) and any(same_unit(u, own) for u in units)]
     beside = [column for place in found.places() if (column := sentence.tokens[place].column) in able]

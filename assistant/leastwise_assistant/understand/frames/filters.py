@@ -11,18 +11,18 @@ from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.conditions import (
     Condition,
     as_typed,
-    by_answer,
     by_comparison,
     by_level,
     by_row,
     by_sign,
     by_value,
     distinct,
+    lies_among,
 )
-from leastwise_assistant.understand.frames.frame import Frame, Modifier, frame, modifier
+from leastwise_assistant.understand.frames.frame import Frame, Modifier, cannot, frame, modifier
 from leastwise_assistant.understand.frames.wordings import columns_in, first_found
 from leastwise_assistant.understand.spans.clause import Clause
-from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.sentence import Found, Sentence
 from leastwise_assistant.understand.spans.shapes import has_strange_words, names_a_group
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.text.patterns import pattern
@@ -32,7 +32,7 @@ def _words_between(sentence: Sentence, first: Condition, second: Condition) -> s
     return set(sentence.wording.words[first.span.stop : second.span.start])
 
 
-def _all_kept(sentence: Sentence, conditions: Sequence[Condition]) -> str:
+def all_kept(sentence: Sentence, conditions: Sequence[Condition]) -> str:
     where = conditions[0].text
     for before, condition in pairwise(conditions):
         where += f" {'or' if 'or' in _words_between(sentence, before, condition) else 'and'} {condition.text}"
@@ -49,14 +49,14 @@ def _all_left_out(sentence: Sentence, conditions: Sequence[Condition]) -> str:
         if not (is_of_the_same_rows or between.isdisjoint(("and", "or", ","))):
             sets.append([])
         sets[-1].append(condition)
-    return " and ".join(own[0].opposite if len(own) == 1 else f"not ({_all_kept(sentence, own)})" for own in sets)
+    return " and ".join(own[0].opposite if len(own) == 1 else f"not ({all_kept(sentence, own)})" for own in sets)
 
 
 def _where(sentence: Sentence, left_out: dict[Condition, bool]) -> str:
     """The filter, from each condition and whether its rows are to be left out."""
     usable = [condition for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
     runs = groupby({condition.text: condition for condition in usable}.values(), left_out.__getitem__)
-    texts = [(_all_left_out if is_out else _all_kept)(sentence, list(run)) for is_out, run in runs]
+    texts = [(_all_left_out if is_out else all_kept)(sentence, list(run)) for is_out, run in runs]
     return " and ".join(f"({text})" if len(texts) > 1 and " or " in text else text for text in texts)
 
 
@@ -123,7 +123,7 @@ def some_rows(clause: Clause) -> Frame | None:
     by_size = [*by_comparison(clause), *by_sign(clause), *by_value(clause), *by_row(clause)]
     if by_size and sentence.has("filter_deletes"):
         return None
-    conditions = distinct([*by_level(clause), *by_answer(clause), *by_size, *as_typed(clause)])
+    conditions = distinct([*by_level(clause), *by_size, *as_typed(clause)])
     left_out = _ordered(clause, conditions)
     spans = [condition.span for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
     roles = first_found(sentence.without(spans), "terms_roles")
@@ -134,6 +134,12 @@ def some_rows(clause: Clause) -> Frame | None:
     y = columns_in(roles, "y") if roles else []
     command = UseRows(where, tuple(columns_in(roles, "xs")), y[0]) if roles and y else UseRows(where)
     return Frame((replace(command, leaves_out=all(left_out.values())),), (sentence.extent,))
+
+
+@frame()
+def before_any_rows(clause: Clause) -> Frame | None:
+    is_a_filter = clause.sentence.of_kind("filter") and clause.sentence.has("filter_opens") and not clause.study.size
+    return cannot("rows.none_yet", clause.sentence.extent) if is_a_filter else None
 
 
 @frame()
@@ -169,21 +175,30 @@ def without_a_condition(clause: Clause) -> Frame | None:
     return Frame((UseRows(joined(kept), stands_alone=True),), (found.span(),)) if kept != conditions else None
 
 
+def _counts_values(clause: Clause, counted: Found) -> bool:
+    """As "how many grades are over 80?" does, and "how many members are under 18?" does not."""
+    is_near = all(lies_among(clause, place, columns_in(counted)[0]) for place in clause.sentence.numbers)
+    return is_near and bool(clause.sentence.after(counted.span(), "filter_are_beyond"))
+
+
 @frame()
 def how_many_rows(clause: Clause) -> Frame | None:
     """ "How many people earn over 90k?" counts rows, and is no question of the fit."""
     study, sentence = clause.study, clause.sentence
     if not (study.size and (found := first_found(sentence, "filter_counted"))) or sentence.has("filter_no_count"):
         return None
-    if any(not study.variable(column).levels for column in columns_in(found)) or sentence.of_kind("figure"):
+    is_of_amounts = any(not study.variable(column).levels for column in columns_in(found))
+    if sentence.of_kind("figure") or (is_of_amounts and not _counts_values(clause, found)):
         return None
     if left := sentence.after(found.span(), "filter_left"):
         return Frame((CountRows(None),), (found.span(), left.span()))
     conditions = distinct([*by_level(clause), *by_comparison(clause), *by_sign(clause)])
     if not conditions or has_strange_words(clause, sentence.without([found.span(), *(c.span for c in conditions)])):
         return None
-    named = [span for span in sentence.of_kind("column") if span.value in {c.column for c in conditions}]
-    return Frame((CountRows(_all_kept(sentence, conditions)),), (found.span(), *named, *(c.span for c in conditions)))
+    named = sentence.of_kind("column")
+    if not {span.value for span in named} <= {condition.column for condition in conditions}:
+        return None
+    return Frame((CountRows(all_kept(sentence, conditions)),), (found.span(), *named, *(c.span for c in conditions)))
 
 
 @modifier
@@ -194,7 +209,7 @@ def in_some_groups(clause: Clause) -> Modifier | None:
         return None  # two groups of one column are set against each other
     values = [condition for condition in by_value(clause) if _is_a_label(study, condition.column)]
     left_out, claimed = dict[Condition, bool](), list[Span]()
-    for condition in distinct([*levels, *by_answer(clause), *values]):
+    for condition in distinct([*levels, *values]):
         negation = sentence.before(condition.span, "filter_negation")
         negation = negation or sentence.after(condition.span, "filter_negated_after")
         span = stretch(condition.span, negation.span()) if negation else condition.span

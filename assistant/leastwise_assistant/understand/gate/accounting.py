@@ -1,16 +1,18 @@
 """What a frame left unused, and the reading that owns up to it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from leastwise.data.text import one_line
+from leastwise.figures.sheet import FIGURES
 from leastwise.model.choice import FAMILIES
-from leastwise_assistant.commands import Ask, Command, Edit, Reading, Tell, Unanswered, deeds
+from leastwise_assistant.commands import Ask, Command, Edit, Reading, Show, Tell, Unanswered, deeds
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.frames.models import form_of, named_model
 from leastwise_assistant.understand.gate.restrictions import restrictions
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.quantities import Quantity
+from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_prompts import lookup
 
@@ -103,6 +105,14 @@ def _reason(span: Span) -> str:
     return span.kind if span.kind in lookup("dialogue.unanswered") else "other"
 
 
+def _column_figures(sentence: Sentence, used: Sequence[Span]) -> Iterator[Span]:
+    """An everyday word that stands in a figure's place, as in "the average price", is not answered by a view."""
+    for hint in sentence.of_kind("hint"):
+        is_of_a_column = hint.value in FIGURES and FIGURES[str(hint.value)].about == "column"
+        if is_of_a_column and sentence.after(hint, "of_a_column") and not hint.lies_in(used):
+            yield hint
+
+
 def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
     sentence, commands = clause.sentence, deeds(frame.reading)
     accounted = [span for span in sentence.spans if any(is_shown_by(span, command) for command in commands)]
@@ -111,6 +121,8 @@ def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
         is_given = _is_given(clause, span) and not _asks_for_the_equation(clause, span, commands)
         if not (span.lies_in(used) or is_given or _is_excused(clause, span, frame)):
             yield Unused(span, _reason(span))
+    if commands and all(isinstance(command, Show) for command in commands):
+        yield from (Unused(replace(span, kind="figure"), "figure") for span in _column_figures(sentence, used))
     if commands and not any(is_shown_by(sentence.extent, command) for command in commands):
         yield from (Unused(span, reason) for span, reason in restrictions(clause, frame))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from leastwise.figures.sheet import FIGURES
 from leastwise_assistant.commands import Ask, Question, Reading, Show, UseColumns, UseModel, deeds
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.forecasts import Forecast
@@ -20,6 +21,15 @@ def _lacks_a_qualifier(clause: Clause) -> bool:
     name = split(plain(clause.study.variable(clause.study.chosen[-1]).label))
     mentions = (token.text.split() for token in clause.sentence.tokens if token.column == clause.study.y)
     return any(len(words) < len(name) and stem(words[-1]) == stem(name[-1]) for words in mentions)
+
+
+def _seeks_no_duration(clause: Clause, commands: Reading, is_unnamed: bool) -> bool:
+    """Whether "how long" cannot be asking for what an estimate gives."""
+    lengthy = {column for column, dimension in clause.dimensions.items() if dimension in ("time", "length")}
+    asked = [asked for command in commands if isinstance(command, Ask) for asked in command.questions]
+    y = clause.study.chosen[-1]
+    is_of_another_kind = clause.dimensions[y] and y not in lengthy and any(own.given == "x" for own in asked)
+    return bool(is_of_another_kind) or (is_unnamed and not lengthy)
 
 
 def _requests(clause: Clause, claimed: Sequence[Span]) -> Iterator[Sentence]:
@@ -44,9 +54,11 @@ def _facts(clause: Clause, commands: Reading) -> set[str]:
         facts.add("unnamed")
     requests = [request for command in commands if isinstance(command, FindFigures) for request in command.requests]
     facts |= {request.figure for request in requests}
+    if requests and all(FIGURES[request.figure].about == "column" for request in requests):
+        facts.add("of_a_column")
     if Show("residuals") in commands or any(r.figure == "residual" and not (r.rows or r.x) for r in requests):
         facts.add("of_no_row")
-    if "unnamed" in facts and {"time", "length"}.isdisjoint(clause.dimensions.values()):
+    if _seeks_no_duration(clause, commands, "unnamed" in facts):
         facts.add("timeless")
     if _lacks_a_qualifier(clause):
         facts.add("partly_named")

@@ -60,6 +60,11 @@ class Outcome:
         return bool(deeds(self.frame.reading)) and any(item.is_asked_for for item in self.left)
 
     @property
+    def doubt(self) -> tuple[int, bool]:
+        """A frame that says what it lacks has still understood more than a guess has."""
+        return len(self.left) + (not self.is_sure), not self.is_sure
+
+    @property
     def shortfall(self) -> tuple[int, bool]:
         return len(self.left), not (self.is_sure and deeds(self.frame.reading))
 
@@ -112,14 +117,18 @@ def _is_a_stab(clause: Clause, option: Option) -> bool:
     return (option.intent == "without" or is_doubtful) and not _is_cued(clause, option)
 
 
-def _plain_estimate(clause: Clause) -> Outcome | None:
-    """Whatever the weights doubt, a question whose one number is clearly one column's asks for an estimate."""
-    sentence, study = clause.sentence, clause.study
+def _asks_plainly(clause: Clause) -> bool:
+    """Whether it has the form of a request for an estimate, and of nothing else."""
+    sentence = clause.sentence
     is_a_question = sentence.has("asks_for_an_estimate") or (len(clause.pieces) == 1 and clause.seeks(sentence))
     is_asked = sentence.has("orders_an_estimate") or (is_a_question and not _asks_strangely(clause))
-    if not is_asked or any(map(sentence.has, _NO_PLAIN_ESTIMATE)):
-        return None
-    if len(clause.stated) != 1 or len(study.chosen) != 2 or not study.has_roles:
+    return is_asked and not any(map(sentence.has, _NO_PLAIN_ESTIMATE))
+
+
+def _plain_estimate(clause: Clause) -> Outcome | None:
+    """Whatever the weights doubt, a question whose one number is clearly one column's asks for an estimate."""
+    study = clause.study
+    if not _asks_plainly(clause) or len(clause.stated) != 1 or len(study.chosen) != 2 or not study.has_roles:
         return None
     ((place, columns),) = clause.stated.items()
     x, y = (columns[c].evidence.total if c in columns else -math.inf for c in study.chosen)
@@ -139,7 +148,8 @@ def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
         return best.frame if best.chance > _ENOUGH_TO_SHOW and not _is_a_stab(clause, best) else None
     if best.intent == "columns" and _asks_strangely(clause):
         return None
-    if best.chance > _ENOUGH_TO_ACT and _may_act(clause, best):
+    is_plain = best.intent == "ask" and leads(meant) and _asks_plainly(clause)
+    if best.chance > (_ENOUGH_TO_SHOW if is_plain else _ENOUGH_TO_ACT) and _may_act(clause, best):
         return best.frame
     if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant) and _is_cued(clause, best)):
         return None
@@ -217,8 +227,7 @@ def _as_it_stands(clause: Clause) -> Outcome:
     named = list(_by_name(clause, sure_of))
     eager, yielding = ([outcome for outcome, yields in named if yields == wanted] for wanted in (False, True))
     by_weights = _by_weights(clause, options)
-    # A frame that says what it lacks has still understood more than a guess has.
-    return min([*eager, by_weights, *yielding], key=lambda outcome: (len(outcome.left), not outcome.is_sure))
+    return min([*eager, by_weights, *yielding], key=lambda outcome: outcome.doubt)
 
 
 def modifiers_of(clause: Clause) -> list[Modifier]:
@@ -247,7 +256,7 @@ def _with_modifiers(clause: Clause) -> Iterator[Outcome]:
     for modifiers in (some for size in range(len(found), 0, -1) for some in combinations(found, size)):
         rest = clause.sentence.without([span for modifier in modifiers for span in modifier.claimed])
         if pattern("nothing_more").fullmatch(rest.tagged):
-            inner = Outcome(clause, Frame(clause.context.last_question))
+            inner = Outcome(clause, Frame(() if clause.sentence.has("bids_rows_out") else clause.context.last_question))
         else:
             inner = _as_it_stands(replace(clause, sentence=rest))
         if outcome := modified(inner, modifiers):

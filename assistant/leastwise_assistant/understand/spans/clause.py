@@ -144,7 +144,7 @@ class Clause:
         has_a_size = quantity.unit and quantity.unit.dimension != "time"  # "these ten days" can count the rows
         if quantity.amount == self.study.size and not has_a_size and sentence.has_at("size_of_the_data", place):
             return True
-        is_spelt = sentence.tokens[place].text.isalpha()
+        is_spelt = sentence.tokens[place].text.isalpha() and not quantity.moment
         return is_spelt and not quantity.unit and 0 < quantity.amount <= 5 and sentence.has_at("a_mere_count", place)
 
     def with_only(self, sentence: Sentence) -> "Clause":

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.lexicon import Lexicon
+from leastwise_assistant.understand.spans.sentence import Found, Sentence
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.offsets import Wording
 from leastwise_assistant.understand.text.patterns import pattern, word_list
@@ -23,6 +24,8 @@ def _lexicon_of(levels: tuple[str, ...]) -> Lexicon:
             built.add_words("level", str(place), words)
         if len(words) == 1 and len(words[0]) > 3:
             built.add_words("level", str(place), [f"{words[0]}y"])  # "the sandy plots"
+        if len(words) == 1 and len(words[0]) > 6 and words[0].endswith("er"):
+            built.add_words("level", str(place), [f"{words[0][:-1]}d"])  # "the fertilised plots"
         for other in lookup("lexicon.other_names_of_levels").get(level.lower(), "").split():
             built.add_words("level", str(place), [other])
     return built
@@ -45,3 +48,23 @@ def find_levels(wording: Wording, study: Study) -> Iterator[Span]:
             place = int(str(span.value))
             if _is_meant(span, wording, levels[place], series.variable.label.lower()):
                 yield Span("level", span.start, span.stop, (column, place))
+
+
+def _yes_of(study: Study, column: int) -> int | None:
+    levels = [level.lower() for level in study.variable(column).levels]
+    places = (place for place, level in enumerate(levels) if level in lookup("lexicon.bare_answers"))
+    return next(places, None) if len(levels) == 2 else None
+
+
+def find_answers(sentence: Sentence, study: Study) -> Iterator[Span]:
+    """A column of yes and no, named as one of its answers: "smokers", "with a garage", "if it does not rain"."""
+    for place, token in enumerate(sentence.tokens):
+        if token.column is None or (yes := _yes_of(study, token.column)) is None:
+            continue
+        if token.column == study.y or sentence.has_at("answer_as_a_column", place):
+            continue
+        is_plural = token.text.endswith("s") and not study.variable(token.column).label.lower().endswith("s")
+        denied, affirmed = (pattern(name).search(sentence.around(place)) for name in ("answer_no", "answer_yes"))
+        if (match := denied or affirmed) or is_plural:
+            span = Found(sentence.tokens, match).span() if match else token.span
+            yield Span("level", span.start, span.stop, (token.column, 1 - yes if denied else yes))

@@ -10,7 +10,7 @@ from leastwise.model.choice import YES_NO
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.columns import Names
 from leastwise_assistant.understand.spans.formulas import find_formulas
-from leastwise_assistant.understand.spans.levels import find_levels
+from leastwise_assistant.understand.spans.levels import find_answers, find_levels
 from leastwise_assistant.understand.spans.lexicon import lexicon
 from leastwise_assistant.understand.spans.quantities import Quantity, read_quantity
 from leastwise_assistant.understand.spans.rows import read_labelled_row, read_rows
@@ -55,8 +55,9 @@ def tag(text: str, study: Study) -> Sentence:
     equations = [span for span in formulas if "=" in str(span.value)]
     # Nor is the "monthly" of a column called "monthly fee" a group.
     long_names = [token.span for token in tokens if " " in token.text and tuple(token.text.split()) in names.phrases]
-    levels = [level for level in find_levels(wording, study) if not level.lies_in([*equations, *long_names])]
-    return Sentence(tokens, wording, [*terms, *levels, *typed])
+    answers = [answer for answer in find_answers(Sentence(tokens, wording), study) if not answer.lies_in(typed)]
+    levels = [level for level in find_levels(wording, study) if not level.lies_in([*equations, *long_names, *answers])]
+    return Sentence(tokens, wording, [*terms, *sorted([*levels, *answers], key=lambda span: span.start), *typed])
 
 
 def _dilutions(wording: Wording) -> list[Span]:

@@ -105,6 +105,8 @@ def _is_another_request(asking: Asking, requests: Sequence[Request]) -> bool:
         return True  # by their names, it asks for the roles to be exchanged
     if requests == [Request("equation")] and len(asking.asked) == 1 and sentence.has("fitting_verb"):
         return not asking.clause.context.subject  # outside an exercise, "fit a line" asks to be told all about it
+    if sentence.has("asks_only_the_meaning") and sentence.of_kind("figure") and not sentence.columns:
+        return True
     wants_them_all = sentence.has("the_whole_table") and _TABLES.isdisjoint(figures)
     return wants_them_all or sentence.has("about_letters")
 

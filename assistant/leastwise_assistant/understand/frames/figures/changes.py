@@ -97,7 +97,8 @@ def _between_two(slots: Slots, found: Found) -> Request | None:
         return None
     slots.claimed += _asking_words(clause)
     start, end = (slots.take(place, x) for place in found.numbers()[:: -1 if found["than"] else 1])
-    return None if start is None or end is None else Request("change", x=(start,), to_x=(end,))
+    figure = "percent_change" if clause.sentence.has("by_what_percent") else "change"
+    return None if start is None or end is None else Request(figure, x=(start,), to_x=(end,))
 
 
 def _for_one_unit(slots: Slots, found: Found) -> Request | None:

@@ -123,7 +123,9 @@ class Asking(Mentioned):
 
     def _columns(self, mention: Mention, figure: str) -> tuple[str, ...]:
         """Those named after it, as far as the next figure that has its own; failing that, any."""
-        study, spans = self.clause.study, self.sentence.of_kind("column")
+        study, levels = self.clause.study, self.sentence.of_kind("level")
+        spans = [span for span in self.sentence.of_kind("column") if not span.lies_in(levels)]
+        spans = [span for span in spans if not self.sentence.before(span, "as_a_divisor")]
         later = [span for span in spans if span.start >= mention.span.stop]
         ends = (other.span.start for other in self.asked if later and other.span.start > later[0].start)
         end = min(ends, default=self.sentence.extent.stop)
