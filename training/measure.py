@@ -35,7 +35,8 @@ LABELS = {
     "DefineUnknowns": "define", "SetLettering": "lettering", "Derive": "derive", "ShowWorking": "derive",
     "ShowWithout": "without", "Export": "export", "ShowCode": "export", "Saved": "studies", "Guess": "guess",
     "Quiz": "quiz", "QuizOn": "quiz", "SetProblem": "quiz", "New": "new", "Quit": "quit", "SetPlot": "axes",
-    "Compute": "compute", "Convert": "compute", "PlotResiduals": "residuals", "ShowOddsRatio": "define",
+    "Compute": "compute", "Convert": "compute", "Rescale": "compute", "PlotResiduals": "residuals",
+    "ShowOddsRatio": "define",
 }  # fmt: skip
 # These change what is fitted. They are judged by the fit that they leave, however they came to it.
 REFITS = {"UseColumns", "UseModel", "UseCurve", "UseFormula", "UseRows", "UseWeights", "UseBestWeights", "SetAside"}

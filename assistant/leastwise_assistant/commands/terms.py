@@ -1,6 +1,7 @@
 """The model's terms and weights, the rows in use, and columns made from others."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from leastwise.data.units import Unit
 from leastwise.model.choice import Model
@@ -59,6 +60,15 @@ class Convert(Edit):
     column: int
     unit: Unit
     spelling: str
+
+
+@dataclass(frozen=True)
+class Rescale(Edit):
+    """Every value of a column is multiplied by the factor, and then has the shift added."""
+
+    column: int
+    factor: Fraction = Fraction(1)
+    shift: Fraction = Fraction(0)
 
 
 @dataclass(frozen=True)

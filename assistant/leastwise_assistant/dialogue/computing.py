@@ -12,8 +12,9 @@ from leastwise.formula.tree import inputs_of
 from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
 from leastwise_assistant import commands
-from leastwise_assistant.commands.terms import Compute, Convert, Stack
+from leastwise_assistant.commands.terms import Compute, Convert, Rescale, Stack
 from leastwise_assistant.dialogue.turn import Turn, handler
+from leastwise_assistant.study import Study
 
 _FROM_KELVINS = {
     "kelvin": (Fraction(1), Fraction(0)),
@@ -44,28 +45,43 @@ def _change_of_unit(old: Unit | None, new: Unit) -> tuple[Fraction, Fraction] | 
     return (factor, Fraction(0)) if factor else None
 
 
-@handler
-def convert(turn: Turn, command: Convert) -> None:
-    study, place = turn.study, command.column
+def _rescaled(study: Study, place: int, factor: Fraction, shift: Fraction) -> Study:
     series = study.columns[place]
     variable = series.variable
-    if variable.kind != "number" or not (change := _change_of_unit(variable.unit, command.unit)):
-        raise LeastwiseError("invalid_arguments", "cannot_convert", name=variable.label, unit=command.spelling)
     texts = [text.partition(" = ")[2] for text in study.computed] + ([study.where] if study.where else [])
     is_computed = any(definition.startswith(f"{series.name} = ") for definition in study.computed)
     if is_computed or any(place in inputs_of(parse(text, study.variables)) for text in texts):
         raise LeastwiseError("invalid_arguments", "unit_relied_on", name=variable.label)
-    factor, shift = change[0] * variable.measure.scale, change[1]
     low, high = (None if end is None else end * factor + shift for end in (variable.limits.low, variable.limits.high))
-    column = without_offset(Column(series.column.integers, series.column.step * factor, shift))
-    converted = replace(
-        series, column=column, variable=replace(variable, limits=replace(variable.limits, low=low, high=high))
-    )
+    old = series.column
+    column = without_offset(Column(old.integers, old.step * factor, old.offset * factor + shift))
+    variable = replace(variable, limits=replace(variable.limits, low=low, high=high))
+    return replace(study.with_column(place, replace(series, column=column, variable=variable)), asked=())
+
+
+@handler
+def convert(turn: Turn, command: Convert) -> None:
+    place, variable = command.column, turn.study.variable(command.column)
+    if variable.kind != "number" or not (change := _change_of_unit(variable.unit, command.unit)):
+        raise LeastwiseError("invalid_arguments", "cannot_convert", name=variable.label, unit=command.spelling)
+    study = _rescaled(turn.study, place, change[0] * variable.measure.scale, change[1])
     label = variable.label if variable.measure.text else command.unit.dimension
-    study = replace(study.with_column(place, converted), asked=())
     turn.study = study.renamed(place, f"{label} ({command.spelling})")
     turn.note(last_asked=(), last_was=None)
     turn.say("computing.converted", old=variable.name, new=turn.study.columns[place].name)
+
+
+@handler
+def rescale(turn: Turn, command: Rescale) -> None:
+    before, place = turn.study, command.column
+    turn.study = _rescaled(before, place, command.factor, command.shift)
+    turn.note(last_asked=(), last_was=None)
+    old, new = (
+        study.amounts(place).amount(study.columns[place].known[0], exact=True) for study in (before, turn.study)
+    )
+    turn.say("computing.rescaled", name=before.variable(place).label, old=old, new=new)
+    if place in turn.study.chosen and turn.study.analysis_if_any():
+        turn.do(commands.Show("fit"))
 
 
 @handler

@@ -11,6 +11,7 @@ from leastwise.problems import LeastwiseError
 
 _BRACKETED = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
 _WORDED = re.compile(r"(.+?)(?: in|,) (.+)|(.+) ([%$€£])")
+_RATE_IN_A_NAME = re.compile(r"_([^\W_]+?)_(?:per_)?([^\W_]+)$")  # conc_mg_L
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class Variable:
             return self.measure.unit
         if whole := find_unit(self.label):
             return whole if len(self.label) > 1 else None
+        if (rate := _RATE_IN_A_NAME.search(self.label.lower())) and all(map(find_unit, rate.groups())):
+            return find_unit("/".join(rate.groups()))
         words = re.findall(r"[^\W_]+", re.split(r"\b(?:per|an?|each)\b|/", self.label.lower())[0])
         return next((unit for word in words if len(word) > 1 and word != "in" and (unit := find_unit(word))), None)
 

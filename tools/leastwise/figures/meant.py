@@ -114,4 +114,6 @@ def _admit(request: Request, figure: Figure) -> None:
 
 
 def not_taken(slot: Slot) -> LeastwiseError:
+    if slot == "recoding":
+        return cannot("not_recoded")
     return cannot("not_taken", what=say(f"sentences.figures.slots.{slot}"))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from leastwise.data.reader import read_values
 from leastwise.data.table import Series, Unusable
-from leastwise_assistant.commands import Confirm, Reading, Tell
+from leastwise_assistant.commands import Confirm, Reading, Show, Tell
 from leastwise_assistant.commands.exercises import StartFrom
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.exercises.layouts import Layout, Listed, find_layout
@@ -52,7 +52,10 @@ def with_data(text: str, study: Study) -> Reading:
         return ()
     rest = without(text, layout.spans)
     questions = questions_in(rest)
-    if not questions.parts or (study.size and tag(rest[:200], study).has("orders_an_edit")):
+    is_told_in_a_line = questions.story and "\n" not in text and not any(c.is_in_prose for c in layout.columns)
+    if not (questions.parts or (is_told_in_a_line and not study.size)):
+        return ()
+    if study.size and tag(rest[:200], study).has("orders_an_edit"):
         return ()
     columns, marked = _columns(layout, rest.replace(GAP, "\n"), study)
     if len(columns) < 2 or (any(c.is_in_prose for c in layout.columns) and _only_estimates(questions)):
@@ -62,7 +65,7 @@ def with_data(text: str, study: Study) -> Reading:
         columns, xs, y = columns[1:], tuple(x - 1 for x in xs), y - 1
     if y is not None and layout.labels:
         columns += _row_names(layout.labels)
-    reading = (StartFrom(tuple(columns), xs, y), questions.scene, *questions.reading)
+    reading = (StartFrom(tuple(columns), xs, y), questions.scene, *(questions.reading or [Show("fit")]))
     # In one line, beside a study that has data, the values could be something to ask about.
     return (Confirm(reading, Tell("confirm_new_data")),) if study.size and "\n" not in text else reading
 

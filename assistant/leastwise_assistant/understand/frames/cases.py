@@ -186,11 +186,8 @@ def one_unknown(clause: Clause) -> Frame | None:
         if not sentence.has_at("at_a_level", place) and (value := clause.value(place, y))
     }
     is_of_x = any(_named_column(clause, place) not in (None, y) for place in placed)
-    if (
-        len(placed) < 2
-        or is_of_x
-        or (not any(column in study.xs for column in sentence.columns) and not sentence.has("request_form"))
-    ):
+    is_asked = any(column in study.xs for column in sentence.columns) or sentence.has("request_form")
+    if is_of_x or len(placed) < 2 or not is_asked:
         return None
     levels, level_spans = named_levels(clause)
     held = tuple((study.xs.index(column), values[0]) for column, values in levels.items())
@@ -202,3 +199,14 @@ def one_unknown(clause: Clause) -> Frame | None:
         (*notes(placed.values()), Ask(tuple(Asked("y", own, held) for own in each))),
         (*sentence.spans_at(placed), *level_spans[: len(levels)], *mentions, *told),
     )
+
+
+@frame()
+def one_reading(clause: Clause) -> Frame | None:
+    """ "My unknown read 0.2" asks for its x, though it is only a statement."""
+    study, sentence = clause.study, clause.sentence
+    if len(study.xs) != 1 or not (study.has_roles and sentence.has("only_a_reading")):
+        return None
+    if not (value := clause.value(next(iter(sentence.numbers)), study.chosen[-1])):
+        return None
+    return Frame((*notes([value]), Ask((Asked("y", (value.amount,)),))), (sentence.extent,))

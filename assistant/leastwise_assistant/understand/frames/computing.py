@@ -4,10 +4,10 @@ from leastwise.data.units import find_unit, scale_word
 from leastwise.document.numbers import in_full
 from leastwise.formula.tokens import quoted
 from leastwise_assistant.commands import UseColumns
-from leastwise_assistant.commands.terms import Compute, Convert, Stack
+from leastwise_assistant.commands.terms import Compute, Convert, Rescale, Stack
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.figures.mentions import mentions_in
-from leastwise_assistant.understand.frames.frame import Frame, frame
+from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
 from leastwise_assistant.understand.frames.wordings import columns_in, first_found
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Token
@@ -123,6 +123,29 @@ def in_thousands(clause: Clause) -> Frame | None:
     *xs, y = (new if place == old else place for place in study.chosen)
     roles = (tuple(xs), y) if old in study.chosen else ((), None)
     return Frame((Compute(f"{variable.label} ({unit or found['scale']})", arithmetic, *roles),), (sentence.extent,))
+
+
+@frame()
+def to_every_value(clause: Clause) -> Frame | None:
+    """ "Add 5 to every grade", "divide sales by 1000"."""
+    if not (found := first_found(clause.sentence, "column_rescaled")) or len(columns := columns_in(found)) != 1:
+        return None
+    (column,), (place,) = columns, found.numbers()
+    series, quantity = clause.study.columns[column], clause.sentence.numbers[place]
+    if series.variable.kind != "number" or not series.known or quantity.moment or quantity.amount <= 0:
+        return None
+    if found["times"] or found["divide"]:
+        factor = quantity.amount if found["times"] else 1 / quantity.amount
+        return None if quantity.unit else Frame((Rescale(column, factor),), (found.span(),))
+    is_in_its_unit = quantity.unit in (None, series.variable.unit) and series.variable.measure.scale == 1
+    shift = quantity.amount if found["add"] else -quantity.amount
+    return Frame((Rescale(column, shift=shift),), (found.span(),)) if is_in_its_unit else None
+
+
+@frame()
+def less_the_blank(clause: Clause) -> Frame | None:
+    is_asked = clause.study.has_roles and clause.sentence.has("column_less_the_blank") and not clause.sentence.numbers
+    return cannot("computing.blank", clause.sentence.extent) if is_asked else None
 
 
 @frame()

@@ -122,6 +122,7 @@ def only_some_rows(clause: Clause) -> Modifier | None:
 def diluted(clause: Clause) -> Modifier | None:
     for span in clause.sentence.of_kind("dilution") if len(clause.study.xs) == 1 else ():
         found = pattern("a_dilution").search(clause.sentence.quote(span).lower())
-        if found and (times := Fraction(found[found.lastgroup or 0])) > 1:
+        taken = Fraction(found["taken"] or 1) if found else 0
+        if found and taken and (times := Fraction(found[found.lastgroup or 0]) / taken) > 1:
             return Modifier(Diluted((), times), (span,))
     return None

@@ -88,6 +88,8 @@ def from_one_to_another(clause: Clause) -> Frame | None:
     found = next(iter(sentence.find("value_range")), None)
     if not (found and _can_range(clause)) or sentence.before(found.span(), "moving"):
         return None
+    if sentence.has("onwards_to"):
+        return None
     ends, y = found.numbers(), study.chosen[-1]
     firm = {column for end in ends for column, found in clause.stated[end].items() if found.evidence.is_firm}
     is_y = firm == {y}
@@ -109,6 +111,20 @@ def from_one_to_another(clause: Clause) -> Frame | None:
     values = _up_to(step[0], low, high) if step else _in_round_steps(study, column, low, high)
     claimed = (found.span(), step[1]) if step else (found.span(),)
     return Frame(_each(clause, column, values if start <= end else values[::-1]), claimed)
+
+
+@frame()
+def onwards_to(clause: Clause) -> Frame | None:
+    """ "Every five years up to 2050" goes back from there to the end of the data."""
+    study, found = clause.study, next(iter(clause.sentence.find("onwards_to")), None)
+    if not (found and _can_range(clause) and (known := study.columns[study.xs[0]].known)):
+        return None
+    step, end = _stated_step(clause, study.xs[0]), clause.value(found.numbers()[-1], study.xs[0])
+    if not (step and end and end.amount > known.high):
+        return None
+    back = (step[0](end.amount, -steps) for steps in range(MOST["estimates"] + 1))
+    values = list(takewhile(lambda value: value > known.high, back))
+    return Frame(_each(clause, study.xs[0], values[::-1]), (found.span(),))
 
 
 @frame(yields_to=("add", "derive"))

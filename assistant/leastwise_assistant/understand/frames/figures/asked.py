@@ -16,7 +16,7 @@ from leastwise_prompts import lookup
 TESTED = (*COEFFICIENTS, "coefficient", "r", "spearman")
 STATISTICS = ("t", "p", "r_t", "r_p", "f_p", "spearman_p")
 _OF_A_CHANGE = ("slope", "change", "x_change", "fitted", "mean", "mean_y")
-_CORRELATIONS = ("r", "r_squared", "spearman", "kendall")
+CORRELATIONS = ("r", "r_squared", "spearman", "kendall")
 
 
 def is_test(figure: str) -> bool:
@@ -36,7 +36,7 @@ class Mentioned:
             self._significance = [span] if is_of_significance(self.sentence, span) else []
         mentions = [mention for mention in mentions_in(self.sentence) if not self._is_in_passing(mention)]
         can_recode = any(mention.figure in (*lookup("lexicon.recoded"), "coefficient") for mention in mentions)
-        self.recoding = self.slots.recoding() if can_recode else None
+        self.recoding = self.slots.recoding() if can_recode or self.sentence.has("every_value_changed") else None
         self.asked, self.setting = sorted_out(self.sentence, self._in_their_own_right(mentions))
         if self.sentence.has("checking"):  # "my friend got 0.87 for r. Is that right?"
             checked = [m for m in self.setting if m.figure != "equation" and self._follows_a_number(m)]
@@ -49,7 +49,7 @@ class Mentioned:
 
     def _in_their_own_right(self, mentions: Sequence[Mention]) -> list[Mention]:
         """Without those that are part of something else, which are claimed."""
-        if any(mention.figure in _CORRELATIONS for mention in mentions):  # "the coefficient" is then that one
+        if any(mention.figure in CORRELATIONS for mention in mentions):  # "the coefficient" is then that one
             self.slots.claimed += [m.span for m in mentions if m.figure == "coefficient" and m.span.length == 1]
         if any(FIGURES[mention.figure].form == "interval" for mention in mentions):
             self.slots.claimed += [found.span() for found in self.sentence.find("contains_zero")]

@@ -8,7 +8,7 @@ from functools import cached_property
 from leastwise.document.numbers import Rounding
 from leastwise.figures.request import Case, Request, Tail
 from leastwise.figures.sheet import FIGURES
-from leastwise_assistant.understand.frames.figures.asked import STATISTICS, TESTED, Mentioned, is_test
+from leastwise_assistant.understand.frames.figures.asked import CORRELATIONS, STATISTICS, TESTED, Mentioned, is_test
 from leastwise_assistant.understand.frames.figures.changes import predictor_name
 from leastwise_assistant.understand.frames.figures.follow_ups import just_asked
 from leastwise_assistant.understand.frames.figures.hypotheses import (
@@ -202,6 +202,8 @@ class Asking(Mentioned):
             request = self._someone_elses_line() or request
         if figure in lookup("lexicon.recoded") and self.recoding:
             request = Request(lookup("lexicon.recoded")[figure], recoding=self.recoding)
+        elif self.recoding and figure not in CORRELATIONS and self.sentence.has("every_value_changed"):
+            request = replace(request, recoding=self.recoding)  # to be refused, and not ignored
         if self.change and ("change" in slots or figure == self.change.figure):
             request = replace(self.change, figure=figure)
         if "level" in slots or figure in STATISTICS:

@@ -14,6 +14,7 @@ from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.spans.clause import Clause, notes
 from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.text.patterns import pattern
 
 
 @dataclass
@@ -142,7 +143,25 @@ class Slots:
             if scale and columns_in(found) == [self.clause.study.xs[0]]:
                 self.claimed.append(found.span())
                 return Recoding(x_shift=abs(shift), x_scale=scale)
-        return next(filter(None, map(self._in_other_units, sentence.find("in_other_units"))), None)
+        rescaled = map(self._of_every_value, sentence.find("every_value_changed"))
+        return next(filter(None, (*rescaled, *map(self._in_other_units, sentence.find("in_other_units")))), None)
+
+    def _of_every_value(self, found: Found) -> Recoding | None:
+        """ "If 5 is added to every y", "if each x were doubled"."""
+        study, columns, words = self.clause.study, columns_in(found), found.match[0]
+        stated = [self.clause.sentence.numbers[place] for place in found.numbers()]
+        if len(columns) != 1 or columns[0] not in study.chosen or len(study.xs) > 1:
+            return None
+        variable = study.variable(columns[0])
+        if any(own.amount <= 0 or own.unit not in (None, variable.unit) for own in stated):
+            return None
+        amount, shift, scale = stated[0].amount if stated else Fraction(2), Fraction(0), Fraction(1)
+        if pattern("by_a_factor").search(words):
+            scale = amount if pattern("made_smaller").search(words) else 1 / amount
+        else:
+            shift = amount if pattern("made_smaller").search(words) else -amount
+        self.claimed.append(found.span())
+        return Recoding(y_shift=shift, y_scale=scale) if columns == [study.y] else Recoding(shift, scale)
 
     def _in_other_units(self, found: Found) -> Recoding | None:
         study, column = self.clause.study, columns_in(found, "column")[0]
