@@ -60,6 +60,7 @@ class Convert(Edit):
     column: int
     unit: Unit
     spelling: str
+    stated_unit: Unit | None = None  # what it is in now, where its name does not say
 
 
 @dataclass(frozen=True)

@@ -62,10 +62,11 @@ def _rescaled(study: Study, place: int, factor: Fraction, shift: Fraction) -> St
 @handler
 def convert(turn: Turn, command: Convert) -> None:
     place, variable = command.column, turn.study.variable(command.column)
-    if variable.kind != "number" or not (change := _change_of_unit(variable.unit, command.unit)):
+    change = _change_of_unit(variable.unit or command.stated_unit, command.unit)
+    if variable.kind != "number" or not change:
         raise LeastwiseError("invalid_arguments", "cannot_convert", name=variable.label, unit=command.spelling)
     study = _rescaled(turn.study, place, change[0] * variable.measure.scale, change[1])
-    label = variable.label if variable.measure.text else command.unit.dimension
+    label = variable.label if variable.measure.text or not variable.unit else command.unit.dimension
     turn.study = study.renamed(place, f"{label} ({command.spelling})")
     turn.note(last_asked=(), last_was=None)
     turn.say("computing.converted", old=variable.name, new=turn.study.columns[place].name)

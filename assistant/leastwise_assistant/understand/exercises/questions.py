@@ -18,6 +18,7 @@ from leastwise_assistant.understand.text.words import plain, split, stem
 
 GAP = "\ue000"  # stands where the data was
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)[ \t]+(?=[^\d\s]|\d+%)")
+_CODED_VALUE = re.compile(r"\b(?:when|for|at|if) [xt] ?= ?(\d{1,3})\b(?![.,]\d)")
 _BLANK = Study()
 
 
@@ -30,24 +31,38 @@ class Questions:
     @property
     def reading(self) -> Reading:
         """Each part is understood in its turn, once the study has the data."""
-        return tuple(Part((Then(self._in_full(part.text)),), part.label) for part in self.parts)
+        return tuple(Part((Then(self._in_full(place)),), part.label) for place, part in enumerate(self.parts))
 
     @property
     def scene(self) -> SetScene:
         return SetScene(frozenset(stem(word) for word in split(plain(self.story)) if word.isalpha()))
 
-    def _in_full(self, text: str) -> str:
-        text = " ".join(text.replace(GAP, " ").split()).strip(" ,;:")
-        rules = [*self.rules, *self._codings(text)]
+    def _in_full(self, place: int) -> str:
+        text = " ".join(self.parts[place].text.replace(GAP, " ").split()).strip(" ,;:")
+        rules = list(self.rules)
+        if coding := self._coding_before(place):
+            text = _in_years(text, coding)
+            rules += [coding] if _is_of_the_equation(text) else []
         return " ".join([text if text.endswith((".", "?", ")")) or not rules else f"{text}.", *rules])
 
-    def _codings(self, text: str) -> list[str]:
-        """ "Let t be the years since 2016" bears on the equation, and on no prediction for a year."""
-        part = tag(text[:LONGEST_REQUEST], _BLANK)
-        figures = {mention.figure for mention in sorted_out(part, mentions_in(part))[0]}
-        if figures.isdisjoint({"equation", "intercept"}) or part.has("coded_from"):
-            return []
-        return [line for line in self.story.split("\n") if tag(line[:LONGEST_REQUEST], _BLANK).has("a_coding")]
+    def _coding_before(self, place: int) -> str:
+        """ "Let t be the years since 2016" holds from the story, or the part, that says it."""
+        earlier = (own for part in self.parts[:place] for own in _SENTENCE_END.split(part.text))
+        lines = [*self.story.split("\n"), *earlier]
+        return next((line for line in reversed(lines) if tag(line[:LONGEST_REQUEST], _BLANK).has("a_coding")), "")
+
+
+def _is_of_the_equation(text: str) -> bool:
+    """A coding bears on that, and on no prediction for a year."""
+    part = tag(text[:LONGEST_REQUEST], _BLANK)
+    figures = {mention.figure for mention in sorted_out(part, mentions_in(part))[0]}
+    return not (figures.isdisjoint({"equation", "intercept"}) or part.has("coded_from"))
+
+
+def _in_years(text: str, coding: str) -> str:
+    """With each coded value, as in "when x = 15", as the year that it stands for."""
+    start = re.search(r"\d{4}", coding)
+    return _CODED_VALUE.sub(lambda found: f"in {int(start[0]) + int(found[1])}", text) if start else text
 
 
 def without(text: str, spans: Sequence[tuple[int, int]]) -> str:

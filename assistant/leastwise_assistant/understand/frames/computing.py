@@ -104,7 +104,8 @@ def in_another_unit(clause: Clause) -> Frame | None:
             c for c in among if (own := study.variable(c).unit) and own != unit and own.dimension == unit.dimension
         ]
         if len(alike) == 1 or (len(alike := named) == 1 and sentence.has("column_converting")):
-            return Frame((Convert(alike[0], unit, spelling),), (sentence.extent,))
+            was = find_unit(sentence.quote(found.span("was"))) if found["was"] else None
+            return Frame((Convert(alike[0], unit, spelling, was),), (sentence.extent,))
     return None
 
 

@@ -110,9 +110,8 @@ def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
     if piece.has("filter_therefore") or sentence.after(piece.extent, "filter_therefore") or piece.has("remark"):
         return piece.has("request_form")
     is_joined_on = sentence.before(piece.extent, "filter_joint") and has_strange_words(clause, piece)
-    return bool(
-        is_joined_on or piece.numbers or piece.terms or piece.has("request_form") or piece.has("filter_asks_more")
-    )
+    names_something = piece.numbers or piece.rows or piece.terms
+    return bool(is_joined_on or names_something or piece.has("request_form") or piece.has("filter_asks_more"))
 
 
 @frame(yields_to=("remove",))

@@ -175,3 +175,8 @@ def _stated_change(clause: Clause, column: int, amounts: list[Fraction]) -> Show
 def guesses(clause: Clause) -> Frame | None:
     found = clause.sentence.find("how_often_right")
     return Frame((ShowGuesses(),), tuple(one.span() for one in found)) if found and _applies(clause) else None
+
+
+@frame()
+def out_of_a_total(clause: Clause) -> Frame | None:
+    return cannot("unanswered.out_of", clause.sentence.extent) if clause.sentence.has("outcome_out_of") else None

@@ -52,6 +52,8 @@ def _stated_step(clause: Clause, column: int) -> tuple[Walk, Span] | None:
         own = study.variable(column).unit
         if (unit := size.unit) and own and column in study.xs and conversion(unit, own):
             return (lambda start, steps: later(study, start, steps * size.amount, unit)), found.span()  # noqa: B023
+        if sizes and study.variable(column).measure.scale > 1 and (placed := clause.value(found.numbers()[0], column)):
+            size = Quantity(placed.amount)
         if size.amount > 0 and (sizes or word in lookup("lexicon.steps")):
             return _by(size.amount), found.span()
     return None

@@ -109,8 +109,9 @@ def slopes_differ(clause: Clause) -> Frame | None:
     if (column := _grouping_meant(clause, found)) is None:
         return cannot("curves.which_groups", clause.sentence.extent) if "slopes" in found.match[0] else None
     levels = levels_in(clause.sentence).keys() - set(_mentions(clause, column))
-    # Two levels of several are another question, which the gate then declines.
-    return None if levels else Frame((CompareSlopes(column),), (found.span(), *_mentions(clause, column)))
+    if levels and len(clause.study.variable(column).levels) != 2:
+        return None  # two levels of several are another question, which the gate then declines
+    return Frame((CompareSlopes(column),), (found.span(), *levels, *_mentions(clause, column)))
 
 
 @frame()
@@ -241,6 +242,16 @@ def against_another(clause: Clause) -> Frame | None:
     if not named or not other.columns or other.terms == terms.terms:
         return None
     return Frame((CompareWith(other.formula),), (found.span(),))
+
+
+@frame()
+def if_it_were_added(clause: Clause) -> Frame | None:
+    """ "Is sex significant?", of a column that the model lacks."""
+    if not (found := first_found(clause.sentence, "terms_significant")) or not (terms := Terms.in_use(clause.study)):
+        return None
+    (column,) = columns_in(found)
+    is_spare = column not in (terms.y, *terms.columns)
+    return Frame((CompareWith(terms.with_columns([column]).formula),), (found.span(),)) if is_spare else None
 
 
 @frame()

@@ -7,6 +7,7 @@ from leastwise.data.text import one_line
 from leastwise.figures.sheet import FIGURES
 from leastwise.model.choice import FAMILIES
 from leastwise_assistant.commands import Ask, Command, Edit, Reading, Show, Tell, Unanswered, deeds
+from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.frames.models import form_of, named_model
 from leastwise_assistant.understand.gate.restrictions import restrictions
@@ -65,6 +66,12 @@ def _asks_for_the_equation(clause: Clause, span: Span, commands: Reading) -> boo
     return span.value == "equation" and is_estimate and bool(is_object) and not sentence.after(span, "at_some_value")
 
 
+def _is_set_aside(clause: Clause, span: Span, commands: Reading) -> bool:
+    """An outlier is mostly a mere topic, but "without the outlier" says which rows an answer is from."""
+    is_an_answer = any(isinstance(command, Ask | FindFigures) for command in commands)
+    return span.value == "outlier" and is_an_answer and bool(clause.sentence.before(span, "setting_aside"))
+
+
 def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
     sentence, is_edit = clause.sentence, any(isinstance(command, Edit) for command in deeds(frame.reading))
     place, is_background = sentence.places_of(span)[0], clause.is_background(span, frame.claimed)
@@ -118,7 +125,8 @@ def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
     accounted = [span for span in sentence.spans if any(is_shown_by(span, command) for command in commands)]
     used = [*frame.claimed, *accounted]
     for span in sentence.spans:
-        is_given = _is_given(clause, span) and not _asks_for_the_equation(clause, span, commands)
+        is_wanted = _asks_for_the_equation(clause, span, commands) or _is_set_aside(clause, span, commands)
+        is_given = _is_given(clause, span) and not is_wanted
         if not (span.lies_in(used) or is_given or _is_excused(clause, span, frame)):
             yield Unused(span, _reason(span))
     if commands and all(isinstance(command, Show) for command in commands):

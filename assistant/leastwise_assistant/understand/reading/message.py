@@ -9,10 +9,15 @@ from leastwise_assistant.understand.frames.frame import Frame, Modifier
 from leastwise_assistant.understand.reading.deciding import Outcome, modifiers_of, read_clause
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.shapes import has_strange_words
 from leastwise_assistant.understand.spans.span import stretch
 from leastwise_assistant.understand.text.patterns import pattern
 
 REFUSED = (Tell("no_change"),)
+
+
+def _names_something(sentence: Sentence) -> bool:
+    return any(span.kind not in ("hint", "topic") for span in sentence.spans)
 
 
 @dataclass
@@ -33,12 +38,25 @@ class Message:
         piece = self.pieces[place]
         if place in self.shared or (place and piece.has("goes_on")):
             return False
-        if not place and piece.has("leads_on") and piece.has("of_something") and not piece.spans:
-            return True
+        if piece.has("leads_on") and not (piece.spans or piece.has("request_form")):
+            return self._leads_to_a_request(place) and (self._is_addressed(piece) or self._opens_a_list(place))
         is_added = self.is_joined_on(place) and not piece.has("remark")
         is_an_edit = piece.rows and piece.numbers and piece.has("edit_words")
-        is_plain = self.clause.is_addressed(piece.extent) or piece.has("refusal") or piece.has("told_to_edit")
+        is_plain = self._is_addressed(piece) or piece.has("refusal") or piece.has("told_to_edit")
         return bool(is_plain or is_an_edit or (is_added and (not piece.numbers or piece.has("a_prediction"))))
+
+    def _is_addressed(self, piece: Sentence) -> bool:
+        """A few strange words between commas are an aside: "…, heaven help me, …"."""
+        is_set_off = not (self.clause.sentence.before(piece.extent, "and_then") or piece.has("ends_a_request"))
+        is_an_aside = is_set_off and not (piece.spans or piece.has("request_form"))
+        return self.clause.is_addressed(piece.extent) and not (is_an_aside and has_strange_words(self.clause, piece))
+
+    def _opens_a_list(self, place: int) -> bool:
+        return not place and self.pieces[place].has("of_something")
+
+    def _leads_to_a_request(self, place: int) -> bool:
+        following = self.pieces[place + 1 : place + 2]
+        return any(self.clause.is_addressed(own.extent) or not own.has("remark") for own in following)
 
     def _only_modifiers(self, piece: Sentence) -> list[Modifier]:
         """ "Using the first six rows, …" holds for every question beside it."""
@@ -48,6 +66,17 @@ class Message:
         chooses_a_model = is_an_order and piece.of_kind("model", "fitting")
         is_lasting = chooses_a_model or piece.has("lasting_order")
         return found if pattern("nothing_more").fullmatch(rest.tagged) and not is_lasting else []
+
+    def without_asides(self) -> "Message | None":
+        """Without the sentences of mere talk, which name nothing, ask nothing, and neither suppose nor refuse."""
+        asking = [self.pieces[head].extent for head in self.heads if not self.pieces[head].has("mere_courtesy")]
+        asides = [
+            own.extent
+            for own in self.clause.sentences
+            if not (any(map(own.extent.meets, asking)) or _names_something(own) or own.has("bears_on_a_request"))
+        ]
+        rest = self.clause.sentence.without(asides)
+        return Message(self.clause.narrowed(rest)) if asides and asking else None
 
     def words(self, start: int, stop: int) -> Sentence:
         whole = self.clause.sentence

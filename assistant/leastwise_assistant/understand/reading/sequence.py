@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from leastwise_assistant.commands import Change, Confirm, Part, Quietly, Reading, Remove, Then, UseModel, deeds
+from leastwise_assistant.commands import Change, Choose, Confirm, Part, Quietly, Reading, Remove, Then, UseModel, deeds
 from leastwise_assistant.understand.gate.accounting import Unused
 from leastwise_assistant.understand.reading.deciding import Outcome, modified, read_clause
 from leastwise_assistant.understand.reading.lost import lost
@@ -21,6 +21,10 @@ _UNFINISHED = 0.5  # what it costs to withhold an answer, give none, or guess at
 class _Cut:
     cost: float
     outcomes: tuple[Outcome, ...] = ()
+
+    @property
+    def only_asks_back(self) -> bool:
+        return any(isinstance(command, Confirm | Choose) for own in self.outcomes for command in own.frame.reading)
 
 
 def _run(message: Message, start: int, stop: int) -> _Cut:
@@ -118,7 +122,11 @@ def read_message(clause: Clause) -> Reading:
     if len(clause.pieces) < 2:
         return read_clause(clause).reading
     message = Message(clause)
-    outcomes = _best_cut(message).outcomes
+    cut = _best_cut(message)
+    if (cut.cost or cut.only_asks_back) and (gist := message.without_asides()):
+        plainer = _best_cut(gist)
+        message, cut = (message, cut) if plainer.cost or plainer.only_asks_back else (gist, plainer)
+    outcomes = cut.outcomes
     wanted = [outcome for outcome in outcomes if outcome.frame.reading != REFUSED] or outcomes[:1]
     readings = _in_turn(message, wanted) if len(wanted) > 1 else [wanted[0].reading]
     return readings[0] if len(readings) == 1 else tuple(map(Part, readings))

@@ -41,13 +41,21 @@ def _is_meant(span: Span, wording: Wording, level: str, label: str) -> bool:
     return is_spelt_so or bool(pattern("a_level").search(around))
 
 
-def find_levels(wording: Wording, study: Study) -> Iterator[Span]:
+def find_levels(wording: Wording, study: Study) -> list[Span]:
+    """Where a word is one level's own name, it is not another's by abbreviation: "female" is no department F."""
+    found = list(_possible_levels(wording, study))
+    exact = [span for span, name in found if wording.quote(span.start, span.stop).lower() == name.lower()]
+    taken = {(span.start, span.stop) for span in exact}
+    return [span for span, _ in found if span in exact or (span.start, span.stop) not in taken]
+
+
+def _possible_levels(wording: Wording, study: Study) -> Iterator[tuple[Span, str]]:
     for column, series in enumerate(study.columns):
         levels = series.variable.levels
         for span in _lexicon_of(levels).find(wording.words) if 0 < len(levels) <= _MOST_LEVELS else ():
             place = int(str(span.value))
             if _is_meant(span, wording, levels[place], series.variable.label.lower()):
-                yield Span("level", span.start, span.stop, (column, place))
+                yield Span("level", span.start, span.stop, (column, place)), levels[place]
 
 
 def _yes_of(study: Study, column: int) -> int | None:

@@ -8,7 +8,7 @@ from leastwise_assistant.commands import Command, Quietly, Show, Suppose, UseMod
 from leastwise_assistant.commands.figures import FindFigures, NameRoles, PlotResiduals, ShowWorking
 from leastwise_assistant.understand.frames.figures.requests import OF_THE_EQUATION, Asking
 from leastwise_assistant.understand.frames.figures.slots import Slots
-from leastwise_assistant.understand.frames.frame import Frame, Modifier, binder, frame, modifier
+from leastwise_assistant.understand.frames.frame import Frame, Modifier, binder, cannot, frame, modifier
 from leastwise_assistant.understand.frames.models import named_model, rival_models
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
@@ -43,6 +43,11 @@ def fit_in_general(clause: Clause) -> Frame | None:
     """ "How good is the correlation?" asks for a verdict, of which r is only a part."""
     found = clause.sentence.find("asks_for_the_fit") if clause.study.size and clause.study.has_roles else []
     return Frame((Show("fit"),), (found[0].span(),)) if found else None
+
+
+@frame()
+def mean_under_test(clause: Clause) -> Frame | None:
+    return cannot("unanswered.mean_test", clause.sentence.extent) if clause.sentence.has("test_of_a_mean") else None
 
 
 @frame(yields_to=("define",))
@@ -105,6 +110,8 @@ def _is_another_request(asking: Asking, requests: Sequence[Request]) -> bool:
         return True  # by their names, it asks for the roles to be exchanged
     if requests == [Request("equation")] and len(asking.asked) == 1 and sentence.has("fitting_verb"):
         return not asking.clause.context.subject  # outside an exercise, "fit a line" asks to be told all about it
+    if "equation" in figures and not set(sentence.columns) <= set(asking.clause.study.chosen):
+        return sentence.has("fitting_verb")  # of other columns, so it is not the equation in hand
     if sentence.has("asks_only_the_meaning") and sentence.of_kind("figure") and not sentence.columns:
         return True
     wants_them_all = sentence.has("the_whole_table") and _TABLES.isdisjoint(figures)

@@ -46,6 +46,7 @@ class Mentioned:
         self.change = None if self._tests else read_change(self.slots)
         self._take_in_a_change()
         self._take_in_a_level()
+        self.unplaced = self.slots.free  # before any figure takes one
 
     def _in_their_own_right(self, mentions: Sequence[Mention]) -> list[Mention]:
         """Without those that are part of something else, which are claimed."""
@@ -60,6 +61,9 @@ class Mentioned:
     def _is_in_passing(self, mention: Mention) -> bool:
         """The t of "t = 3", and an everyday word in the background: "I am playing safe"."""
         if mention.figure in ("t", "p") and self.sentence.after(mention.span, "given_a_value"):
+            return True
+        if self.sentence.before(mention.span, "between_blanks"):  # "__ ≤ β1 ≤ __" shows where the answer goes
+            self.slots.claimed.append(mention.span)
             return True
         is_everyday = mention.figure == "reliability" or mention.span.kind == "hint"
         return is_everyday and bool(self.clause.addressed) and not self.clause.is_addressed(mention.span)
@@ -118,7 +122,10 @@ class Mentioned:
             self.slots.claimed += [mention.span for mention in mentions if mention.figure in _OF_A_CHANGE]
             mentions[:] = [mention for mention in mentions if mention.figure not in _OF_A_CHANGE]
         is_of_it = any({"change", "coefficient"} & takes(m.figure) and m.figure != "coefficient" for m in self.asked)
-        (self.setting if is_of_it else self.asked).append(own)
+        if not is_of_it or self.sentence.has("estimates_with"):
+            self.asked.append(own)
+        if is_of_it:
+            self.setting.append(own)
 
     def _take_in_a_level(self) -> None:
         """ "Estimate the slope with 95% confidence" asks for an interval."""

@@ -37,6 +37,8 @@ def practice(clause: Clause) -> Frame | None:
     named = [mention for mention in mentions_in(sentence.without(words)) if not mention.is_described]
     requests, claimed = tuple(Request(mention.figure) for mention in named), [*terms, *(m.span for m in named)]
     if not terms:
+        # The quiz picks its own rows and values, and no other frame may give the answer away.
+        claimed += [sentence.extent] if sentence.has("quiz_me_on") else []
         return Frame((QuizOn(requests),), tuple(claimed)) if requests else None
     seeds = [found.numbers()[0] for found in sentence.find("a_seed")]
     seed = int(sentence.numbers[seeds[0]].amount) if seeds else None

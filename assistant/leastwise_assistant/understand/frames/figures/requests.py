@@ -91,7 +91,7 @@ class Asking(Mentioned):
         if figure in ("interval", "margin") and self._is_about_a_case(mention):
             is_single = self.sentence.has("a_single_case") and not self.sentence.has("a_mean_case")
             kind = "prediction" if is_single else "mean"
-            is_of_y = self.slots.free and all(map(self.slots.is_of_y, self.slots.free))
+            is_of_y = self.unplaced and all(map(self.slots.is_of_y, self.unplaced))
             return "solved_x_interval" if is_of_y else f"{kind}_{figure}"
         if self.is_turned_round:
             figure = lookup("lexicon.turned_round").get(figure, figure)
@@ -101,7 +101,7 @@ class Asking(Mentioned):
         if any(other.figure in (*COEFFICIENTS, "coefficient") for other in (*self.asked, *self.setting)):
             return False
         refers_back = self.clause.context.last_was == "x" and not set(self.sentence.columns) & set(self.clause.study.xs)
-        return bool(self.slots.free) or refers_back
+        return bool(self.unplaced) or refers_back
 
     def _coefficients(self, mention: Mention) -> list[str]:
         """Those that a standard error, interval or test is of. With none named, the slope."""
@@ -228,7 +228,7 @@ class Asking(Mentioned):
         if request.figure == "reliability":
             return not (self.slots.claimed and request.x) and not (request.x and self.sentence.has("the_estimate"))
         if request.figure == "anova" and not any(term.value == "anova" for term in self.sentence.terms):
-            return bool(self.clause.study.size)  # beside data, "the table" may be any
+            return bool(self.clause.study.size) and self.sentence.has("some_table")  # beside data, it may be any
         if request.figure == "observed":
             return request.residual is None
         return request.figure == "residual" and not is_placed and not self.sentence.has("one_residual")

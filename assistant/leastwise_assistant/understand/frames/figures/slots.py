@@ -98,6 +98,8 @@ class Slots:
         if labelled := labelled_rows(clause) or extreme_rows(clause):
             self.claimed.append(labelled.span)
             return tuple(row + 1 for row in labelled.rows)
+        if any(sentence.after(span, "of_a_rank") for span in sentence.of_kind("row")):
+            return ()  # "the second largest" is no row 2
         is_of_y = self.free and all(map(self.is_of_y, self.free))
         if sentence.rows or is_of_y:
             chosen = named_rows(clause, sentence.extent) if sentence.rows else rows_by_value(clause, self.free)
