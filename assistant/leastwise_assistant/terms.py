@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from leastwise.data.periods import as_one_time
 from leastwise.formula.parsing import parse
 from leastwise.formula.tree import Expression, Input, inputs_of, substituted, unknowns_of
 from leastwise.model.choice import SEASONAL, UNNAMED, YES_NO, Model
@@ -98,6 +99,8 @@ def with_formula(study: Study, text: str) -> Study:
     keeps_name = before.name in (YES_NO, SEASONAL) and formula.scale == PLAIN and formula.equation is None
     name = before.name if keeps_name else "linear"
     model = Model.of(name, formula=None if is_ordinary else text, weights=before.weights, is_open=before.is_open)
+    if is_ordinary and (model.is_open or name == SEASONAL):
+        xs = as_one_time(study.columns, xs)
     if (tuple(xs), formula.y) != (study.xs, study.y):
         study = replace(study, asked=(), figures=())
     return replace(study, xs=tuple(xs), y=formula.y, model=model, unnamed=())

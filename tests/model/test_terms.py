@@ -180,3 +180,12 @@ def test_uneven_scatter_is_offered_the_weights_that_suit_it():
 def test_a_mistake_names_its_cause(arguments, code, words):
     error = fitted(**arguments)["error"]
     assert (error["code"], words in error["message"]) == (code, True), error
+
+
+@pytest.mark.parametrize(
+    ("where", "rows"),
+    [("cyl != rotary", 5), ("cyl = 'Rotary'", 2), ("cyl = rotary or cyl > 4", 4), ("cyl not in (rotary, 4)", 2)],
+)
+def test_a_filter_can_name_a_word_among_numbers(where, rows):
+    table = "w,p,cyl\n1,2,4\n2,3,rotary\n3,5,6\n4,4,4\n5,8,\n6,9,rotary\n7,9,8\n8,12,4"
+    assert leastwise.call("fit_regression", {"table": table, "formula": "p ~ w", "where": where})["n"] == rows

@@ -43,6 +43,13 @@ def test_any_other_name_is_a_label():
     [
         (HALF_YEAR | {"at": ["Dec", "Jan"]}, [12, 13]),
         (HALF_YEAR | {"at": "Sep, Dec, Mar, Jun"}, [9, 12, 15, 18]),
+        (HALF_YEAR | {"at": ["Sep", "Mar"]}, [9, 15]),
+        (HALF_YEAR | {"at": ["Jul", "Jan", "Jul"]}, [7, 13, 19]),
+        (HALF_YEAR | {"at": ["Aug", "Jul", "Jun"]}, [8, 7, 6]),
+        ({"table": "year,v\n98,1\n99,2\n00,4", "at": ["05", "95", 2010]}, [2005, 1995, 2010]),
+        ({"table": "season,v\n18/19,1\n19/20,2\n20/21,4", "at": ["23/24", "2024/25"]}, [2023, 2024]),
+        ({"table": "hour,v\n22,1\n23,2\n0,4", "at": [3, 20, 26]}, [27, 20, 26]),
+        ({"table": "time,v\n11:00,1\n12:00,2\n1:00,4", "at": ["3:30", "9:00", "4:00 pm", "3:00 am"]}, [15.5, 9, 16, 3]),
         (HALF_YEAR | {"at": ["Dec", "Nov"]}, [12, 11]),
         (HALF_YEAR | {"at": ["Mar", "Jan"]}, [3, 1]),
         (DATA | {"at": "7, 8"}, [7, 8]),

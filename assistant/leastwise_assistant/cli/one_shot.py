@@ -28,7 +28,8 @@ def run(options: Namespace) -> tuple[str, str]:
     analysis = inputs.analyse(settings, table)
     voice = voice_of(analysis.fit)
     remarks = " ".join([*describe_reading(table), voice.say("sentences.reading.used", n=analysis.data.n)])
-    cases = [_split(text) if analysis.data.several else [text] for text in options.at or ()]
+    has_cases = analysis.data.several or len(settings.x_columns or ()) > 1
+    cases = [_split(text) if has_cases else [text] for text in options.at or ()]
     asking = inputs.asking_options(settings, table)
     estimates = periods.predictions(analysis, cases, options.ahead, asking) + inputs.solutions(
         analysis, options.targets or (), asking, options.readings or (), _split(options.case) if options.case else ()

@@ -9,6 +9,7 @@ import numpy as np
 from leastwise.data.categories import in_order
 from leastwise.data.column import Column
 from leastwise.data.dates import first_day, month_of
+from leastwise.data.periods import as_one_time
 from leastwise.data.table import Series
 from leastwise.data.text import level_key, match_key, one_line
 from leastwise.document.table import TextTable
@@ -187,6 +188,8 @@ def _with_roles(study: Study, xs: tuple[int, ...], y: int | None) -> Study:
     # Weights were chosen for this y's scatter, and a rule in x for this x.
     weights = study.model.weights if (y, xs[:1]) == (study.y, study.xs[:1]) else None
     model = replace(study.model if keeps_shape else UNNAMED, weights=weights)
+    if model.is_open or model.name == SEASONAL:
+        xs = tuple(as_one_time(study.columns, xs))
     return replace(study, xs=xs, y=y, model=model, asked=(), figures=())
 
 

@@ -29,6 +29,7 @@ from leastwise.data.dates import (
     read_yearless,
 )
 from leastwise.data.grid import Texts
+from leastwise.data.running_counts import past_new_year
 from leastwise.data.sorts import SEASON, Sort, read_counted, unmarked
 from leastwise.data.table import Series
 from leastwise.data.text import one_line
@@ -105,16 +106,7 @@ def _counts(cells: Cells, found: Distinct, texts: list[str]) -> Series | None:
         raise LeastwiseError("ambiguous_table", "mixed_units", column=cells.name, first=first, second=others[0])
     cells.note("read_as", text=texts[0], meant=counted[0][1])
     counts = np.array([count for _, count in counted])[found.codes]
-    return cells.series(Variable(cells.name), found.rows, Column(past_new_year(cells, counts, first)))
-
-
-def past_new_year(cells: Cells, counts: Integers, unit: str) -> Integers:
-    """Weeks 51, 52, 1 as 51, 52, 53; and so for months and quarters."""
-    cycle = {"week": 53 if counts.max() == 53 else 52, "month": 12, "quarter": 4}.get(unit)
-    if not cycle or counts.min() < 1 or counts.max() > cycle or not (years := laps(counts, cycle)).any():
-        return counts
-    cells.note("run_on", units=f"{unit}s")
-    return np.asarray(counts + years * cycle)
+    return past_new_year(cells, cells.series(Variable(cells.name), found.rows, Column(counts)), first)
 
 
 def _without_years(name: str, texts: list[str]) -> list[tuple[int, int]] | None:

@@ -1,7 +1,8 @@
 """What the signs and letters around a column's numbers mean: one unit, a scale, or a slip."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from statistics import median
 
 from leastwise.data.numbers import Written
@@ -11,13 +12,28 @@ from leastwise.data.variable import Variable
 from leastwise.problems import LeastwiseError
 
 _LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
+_PREFIXES = {
+    "f": -5,
+    "p": -4,
+    "n": -3,
+    "u": -2,
+    "µ": -2,
+    "μ": -2,
+    "m": -1,
+    "": 0,
+    "k": 1,
+    "K": 1,
+    "M": 2,
+    "G": 3,
+    "T": 4,
+}
 _SAME_SCALE = 20  # cells this many times the size of the others are in another unit
 
 
 @dataclass(frozen=True)
 class Suffixes:
     variable: Variable  # with the cells' unit, if its name had none
-    scales: dict[str, int]  # what each suffix multiplies by; a cell with any other suffix is a slip
+    scales: Mapping[str, Fraction | int]  # what each suffix multiplies by; a cell with any other suffix is a slip
     flags: set[str]  # the suffixes that only remark on a value
 
 
@@ -29,6 +45,8 @@ def read_suffixes(name: str, numbers: Collection[Written]) -> Suffixes:
     variable, groups = Variable(name), dict[str, list[Written]]()
     for number in numbers:
         groups.setdefault(number.suffix, []).append(number)
+    if _are_prefixes(name, groups):
+        return Suffixes(variable, {suffix: Fraction(1000) ** _PREFIXES[suffix] for suffix in groups}, set())
     bare = groups.pop("", [])
     is_usual = {suffix: len(group) > len(bare) for suffix, group in groups.items()}
     units = {number.currency for number in numbers} - {""}
@@ -52,6 +70,21 @@ def read_suffixes(name: str, numbers: Collection[Written]) -> Suffixes:
             scales[suffix] = 1
             units.add(suffix)
     return Suffixes(_with_unit(variable, units), scales, {flag for flag in flags if scales[flag] == 1})
+
+
+def _are_prefixes(name: str, groups: Mapping[str, list[Written]]) -> bool:
+    """470n beside 1.0u. Such letters also flag figures, so they must be neighbours among the prefixes."""
+    letters = groups.keys() - {""}
+    if len(groups) < 2 or not letters <= _PREFIXES.keys() or letters <= set("mkKMT"):
+        return False
+    powers = sorted({_PREFIXES[suffix] for suffix in groups})
+    is_unbroken = powers[-1] - powers[0] == len(powers) - 1
+    if is_unbroken or not any(map(is_flag, letters)):
+        return len(letters) > 1 or bool(letters & set("µμ"))
+    if "" in groups:
+        return False
+    first, second, *_ = groups
+    raise LeastwiseError("ambiguous_table", "prefix_or_flag", column=name, first=first, second=second)
 
 
 def _with_unit(variable: Variable, units: Collection[str]) -> Variable:

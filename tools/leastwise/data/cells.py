@@ -20,7 +20,7 @@ Note = tuple[str, Mapping[str, object]]  # a key of sentences/reading.toml, with
 MissingCodes = Literal["skip", "keep"]
 
 MOST_SHAPES = 5000  # a column with more is one of names or remarks, and its rarer shapes are taken for words
-_MOST_QUOTED_GAPS = 1000
+MOST_QUOTED_GAPS = 1000
 
 
 def read_cell(cell: str) -> Written | Moment | None:
@@ -124,7 +124,7 @@ class Cells:
         return self.with_gaps(variable, Column(integers, values.step), present)
 
     def with_gaps(self, variable: Variable, column: Column, present: Mask) -> Series:
-        gaps = np.flatnonzero(~present)[:_MOST_QUOTED_GAPS].tolist()
+        gaps = np.flatnonzero(~present)[:MOST_QUOTED_GAPS].tolist()
         unread = {row: one_line(text, 30) for row in gaps if (text := self.texts[row])}
         return Series(variable, column, present, unread)
 

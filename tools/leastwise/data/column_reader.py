@@ -13,6 +13,7 @@ from leastwise.data.month_names import are_months_abroad, in_english, is_month_a
 from leastwise.data.number_columns import Numbers
 from leastwise.data.numbers import Mark, read_number
 from leastwise.data.packed_times import as_times
+from leastwise.data.short_years import short_seasons
 from leastwise.data.sorts import ORDINALS, Sort, unmarked
 from leastwise.data.table import Series, Unusable
 from leastwise.data.totals import mentions_total
@@ -92,6 +93,8 @@ class ColumnReader:
     def read(self, formats: Formats) -> Series | Unusable:
         cells = self.cells
         try:
+            if self.sort in (Sort.NUMBER, Sort.WORD) and (seasons := short_seasons(cells)):
+                return seasons
             match self.sort:
                 case Sort.NUMBER:
                     return self._slashed_days(formats) or as_times(

@@ -9,14 +9,14 @@ from leastwise.data.column import Integers
 _YEARS_APART = 25
 
 
-def _is_in_order(values: Integers) -> bool:
+def is_in_order(values: Integers) -> bool:
     steps = np.diff(values)
     return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def laps_in_sequence(values: Integers, cycle: int) -> Integers:
     """How often each value has come round, if the list moves on by short steps in one direction, as 51, 52, 1 does."""
-    for direction in () if _is_in_order(values) else (1, -1):
+    for direction in () if is_in_order(values) else (1, -1):
         changes = np.diff(values) * direction
         steps, wraps = changes % cycle, changes < 0
         is_steady = steps.max() * 3 <= cycle and steps[wraps].max() <= 2 * steps[~wraps].max(initial=1)
@@ -28,18 +28,25 @@ def laps_in_sequence(values: Integers, cycle: int) -> Integers:
     return np.zeros(len(values), dtype=np.int64)
 
 
+def steps_evenly(values: Integers, cycle: int) -> bool:
+    """Whether the values go round in one direction, all by one short step."""
+    steps = np.diff(values) % cycle
+    steps = steps[steps != 0]
+    return bool(len(steps) > 1 and (steps == steps[0]).all() and min(steps[0], cycle - steps[0]) * 4 < cycle)
+
+
 def laps(values: Integers, cycle: int) -> Integers:
     """The same, and also for values in any order that all lie close around the turn of the cycle."""
     found = laps_in_sequence(values, cycle)
-    return found if found.any() or _is_in_order(values) else _laps_if_close(values, cycle)
+    return found if found.any() or is_in_order(values) else _laps_if_close(values, cycle)
 
 
 def _laps_if_close(values: Integers, cycle: int) -> Integers:
-    first, gap = _after_widest_gap(values)
+    first, gap = after_widest_gap(values)
     return ((values < first) & (gap * 3 >= cycle * 2)).astype(np.int64)
 
 
-def _after_widest_gap(values: Integers) -> tuple[int, int]:
+def after_widest_gap(values: Integers) -> tuple[int, int]:
     """The value that follows the widest gap, and that gap."""
     ordered = np.unique(values)
     gaps = np.diff(ordered, prepend=ordered[0])
@@ -66,8 +73,8 @@ def run_on(months: list[int]) -> list[int]:
 def century_too_late(years: Integers) -> Integers:
     """Of two-digit years taken for 1950 to 2049, those that belong before 1950 with the rest, as 44 does with 53."""
     around = years.min() + 100 - years.max()
-    first, gap = _after_widest_gap(years)
-    is_in_order = _is_in_order(years) and len(np.unique(years)) > 2
-    if around >= min(gap, _YEARS_APART) or is_in_order:
+    first, gap = after_widest_gap(years)
+    is_sorted = is_in_order(years) and len(np.unique(years)) > 2
+    if around >= min(gap, _YEARS_APART) or is_sorted:
         return np.zeros(len(years), dtype=bool)
     return np.asarray(years >= first)

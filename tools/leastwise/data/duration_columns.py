@@ -1,6 +1,7 @@
 """A column of durations or times of day, as numbers of one unit."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -15,6 +16,8 @@ from leastwise.data.sorts import Sort, unmarked
 from leastwise.data.table import Series
 from leastwise.data.units import Unit, find_unit
 from leastwise.data.variable import Variable
+from leastwise.data.vocabulary import is_word_for
+from leastwise.problems import LeastwiseError
 
 _PICTURES = {r"\bh+:mm": "hour", r"\bm+:ss": "minute"}  # as in "pace (mm:ss)"
 _LONGEST_IN = {"second": 5 * 60, "minute": 6 * 3600}
@@ -36,13 +39,30 @@ def read_durations(cells: Cells) -> Series:
     example = next(place for place, duration in enumerate(read) if duration)
     cells.note("read_as", text=texts[example], meant=f"{float(values[example]):.6g}")
     values = values.take(found.codes[kept])
-    day = Duration(DAY_SECONDS, is_open=durations[0].is_open).in_unit(unit) / values.step
-    if day.denominator == 1 and 0 <= values.extremes[0] <= values.extremes[1] < day:
-        days = laps_in_sequence(values.integers, int(day))
-        if days.any():
-            cells.note("past_midnight")
-            values = Column(values.integers + days * int(day), values.step)
-    return cells.series(variable, found.rows[kept], values)
+    series = cells.series(variable, found.rows[kept], values)
+    day = Duration(DAY_SECONDS, is_open=durations[0].is_open).in_unit(unit)
+    if run_on := _past(cells, series, day):
+        cells.note("past_midnight")
+        return run_on
+    lacks_halves = (unit is None or unit.name == "hour") and not any(duration.is_of_day for duration in durations)
+    if lacks_halves and (run_on := _past(cells, series, day / 2, start=1)):
+        if not any(is_word_for(kind, variable.label) for kind in ("clock", "time")):
+            raise LeastwiseError("ambiguous_table", "clock_or_length", column=cells.name, text=texts[example])
+        cells.note("past_twelve")
+        return run_on
+    return series
+
+
+def _past(cells: Cells, series: Series, cycle: Fraction, start: int = 0) -> Series | None:
+    """The times counted on, if they go steadily round a clock that starts again after so long."""
+    known = series.known
+    steps = cycle / known.step
+    if steps.denominator > 1 or not start <= known.low <= known.high < start + cycle:
+        return None
+    if not (rounds := laps_in_sequence(known.integers, int(steps))).any():
+        return None
+    values = Column(known.integers + rounds * int(steps), known.step)
+    return cells.series(replace(series.variable, cycle=int(cycle)), np.flatnonzero(series.present), values)
 
 
 def _bare_seconds(text: str) -> Duration | None:

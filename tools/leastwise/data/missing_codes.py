@@ -5,8 +5,11 @@ from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import Literal
 
+import numpy as np
+
 from leastwise.data.cells import Cells, MissingCodes
 from leastwise.data.column import Column
+from leastwise.data.cycles import is_in_order
 from leastwise.data.table import Series
 from leastwise.data.vocabulary import has_word_for
 from leastwise.problems import AmbiguityError
@@ -16,6 +19,12 @@ _Verdict = Literal["code", "doubt", "value"]
 
 _NUMBER = re.compile(r"(?<![\w.-])-?\d{1,12}(?:\.\d{1,9})?(?:[eE]\+?\d\d)?(?![\w-]|\.\d)")
 _LIKE_A_CODE = re.compile(r"-|9\.?[789]|888|777|(?:88|77)$")
+_DEFINING = tuple(
+    form.replace("NUMBER", r"[\"']?(?<![\w.-])(-?\d{1,12}(?:\.\d{1,9})?)(?![\w%-]|\.\d)[\"']?").replace(
+        "MISSING", f"(?:{'|'.join(lookup('table_words.missing_code'))})"
+    )
+    for form in lookup("table_words.defining_a_code")
+)
 _USUAL = frozenset(map(Fraction, lookup("words.missing_codes")))
 _SHORT_CODES = tuple(map(Fraction, (-9, -8, -7, -1)))
 _MOST_CODES = 3
@@ -24,10 +33,15 @@ _FEWEST_OTHERS = 3
 
 
 def declared_codes(lines: Iterable[str]) -> set[Fraction]:
-    """The codes in notes such as "Missing: -999". A count of missing values, or a year, is none."""
-    declaring = (line for line in lines if has_word_for("missing_code", line))
-    texts = (text for line in declaring for text in _NUMBER.findall(line.replace("−", "-")))
-    return {Fraction(text) for text in texts if _LIKE_A_CODE.match(text) or Fraction(text) in _USUAL}
+    """The codes in notes such as "Missing: -999" and "0 = no data". A count of missing values, or a year, is none."""
+    declaring = [line.replace("−", "-") for line in lines if has_word_for("missing_code", line)]
+    mentioned = (text for line in declaring for text in _NUMBER.findall(line))
+    defined = (text for line in declaring for form in _DEFINING for text in re.findall(form, line, re.IGNORECASE))
+    return {*filter(_looks_like_a_code, map(Fraction, mentioned)), *map(Fraction, defined)}
+
+
+def _looks_like_a_code(value: Fraction) -> bool:
+    return value in _USUAL or bool(_LIKE_A_CODE.match(f"{float(value):.12g}"))
 
 
 def _nines(value: Fraction) -> int:
@@ -37,10 +51,12 @@ def _nines(value: Fraction) -> int:
 
 
 def without_codes(cells: Cells, series: Series, declared: Collection[Fraction], choice: MissingCodes | None) -> Series:
-    """A code is always the lowest or the highest of its column, so only those are looked at."""
+    """A code such as −999 is always the lowest or the highest of its column, but a 0 may lie anywhere."""
+    ordinary = [code for code in sorted(declared) if not _looks_like_a_code(code)]
     for _ in range(_MOST_CODES if choice != "keep" else 0):
         ends = (series.known.low, series.known.high) if series.known else ()
-        code = next((end for end in ends if _is_code(series, end, declared, choice)), None)
+        suspects = (*ends, *(code for code in ordinary if series.known.matches(code).any()))
+        code = next((value for value in suspects if _is_code(series, value, declared, choice)), None)
         if code is None:
             break
         holds_code = series.column.matches(code) & series.present
@@ -53,7 +69,9 @@ def _is_code(series: Series, value: Fraction, declared: Collection[Fraction], ch
     verdict = _judge(series, value, value in declared)
     if verdict == "doubt" and choice is None:
         facts = {"column": series.name, "text": f"{float(value):.12g}"}
-        raise AmbiguityError("maybe_code", "missing_codes", ["skip", "keep"], **facts)
+        raise AmbiguityError(
+            "maybe_declared" if value in declared else "maybe_code", "missing_codes", ["skip", "keep"], **facts
+        )
     return verdict != "value"
 
 
@@ -63,6 +81,8 @@ def _judge(series: Series, value: Fraction, is_declared: bool) -> _Verdict:
         return "value"
     is_this = series.known.matches(value)
     others, is_repeated = series.known.take(~is_this), bool(is_this.sum() > 1)
+    if is_declared and not _looks_like_a_code(value):
+        return _judge_ordinary(value, series.known, others)
     if is_declared:
         return "code" if digits > 2 or not others or _stands_apart(value, others) else "value"
     if value in _SHORT_CODES:
@@ -74,7 +94,17 @@ def _judge(series: Series, value: Fraction, is_declared: bool) -> _Verdict:
     unit = series.variable.unit
     if verdict != "value" and unit and unit.dimension == "money":  # prices often end in nines
         return "doubt" if value < 0 else "value"
-    return verdict
+    return "doubt" if verdict == "code" and value > 0 and has_word_for("price", series.name) else verdict
+
+
+def _judge_ordinary(value: Fraction, known: Column, others: Column) -> _Verdict:
+    """The notes do not say which column a declared 0 is in, and it may be the first of some days or doses."""
+    gaps = np.diff(np.unique(others.integers))
+    if not len(gaps):
+        return "doubt"
+    if max(others.low - value, value - others.high) > 2 * int(gaps.max()) * others.step:
+        return "code"
+    return "value" if is_in_order(known.integers) else "doubt"
 
 
 def _judge_short(value: Fraction, others: Column, is_repeated: bool) -> _Verdict:
@@ -101,7 +131,7 @@ def _judge_positive(value: Fraction, digits: int, others: Column, is_repeated: b
     times = 2 if is_repeated else {2: 10, 3: 5}.get(digits, 3)
     if value - others.high <= others.span or value <= times * others.high:
         return "value"
-    return "code" if is_repeated and value > 5 * others.high else "doubt"
+    return "code" if is_repeated and value > 10 * others.high else "doubt"
 
 
 def _without_other_codes(others: Column, value: Fraction) -> Column:

@@ -72,7 +72,7 @@ class Numbers:
         has_units = any(group.written.suffix or group.written.currency for group in self._groups)
         suffixes = read_suffixes(self.cells.name, self._sample if has_units else [])
         scales = suffixes.scales
-        if scaling := [suffix for suffix, scale in scales.items() if scale > 1]:
+        if scaling := [suffix for suffix, scale in scales.items() if scale != 1]:
             self.cells.note("scaled", suffix=max(scaling, key=scales.__getitem__))
         groups = [group for group in self._groups if mark in group.written.marks and group.written.suffix in scales]
         for group in groups:

@@ -1,4 +1,4 @@
-"""Numbers that are really times: 202209, 20240131, 10.2023, a spreadsheet's 45322, and weeks 51, 52, 1."""
+"""Numbers that are really times: 202209, 20240131, 10.2023, a spreadsheet's 45322, and years 99, 00."""
 
 import re
 from dataclasses import replace
@@ -7,11 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from leastwise.data.calendar_columns import past_new_year, read_moments
+from leastwise.data.calendar_columns import read_moments
 from leastwise.data.cells import Cells, Distinct
 from leastwise.data.column import Column, multiply
 from leastwise.data.cycles import laps_in_sequence
 from leastwise.data.dates import DAY_SECONDS, DateOrder, read_moment, to_datetime
+from leastwise.data.short_years import across_centuries
 from leastwise.data.sorts import Sort
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
@@ -60,6 +61,7 @@ def as_times(cells: Cells, series: Series, order: DateOrder | None) -> Series:
         or _counted_days(cells, series)
         or _days_of_years(cells, series)
         or _clock_times(cells, series)
+        or across_centuries(cells, series)
         or series
     )
 
@@ -177,15 +179,3 @@ def _clock_times(cells: Cells, series: Series) -> Series | None:
     values = Column(minutes + laps_in_sequence(minutes, 24 * 60) * 24 * 60, Fraction(1, 60))
     cells.note("read_as", text=cells.texts[rows[0]], meant=f"{float(values[0]):.6g}")
     return cells.series(Variable(f"{Variable(cells.name).label} (hours)"), rows, values)
-
-
-def running_on(cells: Cells, series: Series) -> Series:
-    """A column called "week" or "month" whose numbers count up through the end of one year, each coming once."""
-    unit = cells.name.lower()
-    known = series.known
-    if unit not in ("week", "month") or known.step != 1 or not 2 < len(known) == known.distinct(54):
-        return series
-    if np.count_nonzero(np.diff(known.integers) < 0) != 1:
-        return series
-    counts = past_new_year(cells, known.integers, unit)
-    return cells.series(series.variable, np.flatnonzero(series.present), Column(counts))

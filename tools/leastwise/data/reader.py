@@ -15,6 +15,7 @@ from leastwise.data.framing import data_columns
 from leastwise.data.layout import Layout
 from leastwise.data.listings import text_listing, workbook_listing
 from leastwise.data.numbers import Mark, local_mark
+from leastwise.data.periods import with_period
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.tabulate import tabulate
 from leastwise.data.text import one_line
@@ -22,6 +23,8 @@ from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z\xa1-\xff])[\xa1-\xff]{3,}+(?![A-Za-z])")
+_BYTES_SEEN = 100_000
 _MARKUP = re.compile(rb'\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*"|%PDF|\{\\rtf)', re.IGNORECASE)
 
 
@@ -100,9 +103,15 @@ def _decoded(content: bytes) -> str:
     matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
     # Bytes are never valid UTF-8 by accident, though the library's own ranking can take a minus sign for three letters.
     decoded = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if decoded is None:
+    if decoded is None or (decoded.encoding == "cp1252" and _is_another_script(content)):
         raise LeastwiseError("unreadable_table", "not_text")
     return str(decoded)
+
+
+def _is_another_script(content: bytes) -> bool:
+    """Read as Windows-1252, Russian, Greek or Chinese comes out as whole words of accented letters."""
+    words = (word.decode("cp1252", "replace") for word in _BEYOND_ASCII.findall(content[:_BYTES_SEEN]))
+    return any(sum(map(str.isalpha, set(word))) > 1 for word in words)
 
 
 def _encoded(text: str) -> bytes:
@@ -128,7 +137,7 @@ def _split(content: bytes, options: ReadOptions) -> _Split:
 
 def _text_table(split: _Split, options: ReadOptions) -> Table:
     formats = replace(options.formats, usual_mark="," if split.separator == ";" else local_mark())
-    table = tabulate(split.layout, split.columns, formats)
+    table = with_period(tabulate(split.layout, split.columns, formats), options.columns)
     return replace(table, notes=(*split.notes, *table.notes))
 
 
@@ -146,4 +155,4 @@ def _read_workbook(content: bytes, options: ReadOptions) -> Table:
     table = refuse_unsaved(tabulate(found.layout, columns, formats, sheet.filtered), columns)
     if folded := sheet.folded.intersection(found.layout.rows.tolist() if sheet.folded else ()):
         notes.append(("folded", {"count": len(folded)}))
-    return replace(table, notes=(*notes, *table.notes))
+    return with_period(replace(table, notes=(*notes, *table.notes)), options.columns)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from leastwise.data.outcomes import says_yes_or_no
+from leastwise.data.periods import joined_places
 from leastwise.data.table import Series, Table, Unusable, names
 from leastwise.limits import enforce
 from leastwise.problems import AmbiguityError, LeastwiseError
@@ -24,6 +25,7 @@ def _completed(table: Table, xs: list[int], y: list[int]) -> tuple[list[int], in
     wanted = 1 if xs or y else 2
     unused = {place: column for place, column in enumerate(table.columns) if place not in (*xs, *y)}
     spare = [place for place, column in unused.items() if not _is_words(column)]
+    spare = _with_one_time(table, spare, xs, y)
     varying = [place for place in spare if _varies(unused[place])]
     if len(varying) == wanted:
         spare = varying
@@ -44,6 +46,19 @@ def _completed(table: Table, xs: list[int], y: list[int]) -> tuple[list[int], in
     if not y and _holds_groups(unused[spare[-1]]):
         raise LeastwiseError("unreadable_table", "too_few_columns", columns=names(table.columns))
     return xs or spare[:1], (y or spare)[-1]
+
+
+def _with_one_time(table: Table, spare: list[int], xs: list[int], y: list[int]) -> list[int]:
+    """A year and a season stand aside for the column that joins them, unless one of them was named."""
+    if not (joined := joined_places(table.columns)):
+        return spare
+    period, parts = joined
+    others = [place for place in spare if place not in (period, *parts)]
+    if period in xs or set(parts) <= set(xs):
+        return others
+    if xs or {period, *parts} & set(y):
+        return [place for place in spare if place != period]
+    return [period, *others] if len(others) + len(y) == 1 else spare
 
 
 def _which_columns(table: Table, choices: list[int], named: Sequence[int] = ()) -> AmbiguityError:

@@ -12,7 +12,8 @@ from leastwise.data.column_reader import ColumnReader
 from leastwise.data.framing import name_all
 from leastwise.data.layout import Layout
 from leastwise.data.missing_codes import declared_codes, without_codes
-from leastwise.data.packed_times import as_times, running_on
+from leastwise.data.packed_times import as_times
+from leastwise.data.running_counts import running_on
 from leastwise.data.sorts import Sort
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
@@ -64,7 +65,7 @@ def _as_meant(
             column = as_times(cells.blanked(np.flatnonzero(~cleared.present)), cleared, formats.date_order)
     except LeastwiseError as problem:
         return Unusable(cells.name, problem, cells.counts[Sort.BLANK])
-    return column if has_years else running_on(cells, column)
+    return running_on(cells, column, has_years)
 
 
 def _without_rows(column: Series | Unusable, cells: Cells, labels: Mapping[int, str]) -> Series | Unusable:

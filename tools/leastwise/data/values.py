@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from leastwise.data.column import Column
@@ -37,10 +38,20 @@ def read_asked(
     for text in texts:
         value = read_value(text, variable, column, order, mark)
         moment = read_moment(text)
-        if values and moment and moment.kind == "month" and (ahead := (value - values[-1]) % 12) < _MONTHS_AHEAD:
-            value = values[-1] + ahead
+        if values and column and moment and moment.kind == "month":
+            value = month_after(values[-1], value, column)
         values.append(value)
     return values
+
+
+def month_after(previous: Fraction, month: Fraction, column: Column) -> Fraction:
+    """A month name's turn in a list. Once past the data, the list goes back into it only by counting backwards."""
+    ahead = (month - previous) % 12
+    if previous <= column.high:
+        return previous + ahead if ahead < _MONTHS_AHEAD else month
+    behind = previous + ahead - 12
+    counts_back = ahead == 11 or (ahead > _MONTHS_AHEAD and behind > column.high)
+    return behind if counts_back else previous + ahead
 
 
 def _listed_in(text: str, variable: Variable, column: Column | None, mark: Mark | None) -> list[str]:
@@ -76,8 +87,11 @@ def read_value(
         return _moment_value(moment.settled(order or variable.date_order), text, variable, column)
     if variable.kind == "date" and column and (yearless := read_yearless(text)):
         return _next_day(*yearless, variable, column)
+    if (year := _first_year(text, variable, column)) is not None:
+        return year
     if (plain := _fraction_or_duration(text, variable)) is not None:
-        return plain
+        says_its_half = variable.cycle == 12 and text.rstrip(". ").lower().endswith("m")
+        return plain if says_its_half else nearest_turn(plain, variable, column)
     written = read_number(_unit_last(text, variable))
     # A bare number counts days or months, but one that is a year near the data's was hardly meant so.
     if not written or _is_its_year(text, variable, column):
@@ -87,7 +101,26 @@ def read_value(
         raise AmbiguityError("which_mark", "decimal", ["point", "comma"], column=variable.label, text=text)
     if (worth := _worth_of(written.suffix, variable, column)) is None:
         raise LeastwiseError("invalid_arguments", "other_unit", text=one_line(text), name=variable.name)
-    return written.value(mark or ".") * worth
+    return nearest_turn(written.value(mark or ".") * worth, variable, column)
+
+
+def nearest_turn(value: Fraction, variable: Variable, column: Column | None) -> Fraction:
+    """After hours 22, 23, 0 and 1, which count as 22 to 25, a 3 is 27."""
+    cycle = variable.cycle
+    if not cycle or not column or not 0 <= value <= cycle or value >= column.low:
+        return value
+    before = value + (column.low - value) // cycle * cycle
+    return before if column.low - before < before + cycle - column.high else before + cycle
+
+
+def _first_year(text: str, variable: Variable, column: Column | None) -> Fraction | None:
+    """Among years, 2023/24 and 23/24 are no fractions."""
+    season = re.fullmatch(r"(\d\d)?(\d\d) ?[-/–] ?(?:\d\d)?(\d\d)", text.strip())
+    if not season or (int(season[2]) + 1) % 100 != int(season[3]) or variable.kind != "number":
+        return None
+    if not column or not 1500 < column.low <= column.high < 2500:
+        return None
+    return nearest_turn(Fraction(f"{season[1] or ''}{season[2]}"), replace(variable, cycle=100), column)
 
 
 def _wrong_kind(text: str, variable: Variable) -> LeastwiseError:

@@ -37,6 +37,7 @@ class Variable:
     date_order: DateOrder | None = None  # how its dates were written, where that is known
     levels: tuple[str, ...] = ()  # of a category, whose values are places in this list
     in_quarters: bool = False  # months with years that were written as quarters; each is its quarter's first month
+    cycle: int = 0  # where the numbers as written started again, if they were counted on past that
 
     def level_name(self, value: Fraction) -> str:
         """What a group is called, where this variable says which group a row is in."""

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from leastwise.data.cells import MOST_QUOTED_GAPS
 from leastwise.data.column import Column, Mask
 from leastwise.data.dates import first_day, read_moment
 from leastwise.data.table import Series, Unusable, variables_of
-from leastwise.data.text import one_line
+from leastwise.data.text import level_key, one_line
 from leastwise.data.values import level_of
 from leastwise.data.variable import Variable
 from leastwise.formula.computed import computed, refuse_unknowns
 from leastwise.formula.parsing import bound, parse
-from leastwise.formula.tree import COMPARISONS, Call, Expression, Input, Operation, Unknown, Words, substituted
+from leastwise.formula.tree import COMPARISONS, Call, Expression, Input, Operation, Unknown, Words, nodes, substituted
 from leastwise.problems import LeastwiseError
 
 _RELATIONS = dict(
@@ -38,6 +39,9 @@ def rows_where(text: str, columns: Sequence[Series | Unusable], x: int | None = 
     numbers = Series(Variable(_ROW), Column(np.arange(1, size + 1)), np.ones(size, dtype=bool))
     names: dict[Expression, Expression] = {Unknown(name): Input(len(columns)) for name in (_ROW, _ROW.title(), "rows")}
     condition = substituted(bound(parse(text, variables), x, y), names)
+    strays = {level_key(word) for column in columns if isinstance(column, Series) for word in column.unread.values()}
+    words = [node for node in nodes(condition) if isinstance(node, Unknown) and level_key(node.name) in strays]
+    condition = substituted(condition, {word: Words(word.name) for word in words})
     refuse_unknowns(condition, text, variables)
     return _judged(condition, text, [*columns, numbers]).passes
 
@@ -53,6 +57,8 @@ def _judged(condition: Expression, text: str, columns: Sequence[Series | Unusabl
             return _Verdict(first.passes | second.passes, first.fails & second.fails)
         case Operation(sign, Input(place), Words(words)) if sign in COMPARISONS:
             series = columns[place].usable()
+            if sign in ("=", "!=") and (verdict := _verdict_on_stray(sign, series, words)):
+                return verdict
             return _verdict(sign, _sides_of_words(series, words, sign), series.present)
         case Operation(sign, left, right) if sign in COMPARISONS:
             gap = computed(Operation("-", left, right), text, columns, "")
@@ -63,6 +69,18 @@ def _judged(condition: Expression, text: str, columns: Sequence[Series | Unusabl
 def _verdict(sign: str, sides: Mask, present: Mask) -> _Verdict:
     holds = _RELATIONS[sign](sides, 0)
     return _Verdict(holds & present, ~holds & present)
+
+
+def _verdict_on_stray(sign: str, series: Series, word: str) -> _Verdict | None:
+    """For a word among numbers, such as "rotary" among counts of cylinders. None if the column never holds it."""
+    rows = [row for row, text in series.unread.items() if level_key(text) == level_key(word)]
+    if not rows:
+        return None
+    if sign == "=" and np.count_nonzero(~series.present) > MOST_QUOTED_GAPS:
+        raise LeastwiseError("invalid_arguments", "filter_stray", name=series.variable.label, text=one_line(word))
+    differs, is_filled = np.ones(len(series), dtype=bool), series.present.copy()
+    differs[rows], is_filled[list(series.unread)] = False, True
+    return _verdict(sign, differs, is_filled)
 
 
 def _sides(column: Column, start: Fraction, stop: Fraction | None) -> Mask:

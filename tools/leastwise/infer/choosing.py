@@ -18,8 +18,18 @@ from leastwise.problems import LeastwiseError
 def model_for(data: Dataset, asked: Model) -> Model:
     model = replace(for_outcome(data, asked), is_open=False)
     if asked.is_open and model == replace(LINE, weights=model.weights) and has_seasons(data, model):
-        return replace(model, name=SEASONAL)
+        seasonal = replace(model, name=SEASONAL)
+        return model if data.several and _is_tangled(data, seasonal) else seasonal
     return model
+
+
+def _is_tangled(data: Dataset, seasonal: Model) -> bool:
+    """Beside the time and its seasons, a predictor such as the year has nothing left to tell."""
+    try:
+        fit_model(data.taken(sample_of(data.n)) if data.n > SAMPLE_ROWS else data, seasonal)
+    except LeastwiseError as problem:
+        return problem.code == "dependent_predictors"
+    return False
 
 
 @remembered

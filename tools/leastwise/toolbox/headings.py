@@ -2,9 +2,11 @@
 
 import re
 
+from leastwise.data.periods import as_one_time
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
 from leastwise.data.variable import Variable
+from leastwise.model.choice import SEASONAL
 from leastwise.model.rows import roles_in
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.settings import Settings
@@ -15,6 +17,8 @@ def chosen_columns(settings: Settings, table: Table) -> tuple[list[Series | Unus
     x_heading, y_heading = (_heading_named(name, table) for name in (settings.x_name, settings.y_name))
     x_columns = settings.x_columns or ([x_heading] if x_heading else [])
     xs, y_place = roles_in(table, settings.formula, x_columns, settings.y_column or y_heading)
+    if settings.model in (None, SEASONAL) and not (settings.formula or settings.degree):
+        xs = as_one_time(table.columns, xs)
     columns = list(table.columns)
     x, y = columns[xs[0]].usable(), columns[y_place].usable()
     if not settings.x_columns and not x_heading:

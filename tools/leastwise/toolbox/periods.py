@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from leastwise.data.dates import read_moment
+from leastwise.data.periods import joined_case
 from leastwise.data.reader import ReadOptions
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
@@ -24,6 +25,7 @@ def predictions(
     """For each case, and then for so many coming periods."""
     if ahead is not None and ahead < 1:
         raise LeastwiseError("invalid_arguments", "bad_ahead")
+    cases = [joined_case(case, analysis.data.x_variables) for case in cases]
     periods = {
         tuple(case): times for case in cases if (times := _whole_year(analysis, case) or _coming_month(analysis, case))
     }
