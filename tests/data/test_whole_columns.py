@@ -162,3 +162,8 @@ def test_seasons_are_not_chosen_where_a_predictor_leaves_no_room_for_them():
     table = "Year,when,sales\n" + "".join(f"{year},{quarter} {year},{sales}\n" for year, quarter, sales in rows)
     result = leastwise.call("fit_regression", {"table": table, "x_columns": ["Year", "when"], "y_column": "sales"})
     assert result["model"] == "linear"
+
+
+def test_the_year_is_not_predicted_from_its_own_periods():
+    result = leastwise.call("fit_regression", {"table": "Year,Quarter\n2020,Q3\n2020,Q4\n2021,Q1\n2021,Q2"})
+    assert result["error"]["code"] == "unreadable_table"

@@ -58,7 +58,7 @@ def _with_one_time(table: Table, spare: list[int], xs: list[int], y: list[int]) 
         return others
     if xs or {period, *parts} & set(y):
         return [place for place in spare if place != period]
-    return [period, *others] if len(others) + len(y) == 1 else spare
+    return [period, *others] if len(others) + len(y) <= 1 else spare
 
 
 def _which_columns(table: Table, choices: list[int], named: Sequence[int] = ()) -> AmbiguityError:
