@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from leastwise.data.numbers import read_number
 from leastwise.data.variable import Variable
+from leastwise.formula.handwriting import spelt_out
 from leastwise.formula.tokens import Token, mistake, tokens_of
 from leastwise.formula.tree import Call, Expression, Input, Negative, Number, Operation, Pi, Unknown, Words, substituted
 from leastwise.limits import enforce
@@ -53,7 +54,7 @@ def bound(expression: Expression, x: int | None, y: int | None) -> Expression:
 def _parse(text: str, variables: tuple[Variable, ...]) -> Expression:
     from lark import UnexpectedToken
 
-    tokens = tokens_of(text, variables)
+    tokens = spelt_out(tokens_of(text, variables))
     if len(tokens) > _MOST_TOKENS:
         raise LeastwiseError("too_large", "too_many_formula_parts", most=_MOST_TOKENS)
     try:

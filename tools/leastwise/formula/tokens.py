@@ -28,6 +28,8 @@ _SUPERSCRIPT = re.compile("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _NAME = re.compile(r"[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹π](?:[^\W⁰¹²³⁴⁵⁶⁷⁸⁹π]|\.(?=[^\W\d]))*")
 _QUOTED = re.compile(r"`([^`]+)`|\"([^\"]*)\"|'([^']*)'|“([^”]*)”")
 _COEFFICIENT = re.compile(r"[^\W\d_]_?\d*")
+_FUNCTION_NAME = "|".join(sorted(filter(str.isalnum, SPELLINGS), key=len, reverse=True))
+_RUN_TOGETHER = re.compile(rf"({_COEFFICIENT.pattern})??({_FUNCTION_NAME})(?:([0-9]+|[^\W\d_])??(x))?")
 _END_OF_WORDS = re.compile(r"\s+(?:and|or)\s|\s*[&|)\]]|\s*$", re.IGNORECASE)
 _END_OF_LISTED_WORDS = re.compile(r"\s*[,)\]]|\s*$")
 _RAISED_DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
@@ -155,6 +157,8 @@ class _Scanner:
             yield Token("OPEN", "(", start, self.text.find("(", stop) + 1 or stop)  # R's c(1, 2)
         elif name in ("X", "Y") and not re.search(rf"\b{name.lower()}\b", self.text):
             yield Token("NAME", name.lower(), start, stop)
+        elif self.case_counts and (parts := self._around_function(name, start)):
+            yield from parts
         elif self.case_counts and (parts := self._split(name, start)):
             yield from self._as_exponent(parts) if self._follows_power() else parts
         elif self.text[stop : stop + 1] == "(" and len(name) > 2 and (name.islower() or name.isupper()):
@@ -162,14 +166,26 @@ class _Scanner:
         else:
             yield Token("NAME", name, start, stop)
 
+    def _around_function(self, name: str, start: int) -> list[Token]:
+        """A function written up against its multiplier or its x, as in bsin(x), blnx and sin2x."""
+        found, rest = _RUN_TOGETHER.fullmatch(name), self.text[start + len(name) :]
+        if not found or not (found[4] or re.match(r"\(|\s+\w|π", rest)):
+            return []
+        tokens = []
+        for group in (group for group in range(1, 5) if found[group]):
+            text, first, last = found[group], start + found.start(group), start + found.end(group)
+            if group == 2:
+                tokens.append(Token("FUNCTION", SPELLINGS[text], first, last))
+            else:
+                tokens.append(Token("NUMBER", text, first, last) if text.isdecimal() else self._single(text, first))
+        return tokens
+
     def _split(self, name: str, start: int) -> list[Token]:
-        """One letter before x, a column of one letter, a function or e^ multiplies it."""
+        """One letter before x, a column of one letter or e^ multiplies it."""
         if not (first := _COEFFICIENT.match(name)) or first.end() == len(name):
             return []
         rest, middle, stop = name[first.end() :], start + first.end(), start + len(name)
         head = self._single(first[0], start)
-        if rest in SPELLINGS and self.text[stop : stop + 1] == "(":
-            return [head, Token("FUNCTION", SPELLINGS[rest], middle, stop)]
         is_letter = rest == "x" or any(rest == s and _COEFFICIENT.fullmatch(s) for s, _ in self.spellings)
         is_subscripted = first[0].isupper() and rest.islower() and rest not in ("x", "t")  # as Ki and Ks are
         if (
