@@ -203,3 +203,9 @@ def test_answers_come_before_their_ranges_and_keep_four_digits_near_zero():
     assert lines[0].endswith("−0.06667.")
     assert [line.startswith("At x = 3") for line in lines[:4]] == [False, True, False, True]
     assert ["expect" in line for line in lines[:4]] == [False, False, True, True]
+
+
+def test_a_bend_that_is_slight_but_certain_is_not_called_luck():
+    x = np.tile(np.arange(20), 50)
+    found = compared(x, np.round(100 + x + 0.015 * (x - 10) ** 2 + 3 * noise(1000), 2))
+    assert found["recommended"] == "linear" and "do bend" in found["summary"] and "luck" not in found["summary"]

@@ -9,6 +9,7 @@ from leastwise.fitting.fitted import Fitted
 from leastwise.fitting.methods import fit_model
 from leastwise.fitting.rows import left_out_error
 from leastwise.infer.checks import Check, most_helpful, run_checks
+from leastwise.infer.checks.bends import slight_bend_p
 from leastwise.infer.choosing import has_seasons
 from leastwise.infer.compare import Candidate, best_first, with_terms_of
 from leastwise.infer.contest import as_good, contest, sampled
@@ -29,6 +30,7 @@ class Comparison:
     refused: tuple[Model, ...] = ()
     in_logs: bool = False  # the errors are those of ln y
     passed_over: Candidate | None = None  # it predicts a little better than the one recommended, but misses the shape
+    slight_bend: float | None = None  # the p of a bend that is real, but too small to be a concern
 
 
 def has_one_shape(fit: Fitted) -> bool:
@@ -52,6 +54,8 @@ def among_shapes(fit: Fitted) -> Comparison:
         held = contest(data, fit.model, True)
     best = held.winner if is_called_for or held.winner.fit.model.name == SEASONAL else held.line
     found = Comparison(held.candidates, best, held.line, curved, data.x.high + data.x.span, held.refused, held.in_logs)
+    if best is held.line and curved.status == "passed":
+        return replace(found, slight_bend=slight_bend_p(best.fit))
     if best is not held.line and best.fit.model.name != SEASONAL and check_of(best.fit, "curved").finding:
         for other in as_good(held):
             if not check_of(other.fit, "curved").finding:
@@ -111,7 +115,7 @@ def _other_shape(fit: Fitted) -> tuple[str, dict[str, object]]:
         if fit.specification.is_line and quick.winner is not quick.line:
             # Some curve does better. Which is best can wait until someone asks.
             winner = quick.winner.fit
-            return ("compare", {}) if check_of(winner, "curved").finding else ("try", {"better": winner})
+            return ("compare", {}) if check_of(winner, "curved").finding else ("try_or_compare", {"better": winner})
         better = among_shapes(small).recommended.fit
     except LeastwiseError:
         return "none_known", {}

@@ -46,7 +46,11 @@ def _among_shapes(analysis: Analysis, comparison: Comparison, voice: FitVoice) -
     chosen, line = comparison.recommended, comparison.standard
     facts = {"error": _error(chosen, comparison, voice), "line_error": _error(line, comparison, voice)}
     best = comparison.candidates[0] if chosen is line else chosen
-    sentences = [voice.say(f"sentences.compare.{_reason(comparison)}", best=best.fit, line=line.fit, **facts)]
+    sentences = [
+        voice.say(
+            f"sentences.compare.{_reason(comparison)}", best=best.fit, line=line.fit, p=comparison.slight_bend, **facts
+        )
+    ]
     if comparison.passed_over:
         sentences.append(voice.say("sentences.compare.passed_over", other=comparison.passed_over.fit))
     if chosen is not line and chosen.fit.model == analysis.model:
@@ -69,6 +73,8 @@ def _reason(comparison: Comparison) -> str:
         return "exact" if curved.why_not == "exact" else "too_few"
     if comparison.candidates[0] is line:
         return "no_better_curve" if curved.finding else "line"
+    if comparison.slight_bend is not None:
+        return "slight_bend"
     return "not_worth_it" if curved.finding else "line_is_enough"
 
 

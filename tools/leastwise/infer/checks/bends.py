@@ -47,6 +47,12 @@ def curved(fit: Fitted) -> Check:
     return verdict("curved", Finding("curved", severity, (wording,)))
 
 
+def slight_bend_p(fit: Fitted) -> float | None:
+    """The p of a bend that chance does not explain, however little of the error it accounts for."""
+    tests = (test for test in _tests(Additions(fit)) if test.gain.df)
+    return min((test.gain.p for test in tests if test.gain.is_clear(test.most_p, 0)), default=None)
+
+
 def _tests(additions: Additions) -> Iterator[_Test]:
     fit = additions.fit
     # Three values of x can show a bend only through their repeats, and a yes or no has no scatter within those.
