@@ -3,10 +3,11 @@
 import pytest
 
 from leastwise_assistant import grid
+from leastwise_assistant.commands.terms import CompareSlopes
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.saving import Store
 from leastwise_assistant.view import view_of
-from support import contents, play, rows_of, talk
+from support import contents, play, rows_of, said, talk
 
 OVENS = "oven,heat,hours,shelf,loss\n" + "".join(
     f"{oven},{heat},{hours},{heat % 3 + 1},{loss}\n"
@@ -177,3 +178,12 @@ def test_money_is_shown_to_the_true_cent(conversation):
     answer = talk(conversation, "day,cost ($)\n1,135.82\n2,402.23\n3,668.64", "done")
     assert "$266.41" in answer
     assert "$269.03" in talk(conversation, "at 1.5")
+
+
+def test_the_effect_of_one_category_can_depend_on_another(ovens):
+    # R: anova(lm(loss ~ oven + factor(shelf)), lm(loss ~ oven * factor(shelf)))
+    talk(ovens, "loss ~ factor(shelf) + oven")
+    wanted = "the effect of shelf depends on oven (p = 0.901; F = 0.1055 with 2 and 6"
+    assert wanted in said(ovens.perform([CompareSlopes(0)]))
+    talk(ovens, "loss ~ heat + factor(shelf) + oven")
+    assert "the effect of shelf depends on oven" in said(ovens.perform([CompareSlopes(0, effect_of=3)]))

@@ -79,7 +79,10 @@ class Stack(Edit):
 
 @dataclass(frozen=True)
 class CompareSlopes(Question):
+    """Whether an effect differs between the groups of this column."""
+
     column: int
+    effect_of: int | None = None  # the other predictor, if one is named
 
 
 @dataclass(frozen=True)

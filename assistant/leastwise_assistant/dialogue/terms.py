@@ -77,16 +77,31 @@ def _test_facts(test: Test, df: int) -> dict[str, object]:
     return {"f": test.f, "terms": test.df, "df": df, "p": test.p}
 
 
+def _effects_to_compare(terms: Terms, command: CompareSlopes) -> list[Term]:
+    """The named predictor's terms; otherwise the numbers', or failing those the other categories'."""
+    if command.effect_of is not None:
+        terms = terms.with_columns([command.effect_of]).keeping(lambda term: term.inputs == [command.effect_of])
+    others = [term for term in terms.terms if term.factors and command.column not in term.inputs]
+    if not others:
+        raise LeastwiseError("invalid_arguments", "no_slopes")
+    return [term for term in others if not term.groupings] or others
+
+
 @handler
 def compare_slopes(turn: Turn, command: CompareSlopes) -> None:
-    trial = with_formula(turn.study, _terms_in_use(turn.study).for_each(command.column).formula)
+    terms = _terms_in_use(turn.study).as_groups(command.column)
+    effects = _effects_to_compare(terms, command)
+    crossings = crossed(effects, [Term((terms.factor_of(command.column),))])
+    trial = with_formula(turn.study, terms.adding([*effects, *crossings]).formula)
     analysis, place = trial.analysis(), trial.xs.index(command.column)
-    fit = analysis.fit
-    if not (crossed := [i for i, term in enumerate(fit.terms) if place in term.inputs and term.powers]):
-        raise LeastwiseError("invalid_arguments", "no_slopes")
-    facts = _test_facts(test := joint_test(fit, crossed), fit.df)
-    verdict = "slopes_differ" if (test.p or 0) <= 1 - analysis.confidence else "slopes_alike"
-    answer = turn.words(f"terms.{verdict}", name=trial.variable(command.column).label, **facts)
+    fit, others = analysis.fit, dict.fromkeys(column for term in effects for column in term.inputs)
+    partners = {trial.xs.index(column) for column in others}
+    shared = [i for i, term in enumerate(fit.terms) if place in term.inputs and partners & set(term.inputs)]
+    facts = _test_facts(test := joint_test(fit, shared), fit.df)
+    kind = "slopes" if command.effect_of is None and all(term.powers for term in effects) else "effects"
+    verdict = "differ" if (test.p or 0) <= 1 - analysis.confidence else "alike"
+    names = {"name": trial.variable(command.column).label, "others": [trial.variable(other).label for other in others]}
+    answer = turn.words(f"terms.{kind}_{verdict}", **names, **facts)
     _, *equations = describe_meaning(analysis, voice_of(fit))
     turn.show("table", answer, *equations)
 

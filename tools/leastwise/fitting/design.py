@@ -81,7 +81,9 @@ class Design:
         enforce("coefficients", math.prod(map(len, choices)))
         ordered = tuple(sorted(powers.items(), key=lambda pair: self.axes.index(pair[0])))
         # The first grouping's levels vary fastest, as in R.
-        return [Piece(term, Product(ordered, levels[::-1])) for levels in product(*reversed(choices))]
+        cells = [levels[::-1] for levels in product(*reversed(choices))]
+        spare = list(_last_levels_spanned(term, choices, earlier))
+        return [Piece(term, Product(ordered, cell)) for cell in cells if not any(last <= set(cell) for last in spare)]
 
     @property
     def is_exact(self) -> bool:
@@ -163,6 +165,17 @@ def _has_margin(term: Term, grouping: Grouping, earlier: Sequence[Term], has_con
     if rest := set(term.factors) - {grouping}:
         return any(rest <= set(other.factors) for other in earlier)
     return has_constant or any(other.groupings and not other.powers for other in earlier)
+
+
+def _last_levels_spanned(
+    term: Term, choices: Sequence[list[tuple[Groups, int]]], earlier: Sequence[Term]
+) -> Iterator[set[tuple[Groups, int]]]:
+    """The cells of a:b can add up to an earlier term, such as the constant. As in R, the last has no coefficient."""
+    for other in earlier:
+        beyond = [own for factor, own in zip(term.groupings, choices, strict=True) if factor not in other.factors]
+        have_every_level = all(own and own[0][1] == 0 for own in beyond)
+        if len(beyond) > 1 and have_every_level and set(other.powers) == set(term.powers):
+            yield {own[-1] for own in beyond}
 
 
 def _one_lower(part: Product) -> tuple[Axis, Product]:

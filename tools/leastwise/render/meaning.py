@@ -30,7 +30,7 @@ def describe_meaning(analysis: Analysis, voice: FitVoice) -> list[Part]:
     groups = list(product(*fit.labels.values())) if math.prod(map(len, fit.labels.values())) <= _MOST_GROUPS else []
     told = " ".join(_effects(analysis, voice))
     if fit.labels and not fit.numbers:
-        return [told, group_means(analysis)]
+        return [*filter(None, [told]), group_means(analysis)]
     if not fit.labels or not groups:
         return [told, typeset_equation(voice)]
     return [told, *(typeset_equation(voice, tuple(zip(fit.labels, levels, strict=True))) for levels in groups)]
@@ -196,10 +196,17 @@ def _interaction(analysis: Analysis, place: int, voice: FitVoice) -> Iterator[st
                 f"sentences.meaning.slopes.{way}", step=voice.step(place)[1], changes=listing(changes), **names
             )
         shared = [i for i, term in enumerate(fit.terms) if {place, partner} <= set(term.inputs)]
-        if (p := joint_test(fit, shared).p) is not None:
+        if _are_differences(fit, shared) and (p := joint_test(fit, shared).p) is not None:
             yield voice.say(
                 f"sentences.meaning.{'depends' if p <= 1 - analysis.confidence else 'may_depend'}", p=p, **names
             )
+
+
+def _are_differences(fit: Fitted, places: list[int]) -> bool:
+    """Without the terms that it holds, an interaction's coefficients are each group's own effect."""
+    present = [set(term.factors) for term in fit.terms]
+    terms = {fit.terms[place] for place in places}
+    return all(set(term.factors) - {grouping} in present for term in terms for grouping in term.groupings)
 
 
 def _low_middle_high(fit: Fitted, place: int) -> list[Fraction]:
