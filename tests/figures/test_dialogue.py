@@ -113,3 +113,8 @@ def test_worksheets_ask_before_replacing(conversation):
     assert reply.blocks[-1].data["about"] == "confirm" and "Worksheet 2" not in Path("class.md").read_text("utf-8")
     conversation.hear("yes")
     assert "Worksheet 2" in Path("class.md").read_text("utf-8")
+
+
+def test_a_test_and_an_interval_each_stay_in_one_piece(shop):
+    reply = do(shop, find("test", "interval"))
+    assert reply.index("significant evidence") < reply.index("confidence interval") < reply.index("That is")

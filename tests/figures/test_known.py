@@ -138,3 +138,23 @@ def test_the_two_regression_lines_meet_at_the_means():
     source = known(slope=0.8, intercept=6.6, x_on_y_slope=0.45, x_on_y_intercept=5.35)
     assert values(source, "mean_point") == [13, 17]
     assert value(source, "r") == 0.6
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        {"r": 0.9, "slope": -2, "n": 12},
+        {"r": -0.5, "s_xy": 40},
+        {"r": 0.8, "n": 5, "sum_x": 15, "sum_y": 20, "sum_xy": 10},
+        {"slope": 3, "direction": -1},
+    ],
+)
+def test_figures_of_opposite_signs_are_refused(figures):
+    with pytest.raises(LeastwiseError) as refused:
+        known(**figures)
+    assert "Check their signs" in refused.value.message()
+
+
+def test_without_the_slopes_sign_its_test_is_by_f():
+    (answer,) = find(request("test"), known(df_regression=1, df_total=21, sse=240, sst=900))
+    assert (answer.figure.name, answer.value) == ("f_test", 55)

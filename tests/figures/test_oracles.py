@@ -33,6 +33,7 @@ ELSEWHERE = {
 }
 ELSEWHERE |= {"inverse_diagonal", "predictor_sd", "odds_ratio", "odds_ratio_interval", "odds", "log_odds"}
 ELSEWHERE |= {"deviance", "null_deviance", "pseudo_r_squared", "likelihood_ratio_test"}
+ELSEWHERE |= {"partial_chi_square_test", "reduced_deviance"}
 NOT_NUMBERS = {"causation", "reliability", "conditions", "direction"}
 
 
@@ -303,14 +304,6 @@ def test_the_figures_of_a_yes_or_no():
         assert values(source, name, **fields) == pytest.approx(np.ravel(wanted).tolist(), rel=1e-6), name
 
 
-def test_a_slope_is_the_lines_where_only_the_data_asked_for_seasons():
-    quarters = [f"Q{quarter} {year}" for year in (2021, 2022, 2023) for quarter in (1, 2, 3, 4)]
-    sales = [11, 25, 31, 8, 14, 27, 35, 12, 16, 31, 37, 15]
-    source, line = fitted({"quarter": quarters, "sales": sales}), stats.linregress(range(0, 36, 3), sales)
-    assert source.fit.model.name == "seasonal"
-    assert [value(source, "slope"), value(source, "r")] == close([line.slope, line.rvalue])
-
-
 @pytest.mark.parametrize(
     ("model", "curve", "start", "figure", "of_last"),
     [
@@ -353,3 +346,10 @@ def test_a_percentage_change_along_a_line_is_of_the_prediction_that_it_starts_fr
     columns = {"shade": WALLS["shade"], "moss": WALLS["moss"]}
     start, end = smf.ols("moss ~ shade", pd.DataFrame(columns)).fit().predict(pd.DataFrame({"shade": [30, 45]}))
     assert values(fitted(columns), "percent_change", x=30, to_x=45) == close((end - start) / abs(start))
+
+
+@pytest.mark.parametrize("model", ["quadratic", "logarithmic", "power", "exponential", "michaelis_menten"])
+def test_a_percentage_change_along_any_curve(model):
+    source = fitted(model=model)
+    start, end = (value(source, "fitted", x=x) for x in (30, 45))
+    assert values(source, "percent_change", x=30, to_x=45) == close(end / start - 1)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from leastwise.figures import sheet
 from leastwise.figures.expression import EACH, Quantity
 from leastwise.figures.meant import as_meant, merged, not_taken
-from leastwise.figures.registry import INTERCEPT, SLOPE, Figure, X, Y
+from leastwise.figures.registry import INTERCEPT, SLOPE, Figure, When, X, Y
 from leastwise.figures.request import Request
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.solver import Solver, Worked
@@ -91,7 +91,7 @@ def find(request: Request, source: Source) -> Sequence[Answer]:
 def _outcome(request: Request, source: Source) -> Outcome:
     if request.figure not in FIGURES:
         raise cannot("not_a_figure", name=request.figure)
-    tried = list(_attempts(request, source.answering(request)))
+    tried = list(_attempts(request, source))
     answers = [answer for answer in tried if answer.has_value]
     gaps = [answer for answer in tried if not answer.has_value]
     # Among many rows, one may lack the figure, as a blank standard lacks a recovery.
@@ -117,11 +117,13 @@ def _subjects(request: Request, figure: Figure, source: Source) -> Iterator[tupl
         yield from source.columns(list(roles))
     elif request.columns and "columns" in figure.takes:
         yield source.pair(request.columns), ""
+    elif _is_of_the_columns_alone(figure, source):
+        yield source.pair((X, Y)), ""
     elif not source.uses(request.columns):
         raise not_taken("columns")
     elif figure.name == "coefficients":
         yield from ((source, term.subject) for term in source.terms)
-    elif figure.name.startswith("partial_f"):
+    elif figure.name.startswith(("partial_f", "partial_chi_square")):
         yield from ((source, subject) for subject in source.whole_terms(request.coefficient))
     elif figure.about and len(request.to_x) > 1:
         yield source, SLOPE
@@ -136,6 +138,12 @@ def _subjects(request: Request, figure: Figure, source: Source) -> Iterator[tupl
         if roles == {INTERCEPT}:
             source.terms_named(INTERCEPT)
         yield source, ""
+
+
+def _is_of_the_columns_alone(figure: Figure, source: Source) -> bool:
+    """Seasons come unasked, and must not take away the test or the interval of a plain correlation."""
+    is_of_a_pair = "columns" in figure.takes and figure.name not in ("r", "r_squared", "strength")
+    return is_of_a_pair and When.SEASONS in source.model_holds and len(source.x_variables) == 1
 
 
 def _admit_coefficient(request: Request, figure: Figure, source: Source) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from leastwise.arithmetic.exact import dot, ln, root
 from leastwise.figures import sheet
 from leastwise.figures.expression import Expression, Quantity
-from leastwise.figures.fit_shape import conditions_of, is_in_y, is_least_squares
+from leastwise.figures.fit_shape import conditions_of, is_in_y, is_least_squares, places_with
 from leastwise.figures.from_columns import Measure
 from leastwise.figures.functions import exp
 from leastwise.figures.registry import INTERCEPT, Relation, When
@@ -20,6 +20,7 @@ from leastwise.figures.residuals import Residuals
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.source import Focus, Term, cannot
 from leastwise.fitting.linear import LinearFit
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer import estimates
 from leastwise.infer.analysis import Analysis
@@ -43,8 +44,10 @@ class FitMeasures:
         if is_least_squares(self.fit):
             measures |= self.residuals.measures() | self._likelihood()
             measures[sheet.df_regression] = lambda: self.fit.model_df
-        if isinstance(self.fit, LinearFit) and any(term.subject == focus.subject for term in self.terms):
-            measures |= self._of_linear_term(self.fit, focus.subject)
+        if focus.subject != INTERCEPT and any(term.subject == focus.subject for term in self.terms):
+            measures |= self._without_term(focus.subject)
+            if isinstance(self.fit, LinearFit):
+                measures |= self._of_linear_term(self.fit, focus.subject)
         if When.LINE in self.holds:
             return measures
         measures |= self._totals() | self._coefficients(focus) | self._along_curve(focus, When.STRAIGHT in holds)
@@ -58,9 +61,6 @@ class FitMeasures:
 
     def place(self, subject: str) -> int:
         return [term.subject for term in self.terms].index(subject)
-
-    def places_of_term(self, subject: str) -> list[int]:
-        return [i for i, term in enumerate(self.fit.terms) if term == self.fit.terms[self.place(subject)]]
 
     def _likelihood(self) -> dict[Quantity, Measure]:
         fit = self.fit
@@ -78,7 +78,13 @@ class FitMeasures:
         if isinstance(fit, YesNoFit):
             return _of_outcomes(fit)
         if not is_least_squares(fit):
-            return {sheet.df: lambda: fit.df, sheet.r_squared: lambda: fit.r_squared, sheet.r: lambda: fit.r}
+            return {
+                sheet.df: lambda: fit.df,
+                sheet.df_regression: lambda: fit.model_df,
+                sheet.f: lambda: fit.f,
+                sheet.r_squared: lambda: fit.r_squared,
+                sheet.r: lambda: fit.r,
+            }
         totals: dict[Quantity, Measure] = {sheet.sse: lambda: fit.squared_error, sheet.r: lambda: fit.r}
         totals[sheet.sst] = lambda: fit.baseline
         if When.CONSTANT not in self.holds or not {When.SIMPLE, When.SEVERAL} & self.holds:
@@ -104,20 +110,28 @@ class FitMeasures:
 
     def _told(self, place: int, field: str) -> Fraction | None:
         value: Fraction | None = getattr(self.analysis.coefficients[place], field)
-        return value if value or field == "estimate" else None
+        return value and value * self.terms[place].step if value or field == "estimate" else None
 
     def _end(self, place: int, field: str, focus: Focus) -> Fraction | None:
         end: Fraction | None = getattr(coefficients(self.fit, _two_sided_level(focus))[place], field)
-        return _refuse("interval_open") if end is None and self.fit.has_scatter else end
+        return (
+            _refuse("interval_open") if end is None and self.fit.has_scatter else end and end * self.terms[place].step
+        )
+
+    def _without_term(self, subject: str) -> dict[Quantity, Measure]:
+        fit, places = self.fit, places_with(self.fit, self.place(subject))
+        count: dict[Quantity, Measure] = {sheet.df_dropped[subject]: lambda: len(places)}
+        match fit:
+            case LinearFit():
+                return count | {sheet.reduced_sse[subject]: lambda: fit.squared_error + fit.gain_from(places)}
+            case YesNoFit():
+                return count | {sheet.reduced_deviance[subject]: lambda: fit.squared_error + fit.gain_from(places)}
+            case SeasonalFit():
+                return count | {sheet.partial_f[subject]: lambda: joint_test(fit, places).f}
+        return {}
 
     def _of_linear_term(self, fit: LinearFit, subject: str) -> dict[Quantity, Measure]:
-        if subject == INTERCEPT:
-            return {}
-        place, places = self.place(subject), self.places_of_term(subject)
-        measures: dict[Quantity, Measure] = {
-            sheet.reduced_sse[subject]: lambda: fit.squared_error + joint_test(fit, places).gain,
-            sheet.df_dropped[subject]: lambda: len(places),
-        }
+        place, measures = self.place(subject), dict[Quantity, Measure]()
         if When.CONSTANT in self.holds:
             sums, one = fit.matrix, self.place(INTERCEPT)
             spread = sums[place][place] - sums[one][place] ** 2 / sums[one][one]

@@ -12,21 +12,20 @@ from leastwise.data.variable import Variable
 from leastwise.figures import sheet
 from leastwise.figures.expression import Quantity
 from leastwise.figures.fit_measures import FitMeasures, numbers_in
-from leastwise.figures.fit_shape import terms_of
+from leastwise.figures.fit_shape import places_with, terms_of
 from leastwise.figures.from_columns import Measure, PairSource, measured
-from leastwise.figures.registry import INTERCEPT, SLOPE, When, X, Y
+from leastwise.figures.registry import When, X, Y
 from leastwise.figures.request import Case, Request
 from leastwise.figures.residuals import Residuals
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.solver import Solver, rules_for
-from leastwise.figures.source import MOST_LISTED, Focus, Listed, Listing, Source, cannot, undefined
-from leastwise.fitting.seasonal import SeasonalFit
+from leastwise.figures.source import MOST_LISTED, Focus, Listed, Listing, Period, Source, cannot, undefined
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.findings import Finding
 from leastwise.limits import enforce
-from leastwise.model.choice import LINE
+from leastwise.model import terms as model_terms
 from leastwise.problems import LeastwiseError
-from leastwise_prompts import listing
+from leastwise_prompts import listing, say
 
 MOST_ROWS_TOLD = 200
 
@@ -34,38 +33,49 @@ MOST_ROWS_TOLD = 200
 class FitSource(Source):
     """`labels` name the coefficients. `table` has the columns that can be asked about besides the model's own."""
 
-    def __init__(self, analysis: Analysis, labels: Sequence[str], table: Sequence[Series] = ()) -> None:
+    def __init__(
+        self, analysis: Analysis, labels: Sequence[str], table: Sequence[Series] = (), period: Period | None = None
+    ) -> None:
         self.analysis, self.fit, self.data, self.table = analysis, analysis.fit, analysis.data, table
         self.x_variables, self.y_variable = self.data.x_variables, self.data.y_variable
         self.level = Fraction(str(analysis.confidence))
-        self.terms = terms_of(self.fit, labels)
+        self.terms = terms_of(self.fit, labels, period)
         self.residuals = Residuals(self.fit)
         self._model = FitMeasures(analysis, self.terms, self.residuals)
+        holds = self.model_holds
+        self.is_one_effect = (
+            not self.data.several and When.SEVERAL in holds and bool({When.CONSTANT, When.NORMAL} & holds)
+        )
 
     @property
     def model_holds(self) -> frozenset[When]:
         return self._model.holds
 
-    def answering(self, request: Request) -> Source:
-        """Whoever asks for a slope or r means the line's, even where the data has chosen seasons for its forecasts."""
-        figure = FIGURES[request.figure]
-        is_of_the_line = "x" not in figure.takes and figure.family != "sums" and figure.name != "conditions"
-        is_its_own = request.coefficient in ("", SLOPE, INTERCEPT) or self.uses([request.coefficient])
-        is_unasked = self.analysis.was_chosen and isinstance(self.fit, SeasonalFit) and not self.data.several
-        return self._plain_line if is_unasked and is_of_the_line and is_its_own else self
+    def is_tested_whole(self, name: str) -> bool:
+        first, *others = self.terms_named(name)
+        return bool(others or (self.uses([name]) and self.built_on(first.subject)))
 
-    @cached_property
-    def _plain_line(self) -> "FitSource":
-        line = FitSource(self.analysis.under(LINE), [INTERCEPT, self.data.x_variable.label], self.table)
-        line.stands_in = True
-        return line
+    def built_on(self, subject: str) -> list[model_terms.Term]:
+        """The other terms that are dropped along with this coefficient's."""
+        place = self._model.place(subject)
+        terms = (self.fit.terms[other] for other in places_with(self.fit, place))
+        return [term for term in dict.fromkeys(terms) if term != self.fit.terms[place]]
+
+    def model_term(self, subject: str) -> model_terms.Term:
+        return self.fit.terms[self._model.place(subject)]
+
+    def predictor_of(self, subject: str) -> int:
+        term = self.term(subject)
+        return self.model_term(subject).inputs[0] if term and term.period else super().predictor_of(subject)
 
     def whole_terms(self, name: str) -> list[str]:
-        firsts = (self._model.places_of_term(term.subject)[0] for term in self.terms_named(name))
+        firsts = (self.fit.terms.index(self.model_term(term.subject)) for term in self.terms_named(name))
         return [self.terms[place].subject for place in dict.fromkeys(firsts)]
 
     def whole_term_name(self, subject: str) -> str:
-        term = self.fit.terms[self._model.place(subject)]
+        term = self.model_term(subject)
+        if term.is_season:
+            return say("sentences.figures.subjects.season", noun=term.groupings[0].label)
         if term.groupings:
             return " × ".join(self.x_variables[place].label for place in term.inputs)
         return super().whole_term_name(subject)
@@ -194,7 +204,7 @@ class FitSource(Source):
             return undefined(solver)
         if "columns" in figure.takes and self.data.several:
             return cannot("needs_pair", names=listing([variable.label for variable in self.data.variables]))
-        if figure.name in ("change", "change_interval") and not focus.request.to_x:
+        if figure.name in ("change", "change_interval", "percent_change") and not focus.request.to_x:
             return cannot("needs_start", name=listing([variable.label for variable in self.x_variables]))
         return cannot("no_meaning")
 

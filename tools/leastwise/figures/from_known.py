@@ -10,7 +10,7 @@ from leastwise.data.variable import Variable
 from leastwise.figures import sheet
 from leastwise.figures.expression import EACH, Constant, Expression, Quantity
 from leastwise.figures.known_terms import TURNED_BACK, Factor, factors, is_plain, term_formula
-from leastwise.figures.names import implication, named_all, value_text
+from leastwise.figures.names import grounds, implication, named_all, value_text
 from leastwise.figures.registry import INTERCEPT, SLOPE, Relation, When, X, Y
 from leastwise.figures.request import Given, Known, Request
 from leastwise.figures.sheet import FIGURES, SHEET
@@ -33,6 +33,8 @@ _USUAL_SETS = (
     (sheet.intercept, sheet.slope, sheet.slope_se, sheet.se[INTERCEPT], sheet.n, sheet.s, sheet.mean_x),
     (sheet.sse, sheet.sst, sheet.ssr, sheet.n, sheet.direction),
 )
+# With one predictor, these all have the same sign.
+_SIGNED = (sheet.slope, sheet.r, sheet.s_xy, sheet.covariance, sheet.x_on_y_slope, sheet.direction)
 
 
 class Conflict(NamedTuple):
@@ -190,6 +192,16 @@ class KnownSource(Source):
     def _is_testable(self) -> bool:
         return self._plain_solver.has_route(sheet.two_sided_p[SLOPE])
 
+    @property
+    def has_only_f(self) -> bool:
+        solver = self._plain_solver
+        return (
+            When.SIMPLE in self.model_holds
+            and solver.has_route(sheet.f_p)
+            and solver.has_route(sheet.f)
+            and not solver.has_route(sheet.t[SLOPE])
+        )
+
     def _is_this_critical_value(self, given: Given, focus: Focus) -> bool:
         """A t* that came with no level is for the question in hand, unless the degrees of freedom say otherwise."""
         steady = {q: other for q, other in self.givens.items() if not _varies(q)}
@@ -233,6 +245,17 @@ class KnownSource(Source):
         for worked in self.impossible:
             if excess(worked.quantity, worked.value) > worked.doubt:
                 raise cannot("impossible_figures", **implication(worked))
+        if When.SIMPLE in self.model_holds:
+            self._check_signs()
+
+    def _check_signs(self) -> None:
+        steady = {quantity: given for quantity, given in self.givens.items() if not _varies(quantity)}
+        solver = self._solver(Focus(Request("")), steady, {})
+        sure = [worked for q in _SIGNED if (worked := solver.find(q)) and abs(worked.value) > worked.doubt]
+        sure.sort(key=lambda worked: len(worked.givens))
+        rising, falling = ([worked for worked in sure if worked.value * side > 0] for side in (1, -1))
+        if rising and falling:
+            raise cannot("opposite_signs", rising=grounds(rising[0]), falling=grounds(falling[0]))
 
     @cached_property
     def conflict(self) -> Conflict | None:

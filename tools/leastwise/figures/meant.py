@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from leastwise.figures.registry import SLOPE, Figure, Slot, When, X, Y
+from leastwise.figures.registry import INTERCEPT, SLOPE, Figure, Slot, When, X, Y
 from leastwise.figures.request import Request
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.source import Source, cannot
@@ -62,19 +62,35 @@ def _is_part_of(part: Request, test: Request) -> bool:
 
 def as_meant(request: Request, source: Source) -> Request:
     """With its level filled in. Raises if it says anything that its figure cannot use."""
-    if (name := _test_meant(request, source)) != request.figure:
+    if (name := _figure_meant(request, source)) != request.figure:
         request = replace(request, figure=name, called="")
     request = _one_of_each(request, source)
     _admit(request, FIGURES[request.figure])
     return replace(request, level=request.level or source.level)
 
 
+def _figure_meant(request: Request, source: Source) -> str:
+    if request.figure == "change" and not request.x and {When.SEASONS, When.EXPONENTIAL} <= source.model_holds:
+        # Where the seasons multiply, the trend is a steady percentage.
+        is_of_trend = [term.subject for term in source.terms_named(request.coefficient)] == [SLOPE]
+        return "percent_change" if is_of_trend else request.figure
+    name = _test_meant(request, source)
+    is_plain_test = name in ("test", "correlation_test") and not request.null and request.tail == "two"
+    return "f_test" if is_plain_test and request.coefficient != INTERCEPT and source.has_only_f else name
+
+
 def _test_meant(request: Request, source: Source) -> str:
     name, holds = request.figure, source.model_holds
+    is_named = request.coefficient not in ("", SLOPE)
+    if name == "likelihood_ratio_test" and is_named:
+        return "partial_chi_square_test"
     if name in ("test", "p") and not request.null and request.tail == "two":
-        is_named = request.coefficient not in ("", SLOPE)
-        if is_named and When.STUDENT in holds and len(source.terms_named(request.coefficient)) > 1:
-            return "partial_f_test"  # a category is tested as a whole
+        # A lone coefficient has a p of its own, even where its predictor acts through others as well.
+        has_own_p = name == "p" and len(source.terms_named(request.coefficient)) == 1
+        if is_named and not has_own_p and source.is_tested_whole(request.coefficient):
+            return "partial_f_test" if When.STUDENT in holds else "partial_chi_square_test"
+        if not request.coefficient and name == "test" and source.is_one_effect:
+            return "f_test" if When.STUDENT in holds else "likelihood_ratio_test"
         if not request.coefficient and {When.SEVERAL, When.CONSTANT} <= holds:
             # An ANOVA table shows several predictors, but none of their coefficients.
             name = "f_p" if name == "p" else name if source.has_coefficients else "f_test"

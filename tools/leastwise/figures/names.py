@@ -6,7 +6,7 @@ from typing import Any
 from leastwise.document.numbers import is_short, number, written
 from leastwise.figures.expression import EACH, Quantity
 from leastwise.figures.registry import INTERCEPT, SLOPE
-from leastwise.figures.sheet import FIGURES
+from leastwise.figures.sheet import FIGURES, direction
 from leastwise.figures.solver import Worked
 from leastwise_prompts import listing, lookup, say
 
@@ -50,6 +50,8 @@ def value_text(worked: Worked) -> str:
 
 
 def _valued(given: Worked) -> str:
+    if given.quantity == direction:
+        return say(f"sentences.figures.{'falling' if given.value < 0 else 'rising'}")
     words = words_of(given.quantity)
     key = "symbol_valued" if _has_symbol(words) else "valued"
     return say(
@@ -60,7 +62,11 @@ def _valued(given: Worked) -> str:
     )
 
 
+def grounds(worked: Worked) -> str:
+    """The known figures that it rests on."""
+    return listing([_valued(given) for given in worked.givens])
+
+
 def implication(worked: Worked) -> dict[str, str]:
     """The slots of a sentence that says what some known figures lead to."""
-    givens = listing([_valued(given) for given in worked.givens])
-    return {"name": described(worked.quantity), "value": value_text(worked), "givens": givens}
+    return {"name": described(worked.quantity), "value": value_text(worked), "givens": grounds(worked)}

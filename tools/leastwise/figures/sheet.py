@@ -365,3 +365,19 @@ group(
     figure("chi_square_p", chi_square_tail(chi_square, df_regression), domain="probability"),
     figure("chi_square_critical", chi_square_above(alpha, df_regression)),
 )
+reduced_deviance = figure("reduced_deviance", about="coefficient", domain="not_negative")
+partial_chi_square = figure(
+    "partial_chi_square", reduced_deviance - deviance, about="coefficient", domain="not_negative"
+)
+group(
+    "partial_chi_square_test",
+    "test",
+    partial_chi_square,
+    figure(
+        "partial_chi_square_p",
+        chi_square_tail(partial_chi_square, df_dropped),
+        about="coefficient",
+        domain="probability",
+    ),
+    figure("partial_chi_square_critical", chi_square_above(alpha, df_dropped), about="coefficient"),
+)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from leastwise.data.variable import Variable
 from leastwise.figures import sheet
@@ -26,6 +26,13 @@ def cannot(reason: str, **facts: object) -> LeastwiseError:
     return LeastwiseError("invalid_arguments", reason, **facts)
 
 
+class Period(NamedTuple):
+    """The unit of time that a trend is told in."""
+
+    size: Fraction  # in x's own units
+    name: str
+
+
 @dataclass(frozen=True)
 class Term:
     """One coefficient."""
@@ -35,6 +42,18 @@ class Term:
     names: tuple[str, ...] = ()  # what else picks it out, such as its predictor or its level
     predictor: int | None = None  # where the coefficient is simply the change in y for each unit of this one
     is_unknown: bool = False  # it has a name of its own in the equation, as Km has
+    is_season: bool = False
+    period: Period | None = None  # of a seasonal model's trend
+
+    @property
+    def is_slope(self) -> bool:
+        """Whether it is told as a slope, and not as just a coefficient."""
+        return self.predictor is not None or self.period is not None
+
+    @property
+    def step(self) -> Fraction:
+        """How much of its predictor the coefficient is counted for."""
+        return self.period.size if self.period else Fraction(1)
 
 
 @dataclass(frozen=True)
@@ -72,7 +91,7 @@ class Source(ABC):
     terms: Sequence[Term]
     level: Fraction = USUAL_LEVEL
     has_coefficients: bool = True
-    stands_in: bool = False  # for a model that the data chose, and nobody named
+    is_one_effect: bool = False  # several coefficients make up a lone predictor's effect, which can be tested
 
     @property
     @abstractmethod
@@ -99,9 +118,10 @@ class Source(ABC):
     def findings(self, foci: Sequence[Focus]) -> list[Finding]:
         """What bears on answers about these points."""
 
-    def answering(self, request: Request) -> "Source":
-        """The source that this request is meant for."""
-        return self
+    @property
+    def has_only_f(self) -> bool:
+        """Whether the slope can be tested by F but not by t, as when its sign is unknown."""
+        return False
 
     def from_origin(self, request: Request) -> Request:
         """With its x and y as the source counts them."""
@@ -123,13 +143,13 @@ class Source(ABC):
         return 0 if term is None or term.predictor is None else term.predictor
 
     def terms_named(self, name: str) -> list[Term]:
-        """With no name, every one but the constant."""
+        """With no name, every one but the constant and the seasons'."""
         wanted = name.casefold().strip()
         labelled = [term for term in self.terms if wanted in (term.label.casefold(), term.subject)]
         if found := labelled or [term for term in self.terms if wanted in map(str.casefold, term.names)]:
             return found
         if wanted in ("", SLOPE):
-            return [term for term in self.terms if term.subject != INTERCEPT]
+            return [term for term in self.terms if term.subject != INTERCEPT and not term.is_season]
         if wanted == INTERCEPT:
             raise cannot("no_intercept")
         raise cannot("no_such_coefficient", name=name, names=listing([term.label for term in self.terms]))
@@ -139,6 +159,10 @@ class Source(ABC):
         variables = [*self.x_variables, self.y_variable]
         own = {X, Y, *(text.casefold() for variable in variables for text in (variable.name, variable.label))}
         return {name.casefold() for name in names} <= own
+
+    def is_tested_whole(self, name: str) -> bool:
+        """Whether what has this name acts through several coefficients, as a category does."""
+        return len(self.terms_named(name)) > 1
 
     def whole_terms(self, name: str) -> list[str]:
         """One subject for each term with this name, though a category has several coefficients."""
@@ -157,7 +181,9 @@ class Source(ABC):
             When.IN_TABLE: self.is_in_table(focus),
             When.NEW_POINT: not self.is_in_table(focus),
         }
-        return self.model_holds | {when for when, is_so in conditions.items() if is_so}
+        holds = self.model_holds | {when for when, is_so in conditions.items() if is_so}
+        # From one date to another the season changes too, so the trend alone does not give the change.
+        return holds - {When.STRAIGHT, When.EXPONENTIAL} if When.SEASONS in holds and request.to_x else holds
 
     def is_in_table(self, focus: Focus) -> bool:
         return focus.row is not None
@@ -167,11 +193,14 @@ class Source(ABC):
 
     def settings(self, focus: Focus) -> dict[Quantity, Root]:
         """What the request itself supplies."""
-        return {quantity: fixed(quantity, value, "request") for quantity, value in _settings(focus)}
+        values = dict(_settings(focus))
+        if sheet.step in values and (term := self.term(focus.subject or SLOPE)):
+            values[sheet.step] /= term.step
+        return {quantity: fixed(quantity, value, "request") for quantity, value in values.items()}
 
     def change_between(self, focus: Focus) -> dict[Quantity, Root]:
         """Along a curve, a change is the difference between two predictions."""
-        request, quantity = focus.request, sheet.change[focus.subject]
+        request, quantity = focus.request, sheet.change[focus.subject or SLOPE]
         if not request.to_x or When.STRAIGHT in self.holds(focus):
             return {}
 

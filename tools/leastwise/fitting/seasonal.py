@@ -48,6 +48,12 @@ class SeasonalFit(DesignedFit):
         return self.ordinary.is_exact and not self.persistence
 
     @cached_property
+    def straight_trend(self) -> int | None:
+        """The place of the trend's coefficient, if it has only one."""
+        own = [i for i, term in enumerate(self.terms) if self.clock.place in term.inputs and not term.is_season]
+        return own[0] if len(own) == 1 and self.terms[own[0]].is_straight else None
+
+    @cached_property
     def latest(self) -> int:
         return int(self.clock.column.integers.argmax())
 

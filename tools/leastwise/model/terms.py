@@ -54,6 +54,15 @@ class Term:
         """Whether it is one predictor as it stands."""
         return len(self.factors) == len(self.powers) == 1 and isinstance(self.factors[0].expression, Input)
 
+    @property
+    def is_season(self) -> bool:
+        return any(grouping.label for grouping in self.groupings)
+
+    def is_built_on(self, other: "Term") -> bool:
+        """Whether this is an interaction that holds the other, or another form of the predictor that the other is."""
+        is_a_form = other.is_straight and other.inputs[0] in self.inputs and not self.is_season and self != other
+        return is_a_form or other.is_within(self)
+
     def is_within(self, other: "Term") -> bool:
         """Whether the other is an interaction that holds this one."""
         return set(self.factors) < set(other.factors)

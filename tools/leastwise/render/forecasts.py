@@ -33,12 +33,10 @@ def describe_seasonal(analysis: Analysis, fit: SeasonalFit, voice: FitVoice) -> 
 
 def _trend(fit: SeasonalFit, voice: FitVoice) -> Iterator[str]:
     """For the same step as the table of coefficients has."""
-    place = fit.clock.place
-    own = [i for i, term in enumerate(fit.terms) if place in term.inputs and not term.groupings]
-    if len(own) != 1 or len(fit.terms[own[0]].inputs) > 1 or not fit.terms[own[0]].is_straight:
+    if (trend := fit.straight_trend) is None:
         return
-    (step, name), slope = voice.step(place), fit.solution[own[0]]
-    is_clear = not fit.has_scatter or fit.tail(fit.wald_gain(own) / fit.variance) < 0.05
+    (step, name), slope = voice.step(fit.clock.place), fit.solution[trend]
+    is_clear = not fit.has_scatter or fit.tail(fit.wald_gain([trend]) / fit.variance) < 0.05
     yield voice.say("seasonal.trend", step=name, change=steady_change(fit, slope * step, voice))
     if not is_clear:
         yield voice.say("seasonal.unclear_trend")

@@ -6,15 +6,17 @@ from fractions import Fraction
 from leastwise.arithmetic.exact import exp
 from leastwise.document.numbers import Rounding, in_full, order_of
 from leastwise.document.parts import Equation, Part
+from leastwise.document.table import TextTable
 from leastwise.figures import sheet
 from leastwise.figures.finding import Answer
 from leastwise.figures.from_fit import FitSource
 from leastwise.figures.from_known import KnownSource
 from leastwise.figures.registry import INTERCEPT, When
 from leastwise.figures.solver import Worked
-from leastwise.render.figures.teller import DIGITS, Teller, digits_of, shown
+from leastwise.render.figures.tables import row_label
+from leastwise.render.figures.teller import DIGITS, Teller, bracketed, digits_of, shown
 from leastwise.render.voice import voice_of
-from leastwise_prompts import listing
+from leastwise_prompts import listing, lookup
 
 
 def told_equation(answer: Answer, teller: Teller) -> list[Part]:
@@ -34,11 +36,13 @@ def told_equation(answer: Answer, teller: Teller) -> list[Part]:
         digits = _line_digits(answer, coefficients)
         return [_sum(voice.y.symbol, ["", voice.x.symbol], digits, teller), _intercept_and_slope(digits, teller)]
     digits = [shown(worked, rounding) for worked in coefficients]
-    factors = ["" if term.subject == INTERCEPT else _factor(term.label) for term in source.terms]
+    factors = ["" if term.subject == INTERCEPT else bracketed(term.label) for term in source.terms]
     if isinstance(source, KnownSource):
         left = teller.words(f"equation.scales.{source.known.y_scale}")
         return [*_unlogged(source, coefficients, rounding, teller), _sum(left, factors, digits, teller)]
     assert isinstance(source, FitSource)
+    if When.SEASONS in source.model_holds:
+        return [Equation(voice_of(source.fit).equation), *_seasons_listed(source, digits, teller)]
     parts = [
         teller.words("lead.part", symbol=term.label, value=text)
         for term, text in zip(source.terms, digits, strict=True)
@@ -54,6 +58,15 @@ def told_equation(answer: Answer, teller: Teller) -> list[Part]:
     if rounding and When.PLAIN in source.model_holds and not any(term.is_unknown for term in source.terms):
         return [_sum(voice.y.symbol, factors, digits, teller)]
     return [Equation(voice_of(source.fit).equation), listed]
+
+
+def _seasons_listed(source: FitSource, digits: Sequence[str], teller: Teller) -> list[Part]:
+    """Too many coefficients for a sentence."""
+    rows = [[row_label(term, teller), text] for term, text in zip(source.terms, digits, strict=True)]
+    return [
+        TextTable(list(lookup("sentences.figures.tables.coefficients"))[:2], rows),
+        teller.words("seasons.constant"),
+    ]
 
 
 def _line_digits(answer: Answer, coefficients: Sequence[Worked]) -> list[str]:
@@ -72,10 +85,6 @@ def _line_digits(answer: Answer, coefficients: Sequence[Worked]) -> list[str]:
 
 def _intercept_and_slope(digits: Sequence[str], teller: Teller) -> str:
     return teller.words("equation.line", intercept=digits[0], slope=digits[1])
-
-
-def _factor(label: str) -> str:
-    return f"[{label}]" if " = " in label else label
 
 
 def _sum(left: str, factors: Sequence[str], digits: Sequence[str], teller: Teller) -> Equation:

@@ -9,6 +9,7 @@ from leastwise.figures.finding import Answer
 from leastwise.figures.functions import t_tail
 from leastwise.figures.registry import SLOPE, When
 from leastwise.figures.solver import Worked
+from leastwise.render.figures.interactions import dropped_together
 from leastwise.render.figures.teller import Teller, digits_of, p_text, shown
 from leastwise_prompts import lookup
 
@@ -24,6 +25,7 @@ def degrees_of_freedom(answer: Answer) -> list[Worked]:
         "chi_square_p": (sheet.df_regression,),
         "f_p": (sheet.df_regression, sheet.df),
         "partial_f_p": (sheet.df_dropped[p.of], sheet.df),
+        "partial_chi_square_p": (sheet.df_dropped[p.of],),
         "lack_of_fit_p": (sheet.df_lack_of_fit, sheet.df_pure_error),
     }.get(p.figure, ())
     found = [worked for quantity in wanted if (worked := answer.solver.find(quantity))]
@@ -47,7 +49,9 @@ def told_test(answer: Answer, teller: Teller) -> list[str]:
     null, other = hypotheses(answer, teller)
     alpha = number(1 - answer.focus.level, 8)
     verdict = teller.words(f"verdict.{'reject' if answer.rejects else 'keep'}", null=null, other=other, alpha=alpha)
-    return [_result(answer, teller), " ".join([verdict, *_asides(answer, teller)]), _conclusion(answer, teller)]
+    is_of_a_term = answer.figure.about and "tail" not in answer.figure.takes
+    conclusion = [_conclusion(answer, teller), *(dropped_together(answer, teller) if is_of_a_term else ())]
+    return [_result(answer, teller), " ".join([verdict, *_asides(answer, teller)]), " ".join(conclusion)]
 
 
 def _result(answer: Answer, teller: Teller) -> str:
@@ -72,7 +76,8 @@ def _asides(answer: Answer, teller: Teller) -> Iterator[str]:
         limit = solver.find(sheet.critical_r) if answer.figure.name == "correlation_test" else None
         yield teller.words("r_against" if limit else "r_is", r=shown(r), limit=limit and sign + shown(limit))
     if critical and critical[0] and critical[0].value > 0:
-        yield teller.words("critical", symbol=teller.symbol(critical[0].quantity), value=sign + shown(critical[0]))
+        symbol = teller.symbol(critical[0].quantity).removeprefix("critical ")
+        yield teller.words("critical", symbol=symbol, value=sign + shown(critical[0]))
     if answer.figure.name == "spearman_test" and (t := solver.find(sheet.spearman_t)) and (n := solver.value(sheet.n)):
         rough = evaluate(t_tail(t.value, n - 2, solver.value(sheet.side) or 0), {})
         if p and rough is not None and rough != p.value:
@@ -94,6 +99,8 @@ def _conclusion(answer: Answer, teller: Teller) -> str:
     if "tail" not in answer.figure.takes:
         term = answer.source.whole_term_name(subject) if answer.figure.about else ""
         claim = teller.words(f"claims.{name}", term=term)
+    elif name == "test" and not request.null and subject == SLOPE and When.SEASONS in answer.source.model_holds:
+        claim = teller.words(f"claims.trend.{request.tail}")
     elif name == "test" and (request.null or not _is_a_predictor(answer)):
         claim = teller.words(f"claims.coefficient.{request.tail}", name=teller.subject_name(subject), null=request.null)
     elif name == "test":

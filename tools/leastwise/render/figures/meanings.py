@@ -8,6 +8,7 @@ from leastwise.figures.finding import Answer
 from leastwise.figures.registry import SLOPE, When
 from leastwise.figures.request import Request
 from leastwise.render.amounts import Amounts
+from leastwise.render.figures.seasons import trend_meaning
 from leastwise.render.figures.teller import Teller, percent_of
 from leastwise.render.figures.titles import entry_of
 from leastwise_prompts import lookup
@@ -25,11 +26,16 @@ def strength_of(r: Fraction) -> str:
 def meaning(answer: Answer, teller: Teller) -> str:
     """In terms of these variables where the entry says how, and that holds for the model; otherwise its definition."""
     holds = answer.source.holds(answer.focus)
+    if (trend := trend_meaning(answer, teller)) is not None:
+        return trend
     if (sentence := _in_context(answer, teller, holds)) is None:
         return " ".join([lookup(f"figures.{entry_of(answer)}.definition"), *_caveats(answer, teller, holds)])
     is_one_of_several = When.STRAIGHT in holds and answer.figure.about and len(answer.source.x_variables) > 1
     is_an_effect = answer.figure.family in ("line", "changes") or answer.figure.name == "interval"
-    return f"{sentence} {teller.words('others_fixed')}" if is_one_of_several and is_an_effect else sentence
+    if is_one_of_several and is_an_effect:
+        sentence = f"{sentence} {teller.words('others_fixed')}"
+    is_seasons_apart = When.SEASONS in holds and is_an_effect and not answer.focus.request.to_x
+    return f"{sentence} {teller.words('seasons.apart')}" if is_seasons_apart else sentence
 
 
 def _in_context(answer: Answer, teller: Teller, holds: frozenset[When]) -> str | None:
@@ -59,9 +65,15 @@ def _predictor(answer: Answer, teller: Teller) -> Amounts:
     return teller.voice.xs[answer.source.predictor_of(answer.focus.subject or SLOPE)]
 
 
+def _step(answer: Answer, teller: Teller) -> tuple[Fraction, str]:
+    """The step that a slope is told for, in the units that it is counted in."""
+    term = answer.source.term(answer.focus.subject or SLOPE)
+    return (Fraction(1), term.period.name) if term and term.period else _predictor(answer, teller).step
+
+
 def _of_slope_interval(answer: Answer, teller: Teller) -> str:
     low, high = (worked.value for worked in answer.worked if worked)
-    step_size, step = _predictor(answer, teller).step
+    step_size, step = _step(answer, teller)
     key = "rises" if low > 0 else "falls" if high < 0 else "either"
     least, most = sorted([abs(low) * step_size, abs(high) * step_size])
     return teller.words(f"slope_interval.{key}", level=float(answer.focus.level), low=least, high=most, step=step)
@@ -71,7 +83,7 @@ def _slots(answer: Answer, teller: Teller) -> dict[str, object]:
     """All that a figure's sentence may use."""
     request, level, value = answer.focus.request, answer.focus.level, answer.value
     predictor = _predictor(answer, teller)
-    step_size, step = predictor.step
+    step_size, step = _step(answer, teller)
     slots: dict[str, object] = {
         "value": value,
         "size": abs(value) * step_size if answer.first.quantity.figure == "coefficient" else abs(value),

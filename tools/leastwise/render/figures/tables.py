@@ -8,7 +8,7 @@ from leastwise.figures import sheet
 from leastwise.figures.expression import Quantity
 from leastwise.figures.finding import Answer
 from leastwise.figures.sheet import FIGURES
-from leastwise.figures.source import Listed, Source
+from leastwise.figures.source import Listed, Source, Term
 from leastwise.render.figures.teller import Teller, p_text, shown
 from leastwise.render.figures.values import interval_ends, value_text
 from leastwise_prompts import lookup
@@ -42,11 +42,15 @@ def coefficient_table(answers: Sequence[Answer], teller: Teller) -> TextTable:
     level = teller.voice.say("sentences.level", level=float(answers[0].focus.level))
     header = [heading.format(level=level) for heading in lookup("sentences.figures.tables.coefficients")]
     rows = [
-        [term.label, *(_cell(answer, quantity) for quantity in answer.quantities)]
+        [row_label(term, teller), *(_cell(answer, quantity) for quantity in answer.quantities)]
         for answer in answers
         if (term := answer.source.term(answer.focus.subject))
     ]
     return TextTable(header, rows)
+
+
+def row_label(term: Term, teller: Teller) -> str:
+    return teller.words("titles.per", name=term.label, unit=term.period.name) if term.period else term.label
 
 
 def rows_table(answers: Sequence[Answer], teller: Teller) -> TextTable:

@@ -14,7 +14,8 @@ from leastwise.figures.names import words_of
 from leastwise.figures.registry import INTERCEPT, SLOPE, When, X, Y
 from leastwise.figures.sheet import FIGURES, SHEET
 from leastwise.figures.solver import Worked
-from leastwise.figures.source import Source
+from leastwise.figures.source import Period, Source
+from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.infer.analysis import Analysis
 from leastwise.render.amounts import Amounts
 from leastwise.render.coefficient_names import term_names
@@ -118,10 +119,10 @@ class Teller:
     def subject_name(self, subject: str) -> str:
         """As a sentence names a coefficient: "the slope", or "the coefficient of age"."""
         term = self.source.term(subject)
-        is_slope = subject == SLOPE and (term is None or term.predictor is not None)
+        is_slope = subject == SLOPE and (term is None or term.is_slope)
         if subject == INTERCEPT or is_slope or term is None:
             return self.words(f"subjects.{INTERCEPT if subject == INTERCEPT else SLOPE}")
-        return self.words("subjects.unknown" if term.is_unknown else "subjects.term", name=term.label)
+        return self.words("subjects.unknown" if term.is_unknown else "subjects.term", name=bracketed(term.label))
 
     def parameter(self, subject: str) -> str:
         """As a hypothesis names it."""
@@ -129,4 +130,11 @@ class Teller:
 
 
 def source_of(analysis: Analysis, table: Sequence[Series] = ()) -> FitSource:
-    return FitSource(analysis, term_names(analysis.fit), table)
+    fit = analysis.fit
+    period = Period(*voice_of(fit).step(fit.clock.place)) if isinstance(fit, SeasonalFit) else None
+    return FitSource(analysis, term_names(fit), table, period)
+
+
+def bracketed(label: str) -> str:
+    """So that a group's coefficient, such as that of "wool = B", can stand in an equation."""
+    return f"[{label}]" if " = " in label else label

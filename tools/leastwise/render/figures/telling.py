@@ -1,19 +1,22 @@
 """Answers as the parts of a document: what was asked for comes first, and then what it means."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from leastwise.document.parts import Part
 from leastwise.figures import sheet
 from leastwise.figures.finding import Answer, Outcome
 from leastwise.figures.from_known import KnownSource
-from leastwise.figures.registry import INTERCEPT
+from leastwise.figures.registry import INTERCEPT, When
 from leastwise.figures.sheet import FIGURES
 from leastwise.figures.solver import Worked
 from leastwise.problems import Audience
 from leastwise.render.figures import tables, values
 from leastwise.render.figures.equations import told_equation
 from leastwise.render.figures.hypotheses import told_test
+from leastwise.render.figures.interactions import holds_only_where
 from leastwise.render.figures.judgements import told_judgement
+from leastwise.render.figures.seasons import beside_seasons
 from leastwise.render.figures.teller import Teller, shown
 from leastwise.render.lettering import Lettering
 from leastwise_prompts import listing, lookup, say
@@ -39,23 +42,32 @@ _MOST_IN_SENTENCES = 3  # more rows than this go in a table
 
 
 def told(outcomes: Sequence[Outcome], lettering: Lettering) -> list[Part]:
-    """Neighbouring figures are given together, ahead of their meanings."""
+    """Neighbouring plain figures are given together, ahead of their meanings. Any other answer stays in one piece."""
     parts: list[Part] = []
-    meanings: list[str] = []
-    for outcome in outcomes:
-        if outcome.answers:
-            figures, more = told_one(outcome.answers, lettering)
-            parts += figures
-            meanings += [*more, *_remarks(outcome)]
-    return [*parts, *dict.fromkeys(meanings)]
+    for are_plain, run in groupby((outcome for outcome in outcomes if outcome.answers), _is_plain):
+        for together in [list(run)] if are_plain else [[outcome] for outcome in run]:
+            meanings: list[str] = []
+            for outcome in together:
+                figures, more = told_one(outcome.answers, lettering)
+                parts += figures
+                meanings += [*more, *_remarks(outcome, lettering)]
+            parts += dict.fromkeys(meanings)
+    return parts
 
 
-def _remarks(outcome: Outcome) -> Iterator[str]:
+def _is_plain(outcome: Outcome) -> bool:
+    return outcome.answers[0].figure.form in ("value", "values", "equation")
+
+
+def _remarks(outcome: Outcome, lettering: Lettering) -> Iterator[str]:
     if rows := outcome.rows_without:
         key = "row_without" if len(rows) == 1 else "rows_without"
         yield say(f"sentences.figures.{key}", rows=listing(list(map(str, rows))))
-    if outcome.answers[0].source.stands_in:
-        yield say("sentences.figures.of_plain_line")
+    first = outcome.answers[0]
+    teller = Teller(first.source, lettering)
+    yield from holds_only_where(first, teller)
+    if When.SEASONS in first.source.model_holds:
+        yield from beside_seasons(first, teller)
 
 
 def told_one(answers: Sequence[Answer], lettering: Lettering) -> tuple[list[Part], list[str]]:

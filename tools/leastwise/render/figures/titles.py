@@ -10,6 +10,8 @@ from leastwise.render.figures.teller import Teller
 from leastwise_prompts import lookup
 
 _PER_UNIT = ("coefficient", "se", "margin", "low", "high")
+_OF_THE_PERIOD = {"growth_rate": "per", "growth_factor": "per"}
+_OF_THE_PERIOD |= dict.fromkeys(["doubling_time", "half_life", "x_change"], "counted_in")
 
 
 def entry_of(answer: Answer) -> str:
@@ -19,7 +21,7 @@ def entry_of(answer: Answer) -> str:
         return figure.name
     (quantity,) = answer.quantities
     term = answer.source.term(quantity.of)
-    is_otherwise_named = term and (term.is_unknown or (quantity.of == SLOPE and term.predictor is None))
+    is_otherwise_named = term and (term.is_unknown or (quantity.of == SLOPE and not term.is_slope))
     return quantity.figure if is_otherwise_named else figure_of(quantity)
 
 
@@ -35,8 +37,10 @@ def title(answer: Answer, teller: Teller) -> str:
 def full_name(answer: Answer, teller: Teller) -> str:
     figure, focus, request = answer.figure, answer.focus, answer.focus.request
     name = _with_subject(answer, teller)
-    if kind := _calendar_unit(answer):
-        name = teller.words(f"titles.per_{kind}", name=name)
+    if unit := _calendar_unit(answer):
+        name = teller.words("titles.per", name=name, unit=unit)
+    elif figure.name in _OF_THE_PERIOD and (period := _calendar_period(answer)):
+        name = teller.words(f"titles.{_OF_THE_PERIOD[figure.name]}", name=name, unit=period)
     if focus.row:
         name = teller.words("titles.row", name=name, row=focus.row, case=request.x)
     elif request.to_x:
@@ -50,13 +54,21 @@ def full_name(answer: Answer, teller: Teller) -> str:
 
 
 def _calendar_unit(answer: Answer) -> str:
-    """A slope along dates is counted in days, and one along months or quarters in months."""
+    """A seasonal trend is counted in its period; any other slope in days, or along months or quarters in months."""
     quantity = answer.quantities[0] if answer.figure.form in ("value", "interval") else None
     term = answer.source.term(quantity.of) if quantity and quantity.figure in _PER_UNIT else None
+    if term and term.period:
+        return term.period.name
     if term is None or term.predictor is None:
         return ""
     kind = answer.source.x_variables[term.predictor].kind
-    return "date" if kind == "date" else "month" if kind == "month_year" else ""
+    return str(lookup("sentences.figures.titles.units").get(kind, ""))
+
+
+def _calendar_period(answer: Answer) -> str:
+    source, subject = answer.source, answer.focus.subject or SLOPE
+    term, variable = source.term(subject), source.x_variables[source.predictor_of(subject)]
+    return term.period.name if term and term.period and variable.kind != "number" else ""
 
 
 def _with_subject(answer: Answer, teller: Teller) -> str:
