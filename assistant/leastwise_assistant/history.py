@@ -98,6 +98,6 @@ class History:
         destination.push(now, restored)
         # Questions are no part of a change, so they stay wherever they still make sense.
         same_variables = (restored.key, restored.xs, restored.y) == (now.key, now.xs, now.y)
-        with_questions = replace(restored, asked=now.asked, figures=now.figures, batch=now.batch)
+        with_questions = replace(restored, asked=now.asked, figures=now.figures, extras=now.extras, batch=now.batch)
         self.present = with_questions if same_variables and restored.size else restored
         return self.present

@@ -1,13 +1,11 @@
 """A study's filter as the conditions that it is made of, so that one can be added or lifted."""
 
-import re
 from collections.abc import Sequence
 
 from leastwise.formula.parsing import parse
+from leastwise.formula.rows_aside import ENCLOSED, conditions_in
 from leastwise.formula.tree import inputs_of, unknowns_of
 from leastwise_assistant.study import Study
-
-_ENCLOSED = re.compile(r'`[^`]*`|"[^"]*"|\([^()`"]*\)')
 
 
 def subjects_of(condition: str, study: Study) -> set[int | str]:
@@ -16,17 +14,11 @@ def subjects_of(condition: str, study: Study) -> set[int | str]:
 
 
 def conditions_of(study: Study) -> list[str]:
-    """Those that must all hold."""
-    where = outside = study.where or ""
-    while enclosed := _ENCLOSED.search(outside):
-        outside = outside.replace(enclosed[0], "_" * len(enclosed[0]))
-    if " or " in outside:
-        return [where]
-    return [where[slice(*found.span(1))] for found in re.finditer("(.+?)(?: and |$)", outside)]
+    return conditions_in(study.where or "")
 
 
 def joined(conditions: Sequence[str]) -> str | None:
-    is_open = [len(conditions) > 1 and " or " in part and not _ENCLOSED.fullmatch(part) for part in conditions]
+    is_open = [len(conditions) > 1 and " or " in part and not ENCLOSED.fullmatch(part) for part in conditions]
     return " and ".join(f"({part})" if own else part for part, own in zip(conditions, is_open, strict=True)) or None
 
 

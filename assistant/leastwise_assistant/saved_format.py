@@ -25,12 +25,13 @@ from leastwise.model.choice import Model
 from leastwise.problems import LeastwiseError
 from leastwise.render.lettering import Lettering
 from leastwise.render.plots.settings import PlotSettings
+from leastwise_assistant.kept import Extra
 from leastwise_assistant.study import Asked, BegunRows, Role, Study
 
 FORMAT = 2
 STUDY_FILE = "study.json"
 
-_QUESTIONS = ("asked", "figures")  # kept for the report; asking changes nothing else
+_QUESTIONS = ("asked", "figures", "extras")  # kept for the report; asking changes nothing else
 _SETTINGS = (
     "title",
     "removed_rows",
@@ -80,6 +81,7 @@ class SavedStudy(BaseModel):
     lettering: Lettering
     asked: tuple[Asked, ...]
     figures: tuple[Request, ...]
+    extras: tuple[Extra, ...] = ()
     plot: PlotSettings
     where: str | None
     computed: tuple[str, ...]

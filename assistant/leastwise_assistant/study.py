@@ -23,6 +23,7 @@ from leastwise.formula.tree import inputs_of
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.choosing import model_for
 from leastwise.infer.estimates import Estimate
+from leastwise.limits import MOST
 from leastwise.memo import remembered
 from leastwise.model.choice import UNNAMED, Model
 from leastwise.model.rows import dataset_of
@@ -30,6 +31,8 @@ from leastwise.problems import LeastwiseError
 from leastwise.render.amounts import Amounts
 from leastwise.render.lettering import Lettering
 from leastwise.render.plots.settings import AS_IT_COMES, PlotSettings
+from leastwise_assistant.kept import Asked as Asked
+from leastwise_assistant.kept import AskedAside, AskedPlot, AskedTotal, Extra
 from leastwise_assistant.recent import Recent
 
 Role = Literal["x", "y"]
@@ -41,14 +44,6 @@ class Value(NamedTuple):
 
 
 BegunRows = tuple[tuple[Value, ...], ...]  # the columns given so far, of rows that are not complete
-
-
-class Asked(NamedTuple):
-    """A prediction that was made, kept for the report. Dates count from 1970, not from the data's start."""
-
-    given: Role
-    values: tuple[Fraction, ...]  # one for each predictor; or a target, or the readings of one unknown
-    held: tuple[tuple[int, Fraction], ...] = ()  # while solving: other predictors' values, by their order in `xs`
 
 
 class Batch(NamedTuple):
@@ -74,9 +69,11 @@ class Study:
     sources: tuple[PurePath, ...] = ()  # the files that its rows came from, which no export may replace
     asked: tuple[Asked, ...] = field(default=(), compare=False)  # asking is no change to undo
     figures: tuple[Request, ...] = field(default=(), compare=False)  # those asked for, kept for the report
+    extras: tuple[Extra, ...] = field(default=(), compare=False)  # and whatever else was
     batch: Batch | None = field(default=None, compare=False, repr=False)
     plot: PlotSettings = AS_IT_COMES
     where: str | None = None  # the filter that picks the rows in use
+    rows_ignored: tuple[int, ...] = ()  # only in a copy that serves one answer
     computed: tuple[str, ...] = ()  # each as `name = arithmetic`, so that its column follows the others
     # Counted, so that a report can own up to them.
     removed_rows: int = field(default=0, compare=False)
@@ -173,11 +170,22 @@ class Study:
             return replace(fewer, removed_rows=0, changed_cells=0)
         return replace(fewer, removed_rows=self.removed_rows + self.size - fewer.size)
 
+    def with_extra(self, wanted: AskedTotal | AskedPlot | AskedAside) -> "Study":
+        extras = tuple(dict.fromkeys([*self.extras, Extra(self.chosen, wanted)]))
+        return replace(self, extras=extras[-MOST["estimates"] :])
+
     def dataset(self) -> Dataset:
         if not self.has_roles:
             raise LeastwiseError("invalid_arguments", "columns_not_chosen")
-        key = (self.columns, self.xs, self.y, self.model.weights, self.where)
-        return self.recent.dataset(key, lambda: dataset_of(self.columns, self.xs, self.chosen[-1], *key[-2:]))
+        key = (self.columns, self.xs, self.y, self.model.weights, self.where, self.rows_ignored)
+        return self.recent.dataset(key, self._rows_in_use)
+
+    def _rows_in_use(self) -> Dataset:
+        data = dataset_of(self.columns, self.xs, self.chosen[-1], self.model.weights, self.where)
+        if not self.rows_ignored:
+            return data
+        rows = np.arange(data.n) if data.source_rows is None else data.source_rows
+        return data.taken(np.flatnonzero(~np.isin(rows, self.rows_ignored)))
 
     def analysis(self) -> Analysis:
         return self.recent.analysis(self.dataset(), self.model, self.confidence)

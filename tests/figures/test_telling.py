@@ -7,7 +7,7 @@ import pytest
 
 from figure_support import MORE, WALLS, exact, fitted, known, request
 from leastwise.document.numbers import Rounding
-from leastwise.document.parts import plain_text
+from leastwise.document.parts import Equation, plain_text
 from leastwise.document.steps import as_latex
 from leastwise.figures.finding import find_all
 from leastwise.figures.request import Recoding
@@ -168,7 +168,7 @@ def as_python(formula):
 def test_the_working_holds_on_a_calculator():
     asked = [request(name, x=50) for name in ("prediction_interval", "leverage")]
     asked += [request(name) for name in ("equation", "anova", "r", "adjusted_r_squared", "intercept_se", "lod")]
-    lines = [line.split(" = ") for line in lines_of(found(fitted(), *asked).steps()) if isinstance(line, str)]
+    lines = [line.text.split(" = ") for line in lines_of(found(fitted(), *asked).steps()) if isinstance(line, Equation)]
     sums = [
         (sides[2], sides[3].replace(",", "")) for sides in lines if len(sides) == 4 and not re.search("[Pt]", sides[2])
     ]
@@ -182,7 +182,9 @@ def test_the_working_holds_on_a_calculator():
 
 def test_brief_working_is_the_last_formula_and_full_working_starts_from_the_data():
     answer = found(fitted(), request("t", null=0.25))
-    assert lines_of(answer.steps(in_full=False)) == ["t = (b − 0.25) / SE(b) = (0.27795 − 0.25) / 0.02349 = 1.190"]
+    assert lines_of(answer.steps(in_full=False)) == [
+        Equation("t = (b − 0.25) / SE(b) = (0.27795 − 0.25) / 0.02349 = 1.190")
+    ]
     assert [step.key for step in answer.steps()][:3] == ["start", "s_xy", "squared_deviations"]
 
 

@@ -115,6 +115,24 @@ def test_a_file_that_a_request_lacked_goes_to_that_request(client):
     assert "134.9" in client.upload("new.csv", "salesmen\n10\n11\n") and len(client.rows) == 6
 
 
+@pytest.mark.parametrize("names", ["123", "ABC"])
+@pytest.mark.parametrize("reply", ["a", "predict for the values in new.csv"])
+def test_an_upload_of_unknowns_leaves_the_calibration_in_place(client, names, reply):
+    client.upload("standards.csv", "conc,signal\n0,0.1\n2,4\n4,8.2\n6,11.9\n")
+    unknowns = "sample,signal\n" + "".join(f"{name},6.05\n" for name in names)
+    assert "estimate conc for each row" in client.upload("new.csv", unknowns)
+    assert client.say(reply).count(">3<") >= 3 and len(client.rows) == 4
+
+
+def test_an_upload_that_could_be_unknowns_can_still_start_a_study(client):
+    client.upload("next.csv", "salesmen,cost\n1,5\n2,7\n3,10\n")
+    assert "Starting a new study" in client.say("b") and len(client.rows) == 3
+
+
+def test_brief_working_is_typeset(client):
+    assert "<mfrac>" in client.say("what is the standard error of the slope?", "how?")
+
+
 def test_everything_on_the_download_menu_downloads(client):
     client.say("/predict 10")
     for form in every_form():

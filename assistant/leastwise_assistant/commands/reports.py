@@ -27,6 +27,13 @@ class PredictFrom(Setting):
 
 
 @dataclass(frozen=True)
+class Receive(Setting):
+    """A file that came with no word on what it is for."""
+
+    file: FileName
+
+
+@dataclass(frozen=True)
 class SetPlot(Setting):
     changes: Mapping[str, Any]  # to the fields of `PlotSettings`
     shows: Literal["plot", "residuals", None] = "plot"

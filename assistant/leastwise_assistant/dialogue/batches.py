@@ -1,18 +1,20 @@
 """Estimates for every row of another file."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from leastwise.data.dataset import Dataset
+from leastwise.data.reader import UNDECIDED
 from leastwise.data.text import one_line
 from leastwise.infer.estimates import Estimate
 from leastwise.limits import MOST
-from leastwise.problems import AmbiguityError
+from leastwise.problems import AmbiguityError, LeastwiseError
 from leastwise.report.new_rows import NewRows, reading_for
 from leastwise.toolbox import answers
 from leastwise_assistant import commands
-from leastwise_assistant.commands.reports import PredictFrom
+from leastwise_assistant.commands.reports import PredictFrom, Receive
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Asked, Batch
 
@@ -52,6 +54,28 @@ def predict_from(turn: Turn, command: PredictFrom) -> None:
     asked = kept[-MOST["estimates"] :]
     turn.study = replace(study, asked=asked, batch=Batch(new_rows.table, turn.files.sources_of(name), asked))
     turn.note(last_asked=questions, last_was=None, entering=False)
+
+
+@handler
+def receive(turn: Turn, command: Receive) -> None:
+    """A table of unknowns must not take the place of the study that it was to be read against."""
+    if (sought := _left_to_estimate(turn, command.file.text)) is None:
+        turn.do(commands.Load(command.file))
+        return
+    facts = {"name": command.file.text, "sought": sought}
+    readings = ((PredictFrom(command.file),), (commands.Load(command.file, into="new"),))
+    labels = (commands.Tell("reports.for_estimates", facts), commands.Tell("into_new"))
+    turn.do(commands.Choose(readings, commands.Tell("reports.which_use", facts), labels))
+
+
+def _left_to_estimate(turn: Turn, name: str) -> str | None:
+    """The name of the fit's one column that the file lacks."""
+    with suppress(LeastwiseError):
+        analysis = turn.study.analysis()
+        new_rows = NewRows(analysis, turn.files.read(name, reading_for(analysis.data, UNDECIDED)))
+        if new_rows.lacks_the_answers:
+            return analysis.data.variables[new_rows.sought].label
+    return None
 
 
 def _ask_which(turn: Turn, command: PredictFrom, doubt: AmbiguityError) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from leastwise.document.parts import Equation, Notice, Part, Walkthrough
+from leastwise.document.parts import Notice, Part, Walkthrough
 from leastwise.document.steps import Step
 from leastwise.figures.finding import Outcome, find_all
 from leastwise.figures.from_fit import FitSource
@@ -28,6 +28,7 @@ from leastwise_assistant import commands
 from leastwise_assistant.commands.figures import DefineFigure, FindFigures, NameRoles, PlotResiduals, ShowWorking
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.homework import Asking, Homework
+from leastwise_assistant.kept import AskedPlot
 from leastwise_assistant.study import Study
 from leastwise_prompts import say
 
@@ -148,7 +149,7 @@ def show_working(turn: Turn, command: ShowWorking) -> None:
     if not steps:
         turn.say("figures.no_working")
         return
-    parts: list[Part] = [Walkthrough(steps)] if in_full else _briefly(steps)
+    parts: list[Part] = [Walkthrough(steps)] if in_full else [*lines_of(steps)]
     if len(steps) < len(every_step):
         parts.append(turn.words("figures.further_back"))
     result = DerivationResult(summary=turn.words("working"), findings=found.notices, steps=step_records(steps))
@@ -157,8 +158,9 @@ def show_working(turn: Turn, command: ShowWorking) -> None:
     turn.note(last_asked=())
 
 
-def _briefly(steps: Sequence[Step]) -> list[Part]:
-    return [Equation(line) if isinstance(line, str) else line for line in lines_of(steps)]
+def last_working(turn: Turn) -> list[Step]:
+    """Of the last figures that were given; or of the line, if none has been."""
+    return _found(turn.context.homework.last or _asking(turn, _THE_LINE)).steps()
 
 
 def _last_estimates(turn: Turn) -> list[Request]:
@@ -196,6 +198,7 @@ def plot_residuals(turn: Turn, command: PlotResiduals) -> None:
     fit = turn.study.analysis().fit
     scene = histogram_scene(fit) if command.kind == "histogram" else normal_scene(fit)
     turn.show("plot", say(f"sentences.figures.plots.{command.kind}"), scene)
+    turn.study = turn.study.with_extra(AskedPlot(command.kind))
     turn.note(entering=False)
 
 

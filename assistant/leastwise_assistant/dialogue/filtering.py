@@ -6,6 +6,7 @@ from leastwise.formula.filters import rows_where
 from leastwise_assistant import commands
 from leastwise_assistant.commands.context import Job
 from leastwise_assistant.commands.terms import Among, CountRows, UseRows
+from leastwise_assistant.dialogue.supposing import keep_aside, try_on
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.row_filter import conditions_of, joined, narrowed
 from leastwise_assistant.study import Study
@@ -73,7 +74,7 @@ def use_rows(turn: Turn, command: UseRows) -> None:
 @handler
 def among(turn: Turn, command: Among) -> None:
     study, fixed = _filtered(turn.study, command.where)
-    trial = replace(turn, study=study, blocks=[], is_trial=True)
+    trial = try_on(turn, study)
     # A case has a value for each of the study's predictors, and so cannot do without one.
     lacks_a_value = fixed and any(isinstance(deed, commands.Ask) for deed in commands.deeds(command.reading))
     if not lacks_a_value:
@@ -83,6 +84,7 @@ def among(turn: Turn, command: Among) -> None:
         return
     turn.say("supposing", action=turn.words("rows.among", where=command.where))
     turn.blocks += trial.blocks
+    keep_aside(turn, trial)
     turn.note(homework=trial.context.homework, entering=False)
 
 

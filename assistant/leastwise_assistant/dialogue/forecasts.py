@@ -10,6 +10,7 @@ from leastwise.render.voice import voice_of
 from leastwise_assistant.commands import Ask
 from leastwise_assistant.commands.forecasts import Forecast, ShowBacktest, ShowSeasons
 from leastwise_assistant.dialogue.turn import Turn, handler
+from leastwise_assistant.kept import AskedTotal
 from leastwise_assistant.study import Asked
 
 _MOST_LISTED = 60  # periods; a total of more is given with only its first and last
@@ -27,6 +28,7 @@ def forecast(turn: Turn, command: Forecast) -> None:
     if command.summary:
         total = total_of(analysis.fit, cases, analysis.confidence)
         told.insert(0, forecasts.describe_total(analysis, total, voice, command.summary))
+        turn.study = study.with_extra(AskedTotal(tuple(tuple(map(add, c, origins)) for c in cases), command.summary))
         cases = [case for case in cases if case not in total.known]
         cases = cases if len(cases) <= _MOST_LISTED else [cases[0], cases[-1]]
     if told:

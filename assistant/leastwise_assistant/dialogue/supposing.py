@@ -3,27 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from leastwise.data.table import Series
-from leastwise.document.parts import Notice
 from leastwise.render.voice import model_name
 from leastwise.toolbox.inputs import confidence_of
 from leastwise_assistant import commands
-from leastwise_assistant.blocks import Block
+from leastwise_assistant.blocks import Cues
 from leastwise_assistant.commands.parts import Diluted
 from leastwise_assistant.dialogue.editing import check_row
 from leastwise_assistant.dialogue.turn import Turn, handler
+from leastwise_assistant.kept import AskedAside
 from leastwise_assistant.study import Study
 from leastwise_prompts import listing
 
 _MOST_LISTED = 6
-
-
-def _with_gaps(study: Study, rows: Sequence[int]) -> Study:
-    """A gap in y leaves a row out, and keeps the other rows' numbers."""
-    y = study.columns[study.chosen[-1]]
-    return study.with_column(study.chosen[-1], replace(y, present=y.present & ~np.isin(np.arange(study.size), rows)))
 
 
 def _leaving_out(turn: Turn, rows: Sequence[int]) -> str:
@@ -34,10 +26,21 @@ def _leaving_out(turn: Turn, rows: Sequence[int]) -> str:
     )
 
 
-def _without_a_word_on_gaps(block: Block) -> Block:
-    return replace(
-        block, parts=[part for part in block.parts if not (isinstance(part, Notice) and part.code == "rows_skipped")]
-    )
+def try_on(turn: Turn, study: Study) -> Turn:
+    """A turn on a copy of the study, which starts with no figures so that those asked of it can be told apart."""
+    copy = replace(study, figures=(), extras=())
+    return replace(turn, study=copy, blocks=[], is_trial=True)
+
+
+def keep_aside(turn: Turn, trial: Turn) -> None:
+    """For the report."""
+    tried, last = trial.study, trial.context.last_asked
+    asked = () if last is turn.context.last_asked else last
+    asides = [extra.wanted for extra in tried.extras if isinstance(extra.wanted, AskedAside)]
+    if tried.figures or asked:
+        asides.append(AskedAside(tried.xs, tried.model, tried.where, tried.rows_ignored, tried.figures, asked))
+    for aside in asides:
+        turn.study = turn.study.with_extra(aside)
 
 
 @handler
@@ -47,20 +50,21 @@ def suppose(turn: Turn, command: commands.Suppose) -> None:
         actions.append(turn.words("actions.model", model=model_name(command.model)))
     if rows := command.rows_left_out:
         check_row(study, max(rows))
-        study = _with_gaps(study, rows)
+        study = replace(study, rows_ignored=(*study.rows_ignored, *rows))
         actions.append(_leaving_out(turn, rows))
     if command.row_added:
         cells = zip(study.chosen, command.row_added, strict=True)
         study = study.with_rows_added({place: Series.of(study.variable(place), [value]) for place, value in cells})
         actions.append(turn.words("actions.include", values=replace(turn, study=study).describe_row(study.size - 1)))
-    trial = Turn(study, turn.context, turn.files, is_trial=True, rounding=turn.rounding)
+    trial = replace(try_on(turn, study), cues=Cues())
     trial.do(*command.reading)
     if isinstance(trial.context.pending, commands.AskCase):
         turn.do(commands.Unanswered((commands.Tell("unanswered.whole_case"),)))
         return
     turn.say("supposing", action=listing(actions))
-    has_own_gaps = not all(turn.study.columns[place].present.all() for place in study.chosen)
-    turn.blocks += trial.blocks if has_own_gaps or not rows else map(_without_a_word_on_gaps, trial.blocks)
+    turn.blocks += trial.blocks
+    if not command.row_added:  # a made-up row has no place in a report
+        keep_aside(turn, trial)
     turn.note(homework=trial.context.homework, entering=False)
 
 

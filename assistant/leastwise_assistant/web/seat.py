@@ -10,6 +10,7 @@ from functools import partial
 
 from leastwise.progress import Stopped
 from leastwise_assistant.commands import Load, Saved
+from leastwise_assistant.commands.reports import Receive
 from leastwise_assistant.conversation import Conversation, Reply
 from leastwise_assistant.files import FileName
 from leastwise_assistant.llm.helper import Helper
@@ -94,7 +95,7 @@ class Seat:
     async def upload(self, file: File, after: int) -> Json:
         """A file that the last request lacked goes to that request, such as "predict for the values in new.csv"."""
         self._current(after)
-        request = self._last_wish.request if self._tray.missed == file.name else [Load(FileName(file.name))]
+        request = self._last_wish.request if self._tray.missed == file.name else [Receive(FileName(file.name))]
         self._tray.receive(file)
         return await self._grant(Wish(request, say("web.said.upload", name=file.name)), after)
 

@@ -10,6 +10,7 @@ from leastwise.formula.tokens import tokens_of
 from leastwise.problems import LeastwiseError
 
 _SPELLINGS = ("row", "rows")
+ENCLOSED = re.compile(r'`[^`]*`|"[^"]*"|\([^()`"]*\)')
 _OPENING = ["NAME", "NOT", "IN", "OPEN"]
 
 
@@ -49,8 +50,14 @@ def joined_filter(rest: str | None, rows: Collection[int], variables: Sequence[V
     return f"({rest}) and {clause}" if is_loose else f"{rest} and {clause}"
 
 
-def lists_rows_alone(where: str) -> bool:
-    return re.fullmatch(r"rows? not in \([\d, ]+\)", where) is not None
+def conditions_in(where: str) -> list[str]:
+    """Those that must all hold."""
+    outside = where
+    while enclosed := ENCLOSED.search(outside):
+        outside = outside.replace(enclosed[0], "_" * len(enclosed[0]))
+    if " or " in outside:
+        return [where]
+    return [where[slice(*found.span(1))] for found in re.finditer("(.+?)(?: and |$)", outside)]
 
 
 def after_removal(where: str | None, removed: Sequence[int], variables: Sequence[Variable]) -> str | None:

@@ -11,7 +11,6 @@ from leastwise.fitting.linear_forms import CONSTANT_NAME
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.formula.printing import written_out
-from leastwise.formula.rows_aside import lists_rows_alone
 from leastwise.formula.tree import Call, Number, Operation
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.findings import WEAK_R
@@ -20,11 +19,11 @@ from leastwise.render.curves import describe_curve
 from leastwise.render.forecasts import describe_seasonal
 from leastwise.render.meaning import describe_meaning
 from leastwise.render.odds import describe_odds
+from leastwise.render.rows_used import numbers_text, rows_used
 from leastwise.render.tables import strength
 from leastwise.render.voice import FitVoice, voice_of
 from leastwise_prompts import listing, say
 
-_MOST_ROWS_NAMED = 8
 _STRONG_SHARE = Fraction(81, 100)
 
 
@@ -65,13 +64,13 @@ def _notes(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
 
 def describe_rows(analysis: Analysis, voice: FitVoice) -> Iterator[str]:
     """Which rows were used, and how they were weighted."""
-    where, others = analysis.data.where, analysis.data.filtered_out
-    if where and others and 0 < others.n <= _MOST_ROWS_NAMED and lists_rows_alone(where):
-        rows = [others.row_number(index) for index in range(others.n)]
-        key = "row_aside" if len(rows) == 1 else "rows_aside"
-        yield voice.say(f"sentences.notes.{key}", rows=rows, n=analysis.data.n)
+    where, aside = rows_used(analysis.data)
+    if aside:
+        rows = "row" if len(aside) == 1 else "rows"
+        key = f"where_and_{rows}" if where else f"{rows}_aside"
+        yield voice.say(f"sentences.notes.{key}", where=where, rows=numbers_text(aside), n=analysis.data.n)
     elif where:
-        yield voice.say("sentences.notes.where", where=one_line(where, 200), n=analysis.data.n)
+        yield voice.say("sentences.notes.where", where=where, n=analysis.data.n)
     if weights := analysis.model.weights:
         key = "weight_rule" if analysis.data.weights is None else "weight_column"
         yield voice.say(f"sentences.notes.{key}", weights=one_line(weights))

@@ -1,5 +1,7 @@
 """What a report holds. Its first page stands alone, and all of it is written for a third person."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
@@ -7,25 +9,28 @@ from leastwise.data.column import Column
 from leastwise.data.dates import MONTH_NAMES
 from leastwise.document.parts import Code, Part, Walkthrough
 from leastwise.document.scene import Panels
-from leastwise.figures.finding import find_all
+from leastwise.document.table import TextTable
 from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.analysis import Analysis
+from leastwise.problems import LeastwiseError
 from leastwise.render import row_tables, tables
 from leastwise.render.amounts import Amounts
-from leastwise.render.figures.teller import source_of
-from leastwise.render.figures.telling import told
+from leastwise.render.figures.plots import histogram_scene, normal_scene
+from leastwise.render.forecasts import describe_total
 from leastwise.render.plots import fit_plot, residual_scene
 from leastwise.render.prose import describe_rows
+from leastwise.render.rows_used import rows_used
 from leastwise.render.spreadsheet import describe_formula
 from leastwise.render.voice import FitVoice, voice_of
 from leastwise.report.dossier import Dossier
+from leastwise.report.figures import describe_aside, describe_figures
 from leastwise.report.methods import methods_paragraph, removal_sentence
 from leastwise.report.outline import Figure, Item, Report, Sections
-from leastwise.report.paper import inches_of, room_for_a_plot, side_by_side
+from leastwise.report.paper import inches_of, room_for_a_plot, side_by_side, type_that_fits
 from leastwise.report.predictions import describe_predictions
-from leastwise.report.telling import sort_out
+from leastwise.report.telling import Told, sort_out
 from leastwise.toolbox.answers import derivation_result
 from leastwise.toolbox.remarks import worded
 from leastwise_prompts import listing, reworded, say
@@ -44,20 +49,13 @@ def build_report(dossier: Dossier) -> Report:
     with reworded("third_person"):
         analysis, voice, today = dossier.analysis, voice_of(dossier.analysis.fit), date.today()
         fit_told = sort_out(analysis, voice)
-        predictions, warnings = describe_predictions(dossier, voice)
-        first_predictions, later_predictions = _placed(predictions, fit_told.forecast)
-        front: Sections = {
-            "answer": list(fit_told.answer),
-            "predictions": [*first_predictions, *warnings],
-            "trust": _trust(analysis, voice, fit_told.strength),
-            "data": _data_used(dossier, voice),
-        }
-        front["answer"].append(replace(_main_figure(dossier, voice), height=room_for_a_plot(front)))
+        front, later_predictions, type_size = _first_page(dossier, voice, fit_told)
         details: Sections = {
             "all_predictions": later_predictions,
-            "figures": _figures(dossier),
+            "figures": describe_figures(dossier),
+            "asides": [item for aside in dossier.asides for item in describe_aside(aside)],
             "model": [*map(side_by_side, [*fit_told.notes, *tables.full_statistics(analysis)]), *_formula(analysis)],
-            "checks": _checks(dossier, voice),
+            "checks": [*_checks(dossier, voice), *_residual_plots(dossier)],
             "methods": [methods_paragraph(dossier)],
             "derivation": _derivation(dossier),
             "rows": _rows(analysis, voice),
@@ -67,18 +65,40 @@ def build_report(dossier: Dossier) -> Report:
             dossier.title or dossier.plot.title or voice.say(usual_title, name=analysis.data.y_variable.label),
             _headed(details),
             front=_headed(front),
+            front_type=type_size,
             byline=say("report.byline", day=today.day, month=MONTH_NAMES[today.month - 1], year=today.year),
         )
 
 
-def _placed(asked: list[Part], forecast: list[Part]) -> tuple[list[Item], list[Item]]:
-    """For the first page, and for later. Where those asked for do not fit, a forecast still shows its next cycle."""
+def _first_page(dossier: Dossier, voice: FitVoice, fit_told: Told) -> tuple[Sections, list[Item], float]:
+    """With the predictions that must wait for a later page, and the size of type at which the rest fits."""
+    analysis, figure = dossier.analysis, _main_figure(dossier, voice)
+    predictions, warnings = describe_predictions(dossier, voice)
+    totals = [describe_total(analysis, total, voice, summary) for total, summary in dossier.totals]
+    trust, data = _trust(analysis, voice, fit_told.strength), _data_used(dossier, voice)
+
+    def page(answer: list[Part], first: list[Item], plot: Figure = figure) -> Sections:
+        return {"answer": [*answer, plot], "predictions": [*totals, *first, *warnings], "trust": trust, "data": data}
+
+    answers = [fit_told.answer]
+    if analysis.fit.specification.curve and not analysis.fit.labels:  # its table comes again with the model
+        answers.append([part for part in fit_told.answer if not isinstance(part, TextTable)])
+    layouts = [(answer, *placing) for placing in _placings(predictions, fit_told.forecast) for answer in answers]
+    answer, first, later = next((each for each in layouts if type_that_fits(page(*each[:2]))), layouts[-1])
+    type_size = type_that_fits(page(answer, first)) or 1
+    sized = replace(figure, height=room_for_a_plot(page(answer, first), type_size))
+    return page(answer, first, sized), later, type_size
+
+
+def _placings(asked: list[Part], forecast: list[Part]) -> Iterator[tuple[list[Item], list[Item]]]:
+    """For the first page and for later, best first. A forecast can show its next cycle in place of those asked for."""
     every, brief = [*map(side_by_side, asked or forecast)], [*map(side_by_side, forecast)]
     if inches_of(every) <= _MOST_PREDICTION_INCHES:
-        return every, []
+        yield every, []
     if brief and inches_of(brief) <= _MOST_PREDICTION_INCHES:
-        return [*brief, say("report.more_predictions")], every
-    return [say("report.more_predictions")], every
+        yield [*brief, say("report.more_predictions")], every
+    if every:
+        yield [say("report.more_predictions")], every
 
 
 def _headed(sections: Sections) -> Sections:
@@ -147,7 +167,7 @@ def _data_used(dossier: Dossier, voice: FitVoice) -> list[Item]:
         )
     ]
     sentences += describe_rows(analysis, voice)
-    if data.filtered_out and data.filtered_out.n:
+    if data.filtered_out and data.filtered_out.n and rows_used(data).condition:
         sentences.append(say("report.filtered", count=data.filtered_out.n))
     sentences += [voice.message(finding) for finding in analysis.findings if finding.code in _ABOUT_THE_DATA]
     if dossier.removed_rows:
@@ -170,22 +190,6 @@ def _groups_in(amounts: Amounts, column: Column) -> str:
     )
 
 
-def _figures(dossier: Dossier) -> list[Item]:
-    """One that the present model cannot give is left out."""
-    if not dossier.figures:
-        return []
-    outcomes = find_all(dossier.figures, source_of(dossier.analysis, dossier.columns))
-    items: list[Item] = []
-    for outcome in filter(lambda outcome: outcome.answers, outcomes):
-        figure = outcome.answers[0].figure
-        name = say(f"figures.{figure.name}.name")
-        name = name[0].upper() + name[1:] if name[1:2].isalpha() else name  # as the t of "t test" is no word
-        # A test or a table does not begin with its own name, as one number does.
-        lead = [say("report.figure", name=name)] if figure.form in ("test", "table") else []
-        items += [*lead, *told([outcome], dossier.lettering)]
-    return items
-
-
 def _formula(analysis: Analysis) -> list[Item]:
     parts = describe_formula(analysis.fit)
     return [] if any(isinstance(part, Code) and len(part.text) > _LONGEST_FORMULA for part in parts) else list(parts)
@@ -199,6 +203,13 @@ def _checks(dossier: Dossier, voice: FitVoice) -> list[Item]:
         return items  # its residuals always lie on two curves
     scene = residual_scene(analysis, dossier.plot)
     return [*items, Figure("residuals", voice.say("report.captions.residuals"), scene, 2.4)]
+
+
+def _residual_plots(dossier: Dossier) -> Iterator[Figure]:
+    for kind in dossier.residual_plots:
+        with suppress(LeastwiseError):  # the present fit may leave no scatter to draw
+            scene = (histogram_scene if kind == "histogram" else normal_scene)(dossier.analysis.fit)
+            yield Figure(kind, say(f"sentences.figures.plots.{kind}"), scene, 2.4)
 
 
 def _derivation(dossier: Dossier) -> list[Item]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from leastwise.data.table import Series
 from leastwise.figures.request import Request
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
+from leastwise.infer.forecasts import Summary, Total
 from leastwise.render.lettering import Lettering
 from leastwise.render.plots.settings import AS_IT_COMES, PlotSettings
 from leastwise.report.new_rows import NewRows
@@ -26,3 +28,14 @@ class Dossier:
     with_derivation: bool | None = None  # None leaves it to the size of the study
     removed_rows: int = 0  # by the person, before the fit
     changed_cells: int = 0
+    totals: Sequence[tuple[Total, Summary]] = ()
+    residual_plots: Sequence[Literal["histogram", "normal"]] = ()  # besides the usual one
+    asides: Sequence["Aside"] = ()
+
+
+@dataclass(frozen=True)
+class Aside:
+    """What was asked of other rows, or of another model."""
+
+    dossier: Dossier
+    rows_ignored: Sequence[int] = ()  # counted from 1

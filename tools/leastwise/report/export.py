@@ -8,8 +8,11 @@ from leastwise.data.text import one_line
 from leastwise.document.scene import Plot, Scene
 from leastwise.document.sheets import Sheet, as_csv, as_xlsx
 from leastwise.document.steps import Step, as_latex, as_markdown
+from leastwise.figures.source import Source
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.problems import LeastwiseError
+from leastwise.render.figures.plots import histogram_scene, normal_scene
+from leastwise.render.figures.teller import source_of
 from leastwise.render.plots import fit_plot, residual_scene
 from leastwise.render.voice import voice_of
 from leastwise.report import tables
@@ -62,6 +65,14 @@ def _residuals(dossier: Dossier, path: PurePath) -> Files:
     return _picture(residual_scene(dossier.analysis, dossier.plot), path)
 
 
+def _normal(dossier: Dossier, path: PurePath) -> Files:
+    return _picture(normal_scene(dossier.analysis.fit), path)
+
+
+def _histogram(dossier: Dossier, path: PurePath) -> Files:
+    return _picture(histogram_scene(dossier.analysis.fit), path)
+
+
 def _steps(dossier: Dossier, path: PurePath) -> Files:
     steps = derivation_result(dossier.analysis.model, dossier.analysis, dossier.lettering)[1]
     return {path: steps_file(steps, path.name)}
@@ -91,6 +102,15 @@ def _coefficients(dossier: Dossier, path: PurePath) -> Files:
     return _sheets(path, tables.coefficients_sheet(dossier.analysis))
 
 
+def _anova(dossier: Dossier, path: PurePath) -> Files:
+    return {path: anova_file(source_of(dossier.analysis), path.name)}
+
+
+def anova_file(source: Source, name: str) -> bytes:
+    path = PurePath(name)
+    return _sheets(path, tables.anova_sheet(source))[path]
+
+
 def _predictions(dossier: Dossier, path: PurePath) -> Files:
     if not (sheets := _prediction_sheets(dossier)):
         raise LeastwiseError("invalid_arguments", "no_predictions")
@@ -109,10 +129,13 @@ _WRITERS: dict[Content, Callable[[Dossier, PurePath], Files]] = {
     "report": _report,
     "plot": _plot,
     "residuals": _residuals,
+    "normal": _normal,
+    "histogram": _histogram,
     "steps": _steps,
     "data": _data,
     "coefficients": _coefficients,
     "predictions": _predictions,
+    "anova": _anova,
     "r": _code,
     "python": _code,
 }

@@ -7,7 +7,20 @@ from leastwise.data.text import one_line
 from leastwise.problems import LeastwiseError
 from leastwise_prompts import listing, say
 
-Content = Literal["report", "plot", "residuals", "steps", "data", "predictions", "coefficients", "r", "python"]
+Content = Literal[
+    "report",
+    "plot",
+    "residuals",
+    "normal",
+    "histogram",
+    "steps",
+    "data",
+    "predictions",
+    "coefficients",
+    "anova",
+    "r",
+    "python",
+]
 
 _PICTURES, _TABLES = (".png", ".svg", ".pdf"), (".csv", ".xlsx")
 # An ending by itself means the first thing here that takes it, and a thing by itself takes its first ending.
@@ -15,10 +28,13 @@ ENDINGS: dict[Content, tuple[str, ...]] = {
     "report": (".html", ".md", ".htm"),
     "plot": _PICTURES,
     "residuals": _PICTURES,
+    "normal": _PICTURES,
+    "histogram": _PICTURES,
     "steps": (".tex", ".md"),
     "data": _TABLES,
     "predictions": _TABLES,
     "coefficients": _TABLES,
+    "anova": _TABLES,
     "r": (".R",),
     "python": (".py",),
 }

@@ -4,14 +4,19 @@ from collections.abc import Iterator
 from importlib import metadata
 
 from leastwise.data.text import one_line
+from leastwise.document.numbers import number
 from leastwise.fitting.linear import LinearFit
 from leastwise.fitting.seasonal import SeasonalFit
 from leastwise.fitting.yes_no import YesNoFit
 from leastwise.infer.forecasts import backtest
 from leastwise.model.choice import TYPED
 from leastwise.model.scales import LOG_ODDS, PLAIN
+from leastwise.render.figures.hypotheses import hypotheses
+from leastwise.render.figures.teller import Teller
+from leastwise.render.rows_used import numbers_text, rows_used
 from leastwise.render.voice import model_name, term_name, voice_of
 from leastwise.report.dossier import Dossier
+from leastwise.report.figures import outcomes_of
 from leastwise_prompts import listing, say
 
 
@@ -19,6 +24,7 @@ def methods_paragraph(dossier: Dossier) -> str:
     analysis, fit = dossier.analysis, dossier.analysis.fit
     variables, model = fit.data.x_variables, model_name(fit.model)
     seasons = [cycle.term for cycle in fit.cycles] if isinstance(fit, SeasonalFit) else []
+    where, aside = rows_used(fit.data)
     facts = {
         "n": fit.n,
         "level": analysis.confidence,
@@ -32,7 +38,8 @@ def methods_paragraph(dossier: Dossier) -> str:
             for place, levels in fit.labels.items()
         ],
         "weights": one_line(fit.model.weights or ""),
-        "where": one_line(fit.data.where or "", 200),
+        "where": where,
+        "rows": numbers_text(aside),
         "skipped": fit.data.skipped_count,
         "removal": removal_sentence(dossier.removed_rows),
         "checks": listing(
@@ -41,7 +48,21 @@ def methods_paragraph(dossier: Dossier) -> str:
         "persistence": fit.persistence if isinstance(fit, SeasonalFit) else 0,
         "version": metadata.version("leastwise"),
     }
-    return " ".join(voice_of(fit).say(f"report.methods.{key}", **facts) for key in _sentences(dossier))
+    *told, software = (voice_of(fit).say(f"report.methods.{key}", **facts) for key in _sentences(dossier))
+    return " ".join([*told, *dict.fromkeys(_as_asked(dossier)), software])
+
+
+def _as_asked(dossier: Dossier) -> Iterator[str]:
+    """Each test that was asked for, with its own sides and α."""
+    for answer in (answer for outcome in outcomes_of(dossier) for answer in outcome.answers):
+        figure, tail, level = answer.figure, answer.focus.request.tail, answer.focus.level
+        if figure.form == "test":
+            null, other = hypotheses(answer, Teller(answer.source, dossier.lettering))
+            name = say(f"figures.{figure.name}.name")
+            name = say(f"report.methods.sides.{tail}", name=name) if "tail" in figure.takes else name
+            yield say("report.methods.test", null=null, other=other, name=name, alpha=number(1 - level, 8))
+        elif tail != "two" or float(level) != dossier.analysis.confidence:
+            yield say("report.methods.other_levels")
 
 
 def removal_sentence(count: int) -> str:
@@ -66,8 +87,11 @@ def _sentences(dossier: Dossier) -> Iterator[str]:
         yield "weights"
     if dossier.removed_rows:
         yield "removed"
-    if fit.data.where:
+    where, aside = rows_used(fit.data)
+    if where:
         yield "where"
+    if aside:
+        yield "row_aside" if len(aside) == 1 else "rows_aside"
     if fit.data.skipped_count:
         yield "skipped_one" if fit.data.skipped_count == 1 else "skipped"
     if fit.has_scatter:

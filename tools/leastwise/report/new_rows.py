@@ -76,6 +76,11 @@ class NewRows:
     def is_forward(self) -> bool:
         return self.sought == len(self.analysis.data.xs)
 
+    @property
+    def lacks_the_answers(self) -> bool:
+        """If it has them, it could as well be data to fit."""
+        return self.sought not in self._places
+
     @cached_property
     def _given(self) -> dict[int, int]:
         given = {place: at for place, at in self._places.items() if place != self.sought}

@@ -24,6 +24,7 @@ class Report:
     sections: Sections
     paged: bool = False  # whether each section is printed on a page of its own
     front: Sections = field(default_factory=dict)  # the first page, which stands alone
+    front_type: float = 1  # its size in print, as a share of the usual
     byline: str = ""
 
     @property

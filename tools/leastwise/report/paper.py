@@ -3,28 +3,32 @@
 from collections.abc import Iterable
 
 from leastwise.document.maths import Formula, Group, Over, Root
-from leastwise.document.parts import Equation, Notice
+from leastwise.document.parts import Equation, plain_text
 from leastwise.document.table import TextTable
-from leastwise.report.outline import Item, Sections
+from leastwise.report.outline import Figure, Item, Sections
 
-_PAGE_INCHES = 9.9  # of US Letter, which is shorter than A4
-_TITLE_AND_CAPTION, _HEADING, _LINE, _ROW, _GAP = 1.15, 0.36, 0.18, 0.225, 0.07
+_PAGE_INCHES = 9.7  # of US Letter, which is shorter than A4, less a little for these sizes' errors
+_TITLE, _HEADING, _LINE, _ROW, _GAP = 0.6, 0.4, 0.18, 0.225, 0.07
 _LEAST_PLOT, _MOST_PLOT = 2.3, 4.5
 _PAGE_LETTERS = 100
+_TYPE_SIZES = (1, 0.96, 0.92, 0.88)  # the last is 8.2 points
 _ROWS_IN_ONE_COLUMN = 7
 
 
-def inches_of(items: Iterable[Item]) -> float:
-    return sum(map(_inches, items))
+def inches_of(items: Iterable[Item], type_size: float = 1) -> float:
+    """A figure counts only for its caption."""
+    return type_size * sum(_inches(item, int(_PAGE_LETTERS / type_size)) for item in items)
 
 
-def _inches(item: Item) -> float:
+def _inches(item: Item, letters: int) -> float:
     if isinstance(item, TextTable):
         return (len(item.rows) + 1) * _ROW + 3 * _GAP
+    if isinstance(item, Figure):
+        return _inches(item.caption, letters) + _GAP
     if isinstance(item, Equation) and item.formula:
-        return (len(item.text) // _PAGE_LETTERS + _storeys(item.formula)) * _LINE + 3 * _GAP
-    text = item.text if isinstance(item, Equation) else item.message if isinstance(item, Notice) else str(item)
-    return (len(text) // _PAGE_LETTERS + 1) * _LINE + (_GAP if isinstance(item, str) else 3 * _GAP)
+        return (len(item.text) // letters + _storeys(item.formula)) * _LINE + 3 * _GAP
+    text = item.text if isinstance(item, Equation) else plain_text(item)
+    return (len(text) // letters + 1) * _LINE + (_GAP if isinstance(item, str) else 2 * _GAP)
 
 
 def _storeys(formula: Formula) -> int:
@@ -33,9 +37,19 @@ def _storeys(formula: Formula) -> int:
     return max([1, *overs, *(_storeys(part.inside) for part in formula if isinstance(part, Group | Root))])
 
 
-def room_for_a_plot(sections: Sections) -> float:
-    taken = _TITLE_AND_CAPTION + sum(_HEADING + inches_of(items) for items in sections.values() if items)
-    return min(max(_PAGE_INCHES - taken, _LEAST_PLOT), _MOST_PLOT)
+def _inches_left(sections: Sections, type_size: float) -> float:
+    filled = [items for items in sections.values() if items]
+    headings = (_TITLE + _HEADING * len(filled)) * type_size
+    return _PAGE_INCHES - headings - sum(inches_of(items, type_size) for items in filled)
+
+
+def type_that_fits(sections: Sections) -> float | None:
+    """The largest that leaves room for the plot."""
+    return next((size for size in _TYPE_SIZES if _inches_left(sections, size) >= _LEAST_PLOT), None)
+
+
+def room_for_a_plot(sections: Sections, type_size: float) -> float:
+    return min(max(_inches_left(sections, type_size), _LEAST_PLOT), _MOST_PLOT)
 
 
 def side_by_side(item: Item) -> Item:

@@ -7,6 +7,9 @@ from leastwise.arithmetic.exact import to_float
 from leastwise.data.column import Column, chunks
 from leastwise.document.numbers import Real, level_text
 from leastwise.document.sheets import Heading, Sheet
+from leastwise.figures.finding import find
+from leastwise.figures.request import Request
+from leastwise.figures.source import Source
 from leastwise.fitting.rows import fitted_and_errors
 from leastwise.infer.analysis import Analysis
 from leastwise.infer.estimates import Estimate
@@ -14,6 +17,7 @@ from leastwise.infer.findings import strongest_first
 from leastwise.progress import advance
 from leastwise.render.amounts import Amounts
 from leastwise.render.coefficient_names import term_names
+from leastwise.render.figures.tables import ANOVA
 from leastwise.render.voice import FitVoice, voice_of
 from leastwise.report.new_rows import NewRows
 from leastwise_prompts import lookup, reworded, say
@@ -59,6 +63,17 @@ def coefficients_sheet(analysis: Analysis) -> Sheet:
         for name, c in zip(term_names(analysis.fit), analysis.coefficients, strict=True)
     ]
     return Sheet(say("report.sheets.coefficients"), [Heading(term, "text"), *map(Heading, figures)], rows)
+
+
+def anova_sheet(source: Source) -> Sheet:
+    solver = find(Request("anova"), source)[0].solver
+    first, *figures = lookup("sentences.figures.tables.anova")
+    rows = [
+        [say(f"sentences.figures.tables.sources.{name}"), *(_plain(solver.value(each)) for each in quantities)]
+        + [""] * (len(figures) - len(quantities))
+        for name, quantities in ANOVA.items()
+    ]
+    return Sheet(say("report.sheets.anova"), [Heading(first, "text"), *map(Heading, figures)], rows)
 
 
 def _range_headings(analysis: Analysis, like: Heading) -> list[Heading]:

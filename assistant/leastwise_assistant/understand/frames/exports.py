@@ -6,8 +6,11 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
+from leastwise.data.text import one_line
+from leastwise.figures.request import Request
 from leastwise.report.forms import ENDINGS, Content, content_for, usual_name
 from leastwise_assistant.commands import Reading, Show, Tell, Unanswered
+from leastwise_assistant.commands.figures import FindFigures, PlotResiduals
 from leastwise_assistant.commands.reports import Export, PredictFrom, SetPlot, ShowCode, ShowMethods
 from leastwise_assistant.files import FileName
 from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, frame
@@ -15,7 +18,7 @@ from leastwise_assistant.understand.frames.plots import read_settings
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Sentence
-from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.text.patterns import compiled, pattern
 from leastwise_prompts import lookup
 
@@ -24,6 +27,7 @@ _BARE_NAME = r"(?<!\S)(?P<bare>\S+\.(?:[A-Za-z]{2,4}|[Rr]))(?=[.,!?]*(?:\s|$))"
 _FILE_NAME = re.compile(f"{_QUOTED_NAME}|{_BARE_NAME}")
 _MOST_NAME_WORDS = 4
 _READABLE = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dat")
+_PLOTS_OF_RESIDUALS = ("normal", "histogram")
 _LANGUAGES: tuple[Literal["r", "python"], ...] = ("r", "python")
 
 
@@ -71,9 +75,35 @@ def _hinted(name: str) -> Content | None:
     """What a file's name says that it is to hold, as predictions.csv does."""
     path = PurePath(name)
     words, ending = re.sub(r"[\W_]+", " ", path.stem.lower()), path.suffix.lower()
-    hints: list[Content] = ["predictions", "coefficients"]
+    hints: list[Content] = ["predictions", "coefficients", "anova", "normal", "histogram"]
     sources = lookup("lexicon.exports.contents")
     return next((hint for hint in hints if ending in ENDINGS[hint] and compiled(sources[hint]).search(words)), None)
+
+
+def _without_a_file(clause: Clause, content: Content | None, claims: list[Span]) -> Span | None:
+    """Something named that the file would not hold. Left to another frame, it would be shown and never written."""
+    sentence, shown = clause.sentence, [*lookup("lexicon.shows.Export"), *lookup("lexicon.idle")]
+    if content == "histogram" and sentence.columns and not sentence.has("of_the_residuals"):
+        return stretch(*sentence.of_kind("chart"), *sentence.of_kind("column"))
+    named = [term for term in sentence.of_kind("figure") if f"figure.{term.value}" not in shown]
+    named += [term for term in sentence.of_kind("chart") if term.value in _PLOTS_OF_RESIDUALS]
+    named += [] if content else [found.span() for found in sentence.find("only_on_screen")]
+    return next((term for term in named if not (term.lies_in(claims) or clause.is_background(term, claims))), None)
+
+
+def _just_shown(clause: Clause, ending: str | None) -> Content | None:
+    """The "it" of "save it as a PDF"."""
+    content: Content
+    match clause.context.last_question:
+        case (PlotResiduals(kind),):
+            content = kind
+        case (Show("residuals"),):
+            content = "residuals"
+        case (FindFigures((Request("anova"),)),):
+            content = "anova"
+        case _:
+            return None
+    return content if ending in ENDINGS[content] and clause.sentence.has("what_was_shown") else None
 
 
 def _export(clause: Clause, named: _Named | None) -> Frame:
@@ -96,13 +126,22 @@ def _export(clause: Clause, named: _Named | None) -> Frame:
         content, with_derivation = "report", with_derivation is not False
     if content == "data" and ending in ENDINGS["residuals"]:
         content = "residuals"
-    wants_a_pdf = PurePath(named.name).suffix.lower() == ".pdf" if named else ending == ".pdf"
-    if wants_a_pdf and (content == "report" or not (content or named or settings)):
+    written_as = PurePath(named.name).suffix.lower() if named else ending
+    content = content or _just_shown(clause, written_as)
+    if written_as == ".pdf" and (content == "report" or not (content or named or settings)):
         offers = (
             (Export(FileName(usual_name("report")), "report", with_derivation),),
             (Export(FileName(usual_name("plot", ".pdf")), "plot"),),
         )
         return Frame((Unanswered((Tell("reports.no_pdf"),), offers),), (*claims, *words, *ending_words))
+    also: list[Content] = []  # as in "save the normal plot and the histogram"
+    other, other_words = _first("contents", sentence.without(words))
+    if not named and content in _PLOTS_OF_RESIDUALS and other in _PLOTS_OF_RESIDUALS:
+        also, words = [other], [*words, *other_words]
+    held = lookup("lexicon.exports.holds").get(content, ())
+    words += [term for term in sentence.of_kind("figure") if term.value in held]
+    if lacking := _without_a_file(clause, content, [*claims, *words, *ending_words]):
+        return cannot("reports.no_such_file", clause.sentence.extent, text=one_line(clause.sentence.quote(lacking)))
     if named:
         name, content = named.name, content or _hinted(named.name)
     else:
@@ -110,7 +149,9 @@ def _export(clause: Clause, named: _Named | None) -> Frame:
         if content is None and ending in ENDINGS["predictions"] and clause.context.last_asked:
             content = "predictions"  # "export them to Excel", straight after some were given
         name = usual_name(content or (content_for(f"file{ending}", None) if ending else "report"), ending or "")
-    return Frame((*settings, Export(FileName(name), content, with_derivation)), (*claims, *words, *ending_words))
+    exports = [Export(FileName(name), content, with_derivation)]
+    exports += [Export(FileName(usual_name(other, ending or "")), other) for other in also]
+    return Frame((*settings, *exports), (*claims, *words, *ending_words))
 
 
 def _source_of_rows(clause: Clause, names: list[_Named]) -> _Named | None:

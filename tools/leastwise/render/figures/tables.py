@@ -13,7 +13,7 @@ from leastwise.render.figures.teller import Teller, p_text, shown
 from leastwise.render.figures.values import interval_ends, value_text
 from leastwise_prompts import lookup
 
-_ANOVA: dict[str, tuple[Quantity, ...]] = {
+ANOVA: dict[str, tuple[Quantity, ...]] = {
     "regression": (sheet.df_regression, sheet.ssr, sheet.msr, sheet.f, sheet.f_p),
     "residual": (sheet.df, sheet.sse, sheet.mse),
     "total": (sheet.df_total, sheet.sst),
@@ -33,7 +33,7 @@ def anova_table(answer: Answer, teller: Teller) -> TextTable:
     header = list(lookup("sentences.figures.tables.anova"))
     rows = [
         [teller.words(f"tables.sources.{source}"), *(_cell(answer, quantity) for quantity in quantities)]
-        for source, quantities in _ANOVA.items()
+        for source, quantities in ANOVA.items()
     ]
     return TextTable(header, [row + [""] * (len(header) - len(row)) for row in rows])
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from leastwise.document.maths import Formula, flat
 from leastwise.document.numbers import is_short, significant, written
+from leastwise.document.parts import Equation
 from leastwise.document.steps import Line, Step
 from leastwise.document.table import TextTable
 from leastwise.figures import sheet
@@ -36,10 +37,10 @@ def steps_for(answers: Sequence[Answer], lettering: Lettering, in_full: bool = T
     return _with_one_start(list(steps.values()))
 
 
-def lines_of(steps: Sequence[Step]) -> list[str | TextTable]:
+def lines_of(steps: Sequence[Step]) -> list[Equation | TextTable | str]:
     """The steps at their briefest: each formula on one line."""
     parts = (part for step in steps for part in step.parts)
-    return [flat(part.formula) if isinstance(part, Line) else part for part in parts]
+    return [Equation(flat(part.formula), part.formula) if isinstance(part, Line) else part for part in parts]
 
 
 def _with_one_start(steps: list[Step]) -> list[Step]:
