@@ -59,6 +59,7 @@ class SavedColumn(BaseModel):
     limits: Limits
     date_order: DateOrder | None
     in_quarters: bool
+    cycle: int = 0
     levels: tuple[str, ...]
 
 

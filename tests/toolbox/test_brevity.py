@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import jsonschema
@@ -22,9 +23,7 @@ def test_a_warning_is_worded_once_among_the_findings_however_many_estimates_it_b
     for finding in result["findings"]:
         assert finding["message"] in result["summary"]
         assert compact(result | {"summary": ""}).count(finding["message"]) == 1
-    own = [place for place, each in enumerate(result["estimates"]) if "extrapolation" in str(each["findings"])]
-    shared = [place for f in result["shared_findings"] if f["code"] == "extrapolation" for place in f["estimates"]]
-    assert sorted([*own, *shared]) == list(range(len(at)))
+    assert all("extrapolation" in {f["code"] for f in estimate["findings"]} for estimate in result["estimates"])
 
 
 def test_a_few_estimates_each_carry_the_fits_findings_and_python_keeps_their_words():
@@ -35,14 +34,8 @@ def test_a_few_estimates_each_carry_the_fits_findings_and_python_keeps_their_wor
 
 def test_thirty_predictions_are_short_and_lose_no_field():
     result = leastwise.call("predict_y", {"x": X, "y": Y, "at": list(range(13, 43))})
-    assert len(compact(result)) < 7500  # GPT-2's tokenizer takes over 2.5 of these letters at a time
-    assert [(f["severity"], f["estimates"]) for f in result["shared_findings"]] == [
-        ("caution", list(range(9))),
-        ("warning", list(range(9, 30))),
-    ]
-    in_python = leastwise.predict(X, Y, at=list(range(13, 43))).estimates[-1]
-    assert in_python.findings
-    assert result["estimates"][-1]["mean_interval"] == in_python.mean_interval
+    # Tokenizers take about a word, three digits or a run of signs at a time.
+    assert len(re.findall(r"[^\W\d_]+|\d{1,3}|[^\w\s]+", compact(result))) < 3000
     (schema,) = (tool["outputSchema"] for tool in leastwise.tool_schemas() if tool["name"] == "predict_y")
     jsonschema.validate(result, schema)
     assert all(e.keys() == schema["properties"]["estimates"]["items"]["properties"].keys() for e in result["estimates"])

@@ -36,23 +36,6 @@ def estimates_in_brief(analysis: Analysis, estimates: Sequence[Estimate]) -> res
     return result.model_copy(update={"summary": answers.summary_of(told, result.findings), "estimates": records})
 
 
-def with_findings_shared(result: results.EstimatesResult) -> results.EstimatesResult:
-    """In a long list, a finding that several estimates have names them, and is not repeated in each."""
-    if len(result.estimates) <= MOST_IN_FULL:
-        return result
-    places: dict[tuple[str, str], list[int]] = {}
-    for place, record in enumerate(result.estimates):
-        for kind in dict.fromkeys((notice.code, notice.severity) for notice in record.findings):
-            places.setdefault(kind, []).append(place)
-    shared = {kind: each for kind, each in places.items() if len(each) > 1}
-    records = [
-        record.model_copy(update={"findings": [n for n in record.findings if (n.code, n.severity) not in shared]})
-        for record in result.estimates
-    ]
-    listed = [results.SharedFinding(code=code, severity=s, estimates=each) for (code, s), each in shared.items()]
-    return result.model_copy(update={"estimates": records, "shared_findings": listed})
-
-
 def table_in_brief(table: Table, named: Sequence[str], containing: str | None) -> results.TableResult:
     """A wide table is described by the columns that are named, and then as many more as there is room for."""
     places = [p for p, column in enumerate(table.columns) if match_key(containing or "") in match_key(column.name)]

@@ -9,8 +9,6 @@ from leastwise.data.text import one_line
 from leastwise.limits import enforce
 from leastwise.problems import LeastwiseError
 from leastwise.toolbox.arguments import parse_json
-from leastwise.toolbox.brevity import with_findings_shared
-from leastwise.toolbox.results import EstimatesResult
 from leastwise.toolbox.roots import as_roots
 from leastwise.toolbox.tools import TOOLS
 from leastwise.toolbox.validation import validate
@@ -22,8 +20,7 @@ def call(name: str, arguments: Mapping[str, Any] | str | bytes, roots: Sequence[
     try:
         if name not in TOOLS:
             raise LeastwiseError("invalid_arguments", "unknown_tool", name=one_line(name), tools=listing(list(TOOLS)))
-        result = TOOLS[name].run(validate(TOOLS[name].takes, _parsed(arguments)), as_roots(roots))
-        return (with_findings_shared(result) if isinstance(result, EstimatesResult) else result).model_dump()
+        return TOOLS[name].run(validate(TOOLS[name].takes, _parsed(arguments)), as_roots(roots)).model_dump()
     except LeastwiseError as problem:
         return failure(problem)
 

@@ -133,17 +133,10 @@ class Total(Record):
     high: Float
 
 
-class SharedFinding(Record):
-    code: str
-    severity: str
-    estimates: list[int]  # their places, from 0
-
-
 class EstimatesResult(Result):
     equation: str
     estimates: list[Estimate]
     total: Total | None = None
-    shared_findings: list[SharedFinding] = []
 
 
 class Candidate(Record):

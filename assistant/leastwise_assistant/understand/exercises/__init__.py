@@ -4,12 +4,13 @@ from leastwise.figures.printouts import read_printout
 from leastwise_assistant.commands import Context, Reading
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.exercises.data import with_a_story, with_data
-from leastwise_assistant.understand.exercises.known import with_amended_figures, with_figures
+from leastwise_assistant.understand.exercises.known import with_amended_figures, with_figures, with_sums_in_a_line
 
 _LEAST_DIGITS = 4  # in any table, printout or story
 
 
 def read_exercise(text: str, study: Study, context: Context) -> Reading:
+    text = with_sums_in_a_line(text)
     digits = sum(map(str.isdigit, text))
     if reading := with_amended_figures(text, study, context):
         return reading

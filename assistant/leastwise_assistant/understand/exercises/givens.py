@@ -56,6 +56,8 @@ def _mentions(sentence: Sentence) -> list[Mention]:
         earlier = [mention for mention in every if mention.span.stop <= found.span().start]
         figures = ("se" if m.figure.endswith("_se") else m.figure.removesuffix("_x") for m in earlier[-1:])
         every += [Mention(figure, found.span()) for figure in figures]
+    every = [m for m in every if m.figure != "n" or not sentence.before(m.span, "already_counted")]
+    every = [replace(m, figure="slope") if m.figure == "coefficient" else m for m in every]
     of_the_fit = (mention for mention in every if mention.figure not in ("equation", "residual", "observed"))
     return sorted(of_the_fit, key=lambda mention: mention.span.start)
 
@@ -80,7 +82,7 @@ def _figure(mention: Mention, before: Sequence[Mention], after: Sequence[Mention
         return f"{owners[0]}_se" if owners else "s"
     if figure == "s" and before and before[-1].figure == "mean" and mention.called == "s":
         return "sd"  # "a mean of 18 (s = 6)"
-    return {"p": "two_sided_p", "coefficient": "slope"}.get(figure, figure)
+    return "two_sided_p" if figure == "p" else figure
 
 
 def _limits(sentence: Sentence, mention: Mention) -> Iterator[Stated]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 from leastwise.data.units import find_unit
 from leastwise.figures.amending import amended
@@ -66,7 +67,7 @@ def _with_unit(name: str, role: str, stated: Sequence[Stated]) -> str:
 
 def _with_stated(known: Known, text: str, earlier: Known) -> tuple[Known, str]:
     """With the figures that the words state; and the text without them."""
-    study = stand_in(known or earlier)
+    study = stand_in(earlier if earlier and not known else known)
     sentence = tag(_stem_of(text), study)
     stated = stated_in(sentence, study)
     figures = _figures(known) | {item.given.figure for item in stated}
@@ -110,6 +111,16 @@ def _outweighs_the_data(known: Known, questions: Questions, has_equation: bool) 
         return any(re.search(r"\d", part.text) for part in questions.parts)
     of_the_data = [given for given in known.figures if given.figure != "two_sided_p"]
     return len(_figures(known) - _NO_SUBSTITUTE) > 1 or (len(of_the_data) > 1 and bool(questions.parts))
+
+
+def with_sums_in_a_line(text: str) -> str:
+    """A row of sums under a row of their names, as "n = 7, Σx = 56"."""
+    lines = text.split("\n")
+    for at, (above, below) in enumerate(pairwise(lines)):
+        names, values = (line.replace("|", " ").split() for line in (above, below))
+        if len(names) == len(values) and pattern("heading_of_sums").fullmatch(" ".join(names).lower()):
+            return "\n".join([*lines[:at], ", ".join(map("{} = {}".format, names, values)) + ".", *lines[at + 2 :]])
+    return text
 
 
 def with_figures(text: str, printout: Printout | None, study: Study, context: Context) -> Reading:

@@ -13,12 +13,14 @@ from leastwise_assistant.understand.spans.clause import LONGEST_REQUEST, Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.labels import Labelled, first_label, labelled_parts
+from leastwise_assistant.understand.text.lines import equations_in
 from leastwise_assistant.understand.text.patterns import pattern
 from leastwise_assistant.understand.text.words import plain, split, stem
 
 GAP = "\ue000"  # stands where the data was
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)[ \t]+(?=[^\d\s]|\d+%)")
 _CODED_VALUE = re.compile(r"\b(?:when|for|at|if) [xt] ?= ?(\d{1,3})\b(?![.,]\d)")
+_SOMEBODYS_LINE = re.compile(r"\b([A-Z][a-z]+)['’]s (?:line|model|equation)\b")
 _BLANK = Study()
 
 
@@ -39,11 +41,17 @@ class Questions:
 
     def _in_full(self, place: int) -> str:
         text = " ".join(self.parts[place].text.replace(GAP, " ").split()).strip(" ,;:")
-        rules = list(self.rules)
+        text, rules = _SOMEBODYS_LINE.sub(self._their_line, text), list(self.rules)
         if coding := self._coding_before(place):
             text = _in_years(text, coding)
             rules += [coding] if _is_of_the_equation(text) else []
         return " ".join([text if text.endswith((".", "?", ")")) or not rules else f"{text}.", *rules])
+
+    def _their_line(self, owner: re.Match[str]) -> str:
+        """ "Jack's line" is the one in the sentence that tells of Jack."""
+        told = (line for line in self.story.split("\n") if owner[1] in line)
+        lines = (line[own.start : own.end] for line in told for own in equations_in(line) if own.line)
+        return next((f"the line {line}" for line in lines), owner[0])
 
     def _coding_before(self, place: int) -> str:
         """ "Let t be the years since 2016" holds from the story, or the part, that says it."""

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import islice
 
 from leastwise.data.units import find_unit
+from leastwise.data.values import month_after
 from leastwise.document.numbers import number
 from leastwise.figures.request import Request
 from leastwise_assistant.commands import Ask, Choose, Confirm, Tell
@@ -64,13 +65,23 @@ def _at_values(clause: Clause, parse: Parse) -> Frame:
             return cannot("other_unit", *claimed, **_about_units(clause, place, column))
         if doubt := _doubt(clause, place, column, value, is_alone=len(placed) == 1):
             return Frame((doubt,), (clause.sentence.tokens[place].span,))
-    questions = dict.fromkeys(asked_of(clause.study, column, value.amount) for value in placed.values())
+    questions = dict.fromkeys(asked_of(clause.study, column, amount) for amount in _in_order(clause, column, placed))
     if column == clause.study.y and (line := _other_line(clause)):
         requests = (Request("x_on_y_estimate", y=value.amount) for value in placed.values())
         return Frame((*notes(placed.values()), FindFigures(tuple(requests))), (*claimed, line[0].span()))
     reading = (*notes(placed.values()), Ask(tuple(questions)))
     is_at_odds = any(pattern("asks_for_itself").search(clause.sentence.around(place, column)) for place in placed)
     return Frame((Confirm(reading),) if is_at_odds else reading, claimed)
+
+
+def _in_order(clause: Clause, column: int, placed: dict[int, Placed]) -> list[Fraction]:
+    """After data for January to June, the March of "September and March" is next year's."""
+    amounts, known = list[Fraction](), clause.study.columns[column].known
+    for place, value in placed.items():
+        moment = clause.sentence.numbers[place].moment if place in clause.stated else None
+        runs_on = amounts and known and moment and moment.kind == clause.study.variable(column).kind == "month"
+        amounts.append(month_after(amounts[-1], value.amount, known) if runs_on else value.amount)
+    return amounts
 
 
 def _names_a_year_alone(clause: Clause) -> bool:

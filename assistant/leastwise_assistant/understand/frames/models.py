@@ -29,7 +29,7 @@ def form_of(formula: str, study: Study) -> str | None:
     right = formula.partition("=")[2].lower()
     label = study.variable(study.xs[0]).label.lower() if study.xs else "x"
     letters = [word for word in label.split() if len(word) == 1]
-    for name in (label, *letters, "t"):
+    for name in (label, *(word for word in label.split() if len(word) > 3), *letters, "t"):
         if "x" not in right.replace("exp", ""):
             right = "x".join(right.rsplit(name, 1)) if len(name) == 1 else right.replace(name, "x")
     right = re.sub(r"[\s*·×(){}_]", "", right)

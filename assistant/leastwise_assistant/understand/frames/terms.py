@@ -111,6 +111,10 @@ def slopes_differ(clause: Clause) -> Frame | None:
     levels = levels_in(clause.sentence).keys() - set(_mentions(clause, column))
     if levels and len(clause.study.variable(column).levels) != 2:
         return None  # two levels of several are another question, which the gate then declines
+    others = [own for own in clause.sentence.columns if own not in (column, clause.study.y)]
+    if len(others) == 1 and column in columns_in(found) and all(_is_grouping(clause.study, own) for own in others):
+        command = CompareSlopes(others[0], effect_of=column)  # "does the effect of tension depend on wool?"
+        return Frame((command,), (found.span(), *clause.sentence.of_kind("column")))
     return Frame((CompareSlopes(column),), (found.span(), *levels, *_mentions(clause, column)))
 
 

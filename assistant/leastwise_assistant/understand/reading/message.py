@@ -48,7 +48,7 @@ class Message:
     def _is_addressed(self, piece: Sentence) -> bool:
         """A few strange words between commas are an aside: "…, heaven help me, …"."""
         is_set_off = not (self.clause.sentence.before(piece.extent, "and_then") or piece.has("ends_a_request"))
-        is_an_aside = is_set_off and not (piece.spans or piece.has("request_form"))
+        is_an_aside = is_set_off and not (_names_something(piece) or piece.has("request_form"))
         return self.clause.is_addressed(piece.extent) and not (is_an_aside and has_strange_words(self.clause, piece))
 
     def _opens_a_list(self, place: int) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from leastwise.data.column import Column
 from leastwise.data.dates import first_day, month_of
 from leastwise.data.units import Unit, conversion, find_unit, unit_spellings
-from leastwise.data.values import holds_shares, next_month
+from leastwise.data.values import holds_shares, nearest_turn, next_month
 from leastwise.data.variable import Variable
 from leastwise.document.numbers import in_full
 from leastwise_assistant.commands import Tell, Value
@@ -112,6 +112,8 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
         return Placed(Value(start, variable.kind), _taken_as(study, column, text, start))
     if quantity.unit == find_unit("%") and holds_shares(variable, series.known):
         return Placed(Value(amount / 100), Tell("taken_as", {"text": text, "value": in_full(amount / 100)}))
+    if (turn := nearest_turn(amount, variable, series.known)) != amount:
+        return Placed(Value(turn), _taken_as(study, column, text, turn))
     unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
     if unit and own and own.dimension == "molar concentration":
         unit = find_unit(unit.name.replace("metre", "molar")) or unit  # the capital of mM is lost by now

@@ -66,15 +66,3 @@ def the_same_again(clause: Clause) -> Frame | None:
 def about_a_part(clause: Clause) -> Frame | None:
     found = clause.sentence.has("about_a_part")
     return cannot("figures.which_part", clause.sentence.extent) if found else None
-
-
-@frame()
-def from_the_other_line(clause: Clause) -> Frame | None:
-    """Just after the line of x on y, "estimate x when y = 15" is asked of that line."""
-    slots, asked = Slots(clause), [request.figure for request in just_asked(clause.context)]
-    if asked != ["x_on_y"] or clause.sentence.of_kind("figure") or not clause.sentence.has("asks_to_estimate"):
-        return None
-    if len(slots.free) != 1 or not slots.is_of_y(slots.free[0]):
-        return None
-    request = Request("x_on_y_estimate", y=slots.target())
-    return Frame((*slots.told, FindFigures((request,))), tuple(slots.claimed))

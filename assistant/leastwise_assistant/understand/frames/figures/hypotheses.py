@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import cast
 
+from leastwise.data.units import find_unit
 from leastwise.figures.request import Tail
 from leastwise_assistant.understand.frames.figures.slots import Slots
 from leastwise_assistant.understand.frames.relative import with_comparatives
@@ -62,6 +63,8 @@ def _null(slots: Slots) -> tuple[Fraction, bool]:
     )
     places = [place for place in places if is_a_claim or sentence.has_at("a_value_to_test", place)]
     places = [place for place in places if not sentence.has_at("a_variable_s_value", place)]
+    if not any(clause.study.variable(column).is_percentage for column in clause.study.chosen):
+        places = [place for place in places if sentence.numbers[place].unit != find_unit("%")]
     if not (places := [place for place in places if not _is_in_another_request(clause, place)]):
         return Fraction(0), False
     markers = [term for term in sentence.of_kind("hypothesis") if term.value == "null"]

@@ -8,6 +8,7 @@ from functools import cached_property
 from leastwise.document.numbers import Rounding
 from leastwise.figures.request import Case, Request, Tail
 from leastwise.figures.sheet import FIGURES
+from leastwise.model.choice import SEASONAL
 from leastwise_assistant.understand.frames.figures.asked import CORRELATIONS, STATISTICS, TESTED, Mentioned, is_test
 from leastwise_assistant.understand.frames.figures.changes import predictor_name
 from leastwise_assistant.understand.frames.figures.follow_ups import just_asked
@@ -83,7 +84,8 @@ class Asking(Mentioned):
         for other in others:
             if other.figure in about.get(figure, ()) and not (names_a_coefficient and other.figure == "r"):
                 return str(about[figure][other.figure])
-        if figure == "test" and self.sentence.has("of_the_whole_model") and len(self.clause.study.xs) > 1:
+        has_several = len(self.clause.study.xs) > 1 or self.clause.study.model_in_use.name == SEASONAL
+        if figure == "test" and self.sentence.has("of_the_whole_model") and has_several:
             return "f_test"
         is_beside_one = self._tests or any(other.figure == "coefficient" for other in self.asked)
         if figure == "se" and self._coefficients(mention) == [""] and not is_beside_one:
@@ -133,7 +135,8 @@ class Asking(Mentioned):
         places = list(dict.fromkeys(int(str(span.value)) for span in own))
         if FIGURES[figure].about != "column":
             places = [*places, study.chosen[-1]] if len(places) == 1 and places != [study.y] else places
-            if len(places) != 2 or (set(places) == set(study.chosen)):
+            is_the_line = set(places) == set(study.chosen) and study.model_in_use.name != SEASONAL
+            if len(places) != 2 or is_the_line:
                 return ()
         self.slots.claimed += own
         roles = {study.y: "y", study.xs[0]: "x"} if len(study.xs) == 1 else {}
