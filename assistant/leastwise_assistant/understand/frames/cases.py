@@ -133,7 +133,7 @@ def read_case(clause: Clause) -> Frame:
     else:
         columns |= _shared_out(clause, loose, missing)
     # A value in another unit is left out, so that it is asked for again.
-    placed = {place: value for place, column in columns.items() if (value := clause.value(place, column))}
+    placed = {place: value for place, c in columns.items() if c in study.xs and (value := clause.value(place, c))}
     choices = dict(levels)
     for place, value in placed.items():
         choices.setdefault(columns[place], []).append(value.amount)

@@ -6,6 +6,7 @@ from leastwise_assistant.commands import Suppose, Tell
 from leastwise_assistant.commands.terms import Among
 from leastwise_assistant.understand.frames.filters import some_rows
 from leastwise_assistant.understand.frames.frame import Frame, Modifier
+from leastwise_assistant.understand.reading.asides import names_something
 from leastwise_assistant.understand.reading.deciding import Outcome, modifiers_of, read_clause
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
@@ -14,10 +15,6 @@ from leastwise_assistant.understand.spans.span import stretch
 from leastwise_assistant.understand.text.patterns import pattern
 
 REFUSED = (Tell("no_change"),)
-
-
-def _names_something(sentence: Sentence) -> bool:
-    return any(span.kind not in ("hint", "topic") for span in sentence.spans)
 
 
 @dataclass
@@ -48,7 +45,7 @@ class Message:
     def _is_addressed(self, piece: Sentence) -> bool:
         """A few strange words between commas are an aside: "…, heaven help me, …"."""
         is_set_off = not (self.clause.sentence.before(piece.extent, "and_then") or piece.has("ends_a_request"))
-        is_an_aside = is_set_off and not (_names_something(piece) or piece.has("request_form"))
+        is_an_aside = is_set_off and not (names_something(piece) or piece.numbers or piece.has("request_form"))
         return self.clause.is_addressed(piece.extent) and not (is_an_aside and has_strange_words(self.clause, piece))
 
     def _opens_a_list(self, place: int) -> bool:
@@ -66,17 +63,6 @@ class Message:
         chooses_a_model = is_an_order and piece.of_kind("model", "fitting")
         is_lasting = chooses_a_model or piece.has("lasting_order")
         return found if pattern("nothing_more").fullmatch(rest.tagged) and not is_lasting else []
-
-    def without_asides(self) -> "Message | None":
-        """Without the sentences of mere talk, which name nothing, ask nothing, and neither suppose nor refuse."""
-        asking = [self.pieces[head].extent for head in self.heads if not self.pieces[head].has("mere_courtesy")]
-        asides = [
-            own.extent
-            for own in self.clause.sentences
-            if not (any(map(own.extent.meets, asking)) or _names_something(own) or own.has("bears_on_a_request"))
-        ]
-        rest = self.clause.sentence.without(asides)
-        return Message(self.clause.narrowed(rest)) if asides and asking else None
 
     def words(self, start: int, stop: int) -> Sentence:
         whole = self.clause.sentence

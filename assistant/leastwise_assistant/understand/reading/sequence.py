@@ -3,14 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
-from leastwise_assistant.commands import Change, Choose, Confirm, Part, Quietly, Reading, Remove, Then, UseModel, deeds
+from leastwise_assistant.commands import (
+    Change,
+    Choose,
+    Confirm,
+    Part,
+    Question,
+    Quietly,
+    Reading,
+    Remove,
+    Then,
+    UseModel,
+    deeds,
+)
 from leastwise_assistant.understand.gate.accounting import Unused
+from leastwise_assistant.understand.reading.asides import asides_of
 from leastwise_assistant.understand.reading.deciding import Outcome, modified, read_clause
 from leastwise_assistant.understand.reading.lost import lost
 from leastwise_assistant.understand.reading.message import REFUSED, Message
 from leastwise_assistant.understand.reading.options import edits
-from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.clause import Clause, clause_of
+from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span
 
 _LONGEST_RUN = 7  # pieces in one request of several
@@ -23,8 +38,9 @@ class _Cut:
     outcomes: tuple[Outcome, ...] = ()
 
     @property
-    def only_asks_back(self) -> bool:
-        return any(isinstance(command, Confirm | Choose) for own in self.outcomes for command in own.frame.reading)
+    def is_doubtful(self) -> bool:
+        asks_back = any(isinstance(step, Confirm | Choose) for own in self.outcomes for step in own.frame.reading)
+        return bool(self.cost) or asks_back
 
 
 def _run(message: Message, start: int, stop: int) -> _Cut:
@@ -118,15 +134,35 @@ def _in_turn(message: Message, outcomes: Sequence[Outcome]) -> list[Reading]:
     return [_as_one_edit(group) if len(group) > 1 else group[0] for group in groups]
 
 
+def _without_asides(message: Message, cut: _Cut) -> tuple[Message, _Cut] | None:
+    """Only if that is wholly understood, and changes nothing beside a "don't", nor any row on hearsay."""
+    clause = message.clause
+    doubted = [item.span for own in cut.outcomes if own.is_sure for item in own.left if item.reason != "request"]
+    rest = clause.sentence.without(asides_of(clause, doubted))
+    if not any(token.tag[0].isalnum() for token in rest.tokens) or len(rest.tokens) == len(clause.sentence.tokens):
+        return None
+    gist = Message(clause_of(" ".join(rest.quote(piece.extent) for piece in _runs(rest)), clause.study, clause.context))
+    plainer = _best_cut(gist) if gist.pieces else cut
+    done = [command for own in plainer.outcomes for command in deeds(own.frame.reading)]
+    is_harmless = all(isinstance(command, Question) for command in done)
+    is_unbidden = edits(tuple(done)) and (clause.sentence.has("musing") or clause.sentence.has("on_behalf"))
+    is_held_back = is_unbidden or (clause.sentence.has("refusal") and not is_harmless)
+    return None if plainer.is_doubtful or is_held_back or not done else (gist, plainer)
+
+
+def _runs(words: Sentence) -> list[Sentence]:
+    """The stretches of tokens that stood side by side."""
+    breaks = [place for place, (one, other) in enumerate(pairwise(words.tokens), 1) if other.start > one.stop]
+    return [words.only(range(start, stop)) for start, stop in pairwise([0, *breaks, len(words.tokens)])]
+
+
 def read_message(clause: Clause) -> Reading:
-    if len(clause.pieces) < 2:
+    if len(clause.pieces) < 2 and not clause.sentence.has("on_behalf"):
         return read_clause(clause).reading
     message = Message(clause)
     cut = _best_cut(message)
-    if (cut.cost or cut.only_asks_back) and (gist := message.without_asides()):
-        plainer = _best_cut(gist)
-        message, cut = (message, cut) if plainer.cost or plainer.only_asks_back else (gist, plainer)
-    outcomes = cut.outcomes
-    wanted = [outcome for outcome in outcomes if outcome.frame.reading != REFUSED] or outcomes[:1]
+    if cut.is_doubtful:
+        message, cut = _without_asides(message, cut) or (message, cut)
+    wanted = [outcome for outcome in cut.outcomes if outcome.frame.reading != REFUSED] or cut.outcomes[:1]
     readings = _in_turn(message, wanted) if len(wanted) > 1 else [wanted[0].reading]
     return readings[0] if len(readings) == 1 else tuple(map(Part, readings))

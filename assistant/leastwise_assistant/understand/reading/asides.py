@@ -1,0 +1,35 @@
+"""The talk around a request, which can be left out when the message is not understood with it."""
+
+from collections.abc import Sequence
+
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.span import Span
+
+
+def names_something(words: Sentence) -> bool:
+    return any(span.kind not in ("hint", "topic", "number") for span in words.spans)
+
+
+def _gives_a_value(clause: Clause, piece: Sentence) -> bool:
+    """The forty of "he has forty years in the trade" is spelt out, and nothing ties it to a column."""
+    places = [place for place in clause.sentence.places_of(piece.extent) if place in clause.stated]
+    is_tied = any(found.evidence.is_firm for place in places for found in clause.stated[place].values())
+    return is_tied or any(clause.sentence.tokens[place].text[0].isdigit() for place in places)
+
+
+def _is_talk(clause: Clause, piece: Sentence) -> bool:
+    if names_something(piece) or _gives_a_value(clause, piece) or piece.has("supposes"):
+        return False
+    if piece.has("mere_courtesy") or piece.has("only_urges"):
+        return True
+    own = next(sentence for sentence in clause.sentences if sentence.extent.meets(piece.extent))
+    is_apart = not (names_something(own) or own.has("request_form") or own.has("supposing"))
+    return not piece.has("request_form") and (is_apart or piece.has("remark") or piece.has("opens_an_aside"))
+
+
+def asides_of(clause: Clause, doubted: Sequence[Span]) -> list[Span]:
+    """Never a piece that holds something which the answer was seen to ignore."""
+    talk = [piece for piece in clause.pieces if _is_talk(clause, piece) and not any(map(piece.extent.meets, doubted))]
+    leads = [found.span() for found in clause.sentence.find("on_behalf")]
+    return [*(piece.extent for piece in talk), *leads]
