@@ -97,6 +97,7 @@ def conditions_of(fit: Fitted, terms: Sequence[Term]) -> frozenset[When]:
         When.CONSTANT: has_constant,
         When.ORIGIN: is_linear and not has_constant,
         When.PLAIN: is_plain,
+        When.LOGGED: specification.scale == LOG,
         When.EXPONENTIAL: _is_direct_exponential(fit) or (slope is not None and is_log_in_x),
         When.NEAR_ZERO: is_straight and not is_seasonal and x.low - x.span / 2 <= 0 <= x.high,
         When.STUDENT: not isinstance(fit, YesNoFit),

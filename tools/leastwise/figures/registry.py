@@ -32,6 +32,7 @@ class When(Enum):
     PLAIN = auto()  # fitted to y itself, without weights
     STRAIGHT = auto()  # the coefficient is the change in y for each unit of its predictor
     EXPONENTIAL = auto()
+    LOGGED = auto()  # the coefficients are those of ln y
     SEASONS = auto()  # the slope is that of a trend, beside an effect for each season
     NEAR_ZERO = auto()  # a line whose data lies near x = 0, so that its intercept means something
     STUDENT = auto()  # the scatter is estimated, so tests use t

@@ -21,6 +21,7 @@ from leastwise.model.specification import Specification, specify
 from leastwise.problems import LeastwiseError
 
 _MOST_REWEIGHTINGS = 200
+_MERE_ROUNDING = 1e-14
 _SETTLED = 1e-11
 
 
@@ -73,6 +74,8 @@ def _weighted(data: Dataset, specification: Specification, fit_with: Callable[[C
     fit = fit_with(_by_rule(data, rule, fitted))
     for _ in range(_MOST_REWEIGHTINGS):
         before, fitted = fitted, fitted_and_errors(fit, slice(None))[0]
+        # A line through the origin is 0 there but for rounding, which 1/y would turn into all the weight.
+        fitted = np.where(np.abs(fitted) > _MERE_ROUNDING * np.abs(fitted).max(), fitted, 0)
         if (np.abs(fitted - before) <= _SETTLED * np.abs(fitted)).all():
             return fit
         fit = fit.refit(data, _by_rule(data, rule, fitted))

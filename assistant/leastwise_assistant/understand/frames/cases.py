@@ -18,6 +18,11 @@ _NAMED = 2  # the evidence that names a column
 _NEAR, _FAR = 0.7, 2  # remoteness
 
 
+def _is_awaited(clause: Clause) -> bool:
+    """Whether the predictors' values have just been asked for."""
+    return isinstance(clause.context.pending, AskCase)
+
+
 def _named_column(clause: Clause, place: int) -> int | None:
     stated = {column: candidate.evidence.stated for column, candidate in clause.stated[place].items()}
     firmest = [column for column, evidence in stated.items() if evidence == max(stated.values()) >= _NAMED]
@@ -42,7 +47,7 @@ def _sought(clause: Clause) -> set[int | None]:
 def _is_a_target(clause: Clause, place: int, is_alone: bool) -> bool:
     """Whether a number that names no column is a value of y."""
     study, sentence = clause.study, clause.sentence
-    if clause.context.pending or study.y not in clause.stated[place]:
+    if _is_awaited(clause) or study.y not in clause.stated[place]:
         return False
     is_likeliest = is_alone and clause.likeliest_column(place) == study.y
     return bool(_sought(clause)) or sentence.has("aiming") or is_likeliest
@@ -51,7 +56,7 @@ def _is_a_target(clause: Clause, place: int, is_alone: bool) -> bool:
 def _could_be_of(clause: Clause, place: int, column: int) -> bool:
     """Not if it is far from all of the column's values, and among those of y, unless it was asked for."""
     study, options = clause.study, clause.stated[place]
-    if column not in options or clause.context.pending or study.y not in options:
+    if column not in options or _is_awaited(clause) or study.y not in options:
         return column in options
     own, of_y = (remoteness(study, c, options[c].placed.amount) for c in (column, study.chosen[-1]))
     return own < _FAR or of_y > _NEAR
@@ -59,7 +64,7 @@ def _could_be_of(clause: Clause, place: int, column: int) -> bool:
 
 def _shared_out(clause: Clause, loose: list[int], missing: list[int]) -> dict[int, int]:
     """One number for each missing predictor go in order; a lone one goes to the only column that it lies near."""
-    if len(loose) == len(missing) or isinstance(clause.context.pending, AskCase):
+    if len(loose) == len(missing) or _is_awaited(clause):
         pairs = zip(loose, missing, strict=False)
         return {place: column for place, column in pairs if _could_be_of(clause, place, column)}
     if len(loose) != 1:
@@ -107,10 +112,11 @@ def read_case(clause: Clause) -> Frame:
     groups, (levels, level_spans) = _groups(study), named_levels(clause)
     places = [place for place in clause.stated if clause.stated[place] and not sentence.has_at("at_a_level", place)]
     places = [place for place in places if not sentence.has_at("so_many_ahead", place)]
+    places = [place for place in places if not sentence.has_at("a_move_of_a_column", place)]  # "with ads down 2"
     columns = {place: column for place in places if (column := _named_column(clause, place)) is not None}
     columns |= _after_their_names(clause)
     loose = [place for place in places if place not in columns]
-    if len(loose) > 1 and (sought := _sought(clause)) and not context.pending:
+    if len(loose) > 1 and (sought := _sought(clause)) and not _is_awaited(clause):
         # What is asked for has no value, so the numbers are the other predictors' and then the target.
         rest = [x for x in study.xs if x not in (*sought, *columns.values()) and not study.variable(x).levels]
         if len(loose) == len(rest) + 1 and study.y not in columns.values():
@@ -168,7 +174,7 @@ def for_a_group(clause: Clause) -> Frame | None:
     _, spans = named_levels(clause)
     is_all_there_is = spans and pattern("only_a_group").fullmatch(clause.sentence.without(spans).tagged)
     has_a_case = (
-        clause.context.last_was == "x" or clause.context.pending or len(_groups(clause.study)) == len(clause.study.xs)
+        clause.context.last_was == "x" or _is_awaited(clause) or len(_groups(clause.study)) == len(clause.study.xs)
     )
     return read_case(clause) if is_all_there_is and has_a_case else None
 

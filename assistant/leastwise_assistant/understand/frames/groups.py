@@ -53,7 +53,7 @@ def group_means(clause: Clause) -> Frame | None:
     y = next((column for column in columns_in(found) if column not in groups), study.y)
     # "Average price per area" is a ratio, so there the groups must be words.
     if y is None or not all(
-        study.variable(c).levels or (not found["per"] and _has_few_values(study, c)) for c in groups
+        study.variable(c).levels or (not found["per"] and has_few_values(study, c)) for c in groups
     ):
         return None
     means = ShowGroupMeans(y, tuple(groups))
@@ -63,5 +63,5 @@ def group_means(clause: Clause) -> Frame | None:
     return Frame((means,), (found.span(),))
 
 
-def _has_few_values(study: Study, column: int) -> bool:
+def has_few_values(study: Study, column: int) -> bool:
     return study.columns[column].known.distinct(_MOST_GROUPS + 1) <= min(_MOST_GROUPS, study.size // 2)

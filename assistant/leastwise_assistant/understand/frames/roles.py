@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from leastwise.model.choice import YES_NO
 from leastwise_assistant.commands import Ask, Show, Swap, Tell, Then, UseColumns
 from leastwise_assistant.commands.forecasts import Forecast
 from leastwise_assistant.understand.frames.frame import Frame, binder, frame
@@ -144,4 +145,6 @@ def one_on_another(clause: Clause) -> Frame | None:
     y, *xs = dict.fromkeys(c for place in found[0].places() if (c := sentence.tokens[place].column) is not None)
     command = Show("fit") if (tuple(xs), y) == (study.xs, study.y) else UseColumns(tuple(xs), y)
     equations = [term for term in sentence.of_kind("figure") if term.value == "equation"]
-    return Frame((command,), (found[0].span(), *equations)) if xs else None
+    has_two_answers = study.columns[y].known.distinct(3) == 2  # and so gets that model unasked
+    models = [term for term in sentence.of_kind("model") if has_two_answers and term.value in ("logistic", YES_NO)]
+    return Frame((command,), (found[0].span(), *equations, *models)) if xs else None

@@ -15,6 +15,7 @@ from leastwise_assistant.commands.terms import (
 from leastwise_assistant.study import Study
 from leastwise_assistant.terms import Terms
 from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
+from leastwise_assistant.understand.frames.groups import has_few_values
 from leastwise_assistant.understand.frames.wordings import (
     columns_in,
     each_found,
@@ -108,6 +109,8 @@ def slopes_differ(clause: Clause) -> Frame | None:
         return None
     if (column := _grouping_meant(clause, found)) is None:
         return cannot("curves.which_groups", clause.sentence.extent) if "slopes" in found.match[0] else None
+    if not (_is_grouping(clause.study, column) or has_few_values(clause.study, column)):
+        return None  # of two amounts, it asks about their interaction
     levels = levels_in(clause.sentence).keys() - set(_mentions(clause, column))
     if levels and len(clause.study.variable(column).levels) != 2:
         return None  # two levels of several are another question, which the gate then declines
@@ -246,6 +249,22 @@ def against_another(clause: Clause) -> Frame | None:
     if not named or not other.columns or other.terms == terms.terms:
         return None
     return Frame((CompareWith(other.formula),), (found.span(),))
+
+
+@frame()
+def some_together(clause: Clause) -> Frame | None:
+    """ "Are drat and gear jointly significant?" is not the test of the whole model."""
+    if not (found := first_found(clause.sentence, "terms_jointly")) or not (terms := Terms.in_use(clause.study)):
+        return None
+    named = columns_in(found)
+    is_a_part = set(named) < set(terms.columns)
+    return Frame((CompareWith(terms.without_columns(named).formula),), (found.span(),)) if is_a_part else None
+
+
+@frame()
+def intercepts_differ(clause: Clause) -> Frame | None:
+    found = first_found(clause.sentence, "terms_intercepts_differ")
+    return cannot("unanswered.intercepts", clause.sentence.extent) if found else None
 
 
 @frame()

@@ -53,6 +53,8 @@ def _is_given(clause: Clause, span: Span) -> bool:
             )
         case "formula":
             return form_of(str(span.value), study) == study.model_in_use.name
+        case "unadjusted":
+            return len(study.xs) == 1
         case "fitting":
             return span.value in ("constant" if study.model.intercept else "origin", "logs")
     return not {span.kind, f"{span.kind}.{span.value}"}.isdisjoint(lookup("lexicon.idle"))

@@ -1,11 +1,12 @@
 """What a figure's value means for these variables."""
 
+import math
 from fractions import Fraction
 
 from leastwise.document.numbers import Rounding
 from leastwise.figures import sheet
 from leastwise.figures.finding import Answer
-from leastwise.figures.registry import SLOPE, When
+from leastwise.figures.registry import INTERCEPT, SLOPE, When
 from leastwise.figures.request import Request
 from leastwise.render.amounts import Amounts
 from leastwise.render.figures.seasons import trend_meaning
@@ -15,6 +16,9 @@ from leastwise_prompts import lookup
 
 _STRONG, _MODERATE = Fraction(7, 10), Fraction(4, 10)
 _ON_THE_FITTED_SCALE = {sheet.sse, sheet.sst, sheet.r, sheet.press}
+
+
+_LARGEST_LOGARITHM = 20
 
 
 def strength_of(r: Fraction) -> str:
@@ -53,6 +57,9 @@ def _in_context(answer: Answer, teller: Teller, holds: frozenset[When]) -> str |
 
 
 def _caveats(answer: Answer, teller: Teller, holds: frozenset[When]) -> list[str]:
+    is_an_effect = answer.figure.name in ("coefficient", SLOPE) and answer.focus.subject != INTERCEPT
+    if is_an_effect and When.LOGGED in holds and abs(answer.value) < _LARGEST_LOGARITHM:
+        return [teller.words("in_logs", factor=math.exp(answer.value))]
     if answer.figure.family not in ("scatter", "strength"):
         return []
     rests_on = {earlier.quantity for worked in answer.worked if worked for earlier in worked.trail()}

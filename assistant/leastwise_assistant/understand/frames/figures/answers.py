@@ -112,6 +112,10 @@ def _is_another_request(asking: Asking, requests: Sequence[Request]) -> bool:
         return not asking.clause.context.subject  # outside an exercise, "fit a line" asks to be told all about it
     if "equation" in figures and not set(sentence.columns) <= set(asking.clause.study.chosen):
         return sentence.has("fitting_verb")  # of other columns, so it is not the equation in hand
+    if figures == ["odds_ratio"] and any(term.value == "interval" for term in sentence.of_kind("figure")):
+        return True  # the odds ratio's own answer has its interval
+    if sentence.has("bids_a_removal") and sentence.has("the_weak_terms"):
+        return True
     if sentence.has("asks_only_the_meaning") and sentence.of_kind("figure") and not sentence.columns:
         return True
     wants_them_all = sentence.has("the_whole_table") and _TABLES.isdisjoint(figures)

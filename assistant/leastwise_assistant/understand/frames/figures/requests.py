@@ -102,6 +102,8 @@ class Asking(Mentioned):
     def _is_about_a_case(self, mention: Mention) -> bool:
         if any(other.figure in (*COEFFICIENTS, "coefficient") for other in (*self.asked, *self.setting)):
             return False
+        if self.sentence.of_kind("parameter"):
+            return False
         refers_back = self.clause.context.last_was == "x" and not set(self.sentence.columns) & set(self.clause.study.xs)
         return bool(self.unplaced) or refers_back
 
@@ -110,6 +112,9 @@ class Asking(Mentioned):
         study = self.clause.study
         named = [other.figure for other in self.setting if other.figure in COEFFICIENTS]
         named = named or [other.figure for other in self.asked if other.figure in COEFFICIENTS and other is not mention]
+        if unknowns := self.sentence.of_kind("parameter") if mention.figure != "interval" else []:
+            self.slots.claimed += unknowns
+            return [str(term.value) for term in unknowns]
         columns = [column for column in self.sentence.columns if column in study.xs] if len(study.xs) > 1 else []
         if columns:
             return [predictor_name(self.clause, column) for column in columns]
