@@ -30,13 +30,15 @@ def values(*arguments):
         ("season", "98-99 99-00 00-01", [1998, 1999, 2000]),
         ("x", "18/19 19/20 20/21", [2018, 2019, 2020]),
         ("season", "48/49 49/50 50/51", [1948, 1949, 1950]),
-        ("time", "11:00 12:30 1:00 2:30", [11, 12.5, 13, 14.5]),
+        ("time", "11:30 12:15 1:00 1:45", [11.5, 12.25, 13, 13.75]),
         ("time", "2:00 1:00 12:00 11:00", [14, 13, 12, 11]),
         ("hour", "21 23 23 0 2", [21, 23, 23, 24, 26]),
         ("hour", "1 24 23", [25, 24, 23]),
         ("time", "11 12 1 2", [11, 12, 13, 14]),
         ("day", "29 30 1 2", [29, 30, 31, 32]),
         ("quarter", "3 4 1 2", [3, 4, 5, 6]),
+        ("Week number", "51 52 1 2", [51, 52, 53, 54]),
+        ("Hour (UTC)", "22 23 0 1", [22, 23, 24, 25]),
         ("week", "2 1 52 51", [54, 53, 52, 51]),
         ("cap", "470n 680n 1.0u", [470e-9, 680e-9, 1e-6]),
         ("cap", "680p 1n 100n 2.2µ", [680e-12, 1e-9, 1e-7, 2.2e-6]),
@@ -54,6 +56,7 @@ def test_a_column_that_goes_round_or_changes_scale_keeps_its_order(name, cells, 
         ("year", "70 76 82"),
         ("year", "0 10 25 50 75 99"),
         ("year", "0 1 2 5 10 80"),
+        ("Year", "1 5 10 25 99"),
         ("years", "90 95 0 5"),
         ("score", "97 98 99 0 1 2"),
         ("score", "85 92 08"),
@@ -84,6 +87,10 @@ def test_lookalikes_keep_their_own_reading():
         ("v", "99 129 149 999 999", "", "maybe_code"),
         ("price", "19 29 49 999 999", "", "maybe_code"),
         ("v", "-3 2 0 5", "# 0 = no data", "maybe_declared"),
+        ("hour", "8 10 12 1 3 5", "", "round_or_amount"),
+        ("Month", "6 9 12 3", "", "round_or_amount"),
+        ("Time", "9:30 10:15 11:40 1:50 2:45", "", "clock_or_length"),
+        ("v", "5.1p 5.3p 5.9f", "", "prefix_or_flag"),
         ("v", "4 0 9 2", "# 0 = no data", "maybe_declared"),
     ],
 )
@@ -167,3 +174,23 @@ def test_seasons_are_not_chosen_where_a_predictor_leaves_no_room_for_them():
 def test_the_year_is_not_predicted_from_its_own_periods():
     result = leastwise.call("fit_regression", {"table": "Year,Quarter\n2020,Q3\n2020,Q4\n2021,Q1\n2021,Q2"})
     assert result["error"]["code"] == "unreadable_table"
+
+
+def test_a_declared_zero_is_a_code_only_as_and_where_it_was_declared():
+    assert values("rain", "0 12 14 0 15", "# 0 = no rain, NA = not recorded") == [0, 12, 14, 0, 15]
+    assert values("rain", "0 12 14 0 15", "# place: 0 = no data") == [0, 12, 14, 0, 15]
+
+
+def test_a_year_and_a_month_of_different_things_are_not_joined():
+    assert len(read_text("Model year,Sale month,Price\n2015,1,50\n2018,5,58\n2012,9,38\n2020,12,64").columns) == 3
+
+
+def test_a_case_keeps_the_order_of_its_columns_where_the_year_and_the_month_stand_apart():
+    table = "Year,Store,Month,S\n2020,1,1,3\n2020,2,5,5\n2021,4,2,9\n2021,3,8,10\n2022,1,3,14\n2022,5,9,20"
+    columns = {"x_columns": ["Year", "Store", "Month"], "y_column": "S"}
+    result = leastwise.call("predict_y", {"table": table, **columns, "cases": [[2023, 2, 11]]})
+    assert result["estimates"][0]["case"] == [2023, 2, 11]
+
+
+def test_sizes_are_no_seasons():
+    assert max(values("Size", "36/37 37/38 38/39")) < 50

@@ -79,7 +79,7 @@ def _are_prefixes(name: str, groups: Mapping[str, list[Written]]) -> bool:
         return False
     powers = sorted({_PREFIXES[suffix] for suffix in groups})
     is_unbroken = powers[-1] - powers[0] == len(powers) - 1
-    if is_unbroken or not any(map(is_flag, letters)):
+    if (is_unbroken and letters != set("pf")) or not any(map(is_flag, letters)):  # provisional, forecast
         return len(letters) > 1 or bool(letters & set("µμ"))
     if "" in groups:
         return False

@@ -46,7 +46,8 @@ def read_durations(cells: Cells) -> Series:
         return run_on
     lacks_halves = (unit is None or unit.name == "hour") and not any(duration.is_of_day for duration in durations)
     if lacks_halves and (run_on := _past(cells, series, day / 2, start=1)):
-        if not any(is_word_for(kind, variable.label) for kind in ("clock", "time")):
+        is_even = len(np.unique(np.diff(run_on.known.integers))) == 1  # as readings on a clock are
+        if not (is_even and any(is_word_for(kind, variable.label) for kind in ("clock", "time"))):
             raise LeastwiseError("ambiguous_table", "clock_or_length", column=cells.name, text=texts[example])
         cells.note("past_twelve")
         return run_on

@@ -11,6 +11,7 @@ from leastwise.data.cells import Cells, MissingCodes
 from leastwise.data.column import Column
 from leastwise.data.cycles import is_in_order
 from leastwise.data.table import Series
+from leastwise.data.variable import Variable
 from leastwise.data.vocabulary import has_word_for
 from leastwise.problems import AmbiguityError
 from leastwise_prompts import lookup
@@ -32,11 +33,19 @@ _FEWEST_FOR_A_GAP = 5
 _FEWEST_OTHERS = 3
 
 
-def declared_codes(lines: Iterable[str]) -> set[Fraction]:
+def _is_about(line: str, name: str, names: Collection[str]) -> bool:
+    """A note that names some columns is about those alone."""
+    labels = {own: re.escape(Variable(own).label) for own in names}
+    named = [own for own, label in labels.items() if label[1:] and re.search(rf"(?i)\b{label}\b", line)]
+    return name in named or not named
+
+
+def declared_codes(lines: Iterable[str], name: str, names: Collection[str]) -> set[Fraction]:
     """The codes in notes such as "Missing: -999" and "0 = no data". A count of missing values, or a year, is none."""
-    declaring = [line.replace("−", "-") for line in lines if has_word_for("missing_code", line)]
+    declaring = [line.replace("−", "-") for line in lines]
     mentioned = (text for line in declaring for text in _NUMBER.findall(line))
-    defined = (text for line in declaring for form in _DEFINING for text in re.findall(form, line, re.IGNORECASE))
+    own = [line for line in declaring if _is_about(line, name, names)]
+    defined = (text for line in own for form in _DEFINING for text in re.findall(form, line, re.IGNORECASE))
     return {*filter(_looks_like_a_code, map(Fraction, mentioned)), *map(Fraction, defined)}
 
 
@@ -98,7 +107,7 @@ def _judge(series: Series, value: Fraction, is_declared: bool) -> _Verdict:
 
 
 def _judge_ordinary(value: Fraction, known: Column, others: Column) -> _Verdict:
-    """The notes do not say which column a declared 0 is in, and it may be the first of some days or doses."""
+    """The notes may not say which column a declared 0 is in, and it may be the first of some days or doses."""
     gaps = np.diff(np.unique(others.integers))
     if not len(gaps):
         return "doubt"

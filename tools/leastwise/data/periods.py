@@ -50,6 +50,13 @@ def as_one_time(columns: Columns, xs: Sequence[int]) -> list[int]:
     return list(xs)
 
 
+def are_side_by_side(columns: Columns, xs: Sequence[int]) -> bool:
+    """Whether nothing stands between the year and the season, so that a case's values for them can be joined."""
+    joined = joined_places(columns)
+    places = [place for place, x in enumerate(xs) if joined and x in joined[1]]
+    return len(places) != 2 or places[1] - places[0] == 1
+
+
 def joined_case(case: Sequence[str], variables: Sequence[Variable]) -> Sequence[str]:
     """A case that gives the year and the season apart, with the two as one value."""
     place = next((place for place, variable in enumerate(variables) if variable.name == _NAME), None)
@@ -73,7 +80,13 @@ def _parts(columns: Columns) -> tuple[int, int] | None:
         return None
     months = [p for p, series in held.items() if series.variable.kind == "month" or _counts(series, "month", 1, 12)]
     seasons = months or [place for place, series in held.items() if _holds_quarters(series)]
-    return (years[0], seasons[0]) if len(seasons) == 1 else None
+    is_of_one_thing = len(seasons) == 1 and _subject(held[years[0]]) in ("", _subject(held[seasons[0]]))
+    return (years[0], seasons[0]) if is_of_one_thing else None
+
+
+def _subject(series: Series) -> str:
+    """The "model" of "Model year", which has nothing to do with a "Sale month"."""
+    return " ".join(re.split(r"[ _]", series.name.lower())[:-1])
 
 
 def _counts(series: Series, kind: str, low: int, high: int) -> bool:

@@ -111,7 +111,8 @@ def _decoded(content: bytes) -> str:
 def _is_another_script(content: bytes) -> bool:
     """Read as Windows-1252, Russian, Greek or Chinese comes out as whole words of accented letters."""
     words = (word.decode("cp1252", "replace") for word in _BEYOND_ASCII.findall(content[:_BYTES_SEEN]))
-    return any(sum(map(str.isalpha, set(word))) > 1 for word in words)
+    foreign = {word for word in words if sum(map(str.isalpha, set(word))) > 1}
+    return len(foreign) > 1 or any(len(word) > len("ÅÄÖ") for word in foreign)
 
 
 def _encoded(text: str) -> bytes:

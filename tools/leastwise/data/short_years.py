@@ -17,6 +17,8 @@ from leastwise.problems import LeastwiseError
 _CENTURY = 100
 _SEASON = re.compile(r"['’]?([0-9]{2}) ?([-/–]) ?['’]?([0-9]{2})")
 _FEWEST_UNNAMED = 3
+_WIDE_GAP = 75
+_LATEST_UNNAMED = 30
 
 
 def across_centuries(cells: Cells, series: Series) -> Series | None:
@@ -36,7 +38,7 @@ def across_centuries(cells: Cells, series: Series) -> Series | None:
         if gap <= 2 * (known.low + _CENTURY - known.high):
             return None
         if not is_padded and not is_marked:
-            if gap * 2 < _CENTURY or known.high < 90:
+            if gap < _WIDE_GAP or known.high < 90:
                 return None
             raise LeastwiseError("ambiguous_table", "which_century", column=cells.name, text=lowest)
         later = years < first
@@ -54,6 +56,8 @@ def short_seasons(cells: Cells) -> Series | None:
     firsts = np.array([int(span[1]) for span in spans])
     if not any(is_word_for(kind, cells.name) for kind in ("year", "season")):
         are_successive = len(spans) >= _FEWEST_UNNAMED and (np.diff(np.sort(firsts)) == 1).any()
+        if ((firsts > _LATEST_UNNAMED) & (firsts < 50)).any():  # sizes, such as 36/37
+            return None
         if spans[0][2] != "/" or not are_successive or (firsts.max() <= 12 and is_word_for("date", cells.name)):
             return None
     years = 1950 + (firsts[found.codes] + 50) % _CENTURY

@@ -18,6 +18,7 @@ from leastwise.data.sorts import Sort
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
 from leastwise.data.totals import find_totals
+from leastwise.data.vocabulary import has_word_for
 from leastwise.problems import LeastwiseError
 from leastwise.progress import advance
 from leastwise_prompts import say
@@ -36,10 +37,13 @@ def tabulate(layout: Layout, columns: list[Cells], formats: Formats, filtered: C
     marks = {mark for reader in readers for mark in reader.marks}
     formats = replace(formats, mark_elsewhere=marks.pop() if len(marks) == 1 else None)
 
-    codes, has_years = declared_codes(layout.notes), any("year" in match_key(cells.name) for cells in columns)
+    names = [cells.name for cells in columns]
+    has_years = any("year" in match_key(name) for name in names)
+    declaring = [line for line in layout.notes if has_word_for("missing_code", line)]
     read = []
     for place, cells in enumerate(columns):
         advance("reading", (2 + place / len(columns)) / 3)
+        codes = declared_codes(declaring, cells.name, names)
         read.append(_as_meant(cells, readers.pop(0).read(formats), codes, formats, has_years))
     totals = find_totals(columns, [column for column in read if isinstance(column, Series)], holds_words)
     if left_out := totals | dict.fromkeys(map(int, hidden), say("words.filtered_out")):
@@ -63,9 +67,9 @@ def _as_meant(
         cleared = without_codes(cells, column, codes, formats.missing_codes)
         if cleared is not column:  # a code may have kept dates from being seen as such
             column = as_times(cells.blanked(np.flatnonzero(~cleared.present)), cleared, formats.date_order)
+        return running_on(cells, column, has_years)
     except LeastwiseError as problem:
         return Unusable(cells.name, problem, cells.counts[Sort.BLANK])
-    return running_on(cells, column, has_years)
 
 
 def _without_rows(column: Series | Unusable, cells: Cells, labels: Mapping[int, str]) -> Series | Unusable:

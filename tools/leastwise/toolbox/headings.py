@@ -2,7 +2,7 @@
 
 import re
 
-from leastwise.data.periods import as_one_time
+from leastwise.data.periods import are_side_by_side, as_one_time
 from leastwise.data.table import Series, Table, Unusable
 from leastwise.data.text import match_key, one_line
 from leastwise.data.variable import Variable
@@ -18,7 +18,7 @@ def chosen_columns(settings: Settings, table: Table) -> tuple[list[Series | Unus
     x_columns = settings.x_columns or ([x_heading] if x_heading else [])
     xs, y_place = roles_in(table, settings.formula, x_columns, settings.y_column or y_heading)
     if settings.model in (None, SEASONAL) and not (settings.formula or settings.degree):
-        xs = as_one_time(table.columns, xs)
+        xs = as_one_time(table.columns, xs) if are_side_by_side(table.columns, xs) else xs
     columns = list(table.columns)
     x, y = columns[xs[0]].usable(), columns[y_place].usable()
     if not settings.x_columns and not x_heading:

@@ -77,7 +77,9 @@ def names_in(story: str) -> dict[str, str]:
         for name, role in told.names(rule):
             if role and name not in names.values():
                 names.setdefault(role, name)
-    return names
+    predicted = [name for name, _ in told.names("predicted")]
+    is_turned_round = len(names) == 2 and predicted[:1] == [names["x"]]  # "between h and g", but "predicting h."
+    return {"x": names["y"], "y": names["x"]} if is_turned_round else names
 
 
 def subject_of(lead: str, unit: str) -> str:

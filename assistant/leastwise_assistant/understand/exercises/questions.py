@@ -42,6 +42,8 @@ class Questions:
     def _in_full(self, place: int) -> str:
         text = " ".join(self.parts[place].text.replace(GAP, " ").split()).strip(" ,;:")
         text, rules = _SOMEBODYS_LINE.sub(self._their_line, text), list(self.rules)
+        if pattern("the_belief").search(text.lower()) and not pattern("a_belief").search(text.lower()):
+            rules += [line for line in self.story.split("\n") if pattern("a_belief").search(line.lower())][:1]
         if coding := self._coding_before(place):
             text = _in_years(text, coding)
             rules += [coding] if _is_of_the_equation(text) else []

@@ -12,7 +12,7 @@ from leastwise_assistant.understand.spans.sentence import Found, Sentence
 from leastwise_assistant.understand.spans.span import Span
 
 _LARGEST_ALPHA = Fraction(20)  # percent
-_ONE_SIDED = ("a_sign", "whether_it_moves", "more_goes_with")
+_ONE_SIDED = ("a_sign", "whether_it_moves", "more_goes_with", "less_goes_with")
 _SIGNED = ("slope", "coefficient", "r", "t", "s_xy", "direction")
 _OPPOSITE: dict[Tail, Tail] = {"less": "greater", "greater": "less", "two": "two"}
 # "At least 2" is what H₀ says, so the alternative lies the other way.

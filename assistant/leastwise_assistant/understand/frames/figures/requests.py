@@ -248,6 +248,9 @@ class Asking(Mentioned):
             return True
         if self.sentence.before(mention.span, "as_a_means") or mention.figure == "x_on_y":
             return True
+        given = {request.figure for request in requests}
+        if mention.figure in given or (mention.figure == "r" and "strength" in given):
+            return True
         if any(mention.figure in about.get(other.figure, ()) for other in self.asked):
             return True
         slots = {slot for request in requests for slot in takes(request.figure)}

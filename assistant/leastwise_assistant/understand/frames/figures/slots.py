@@ -145,6 +145,11 @@ class Slots:
             if scale and columns_in(found) == [self.clause.study.xs[0]]:
                 self.claimed.append(found.span())
                 return Recoding(x_shift=abs(shift), x_scale=scale)
+        for found in sentence.find("shifted_by"):
+            shift, typed = sentence.numbers[found.numbers()[0]].amount, sentence.quote(found.span())
+            if columns_in(found) == [self.clause.study.xs[0]] and any(sign in typed for sign in "-−–"):
+                self.claimed.append(found.span())
+                return Recoding(x_shift=abs(shift))
         rescaled = map(self._of_every_value, sentence.find("every_value_changed"))
         return next(filter(None, (*rescaled, *map(self._in_other_units, sentence.find("in_other_units")))), None)
 
