@@ -139,9 +139,8 @@ def _export(clause: Clause, named: _Named | None) -> Frame:
     if not named and content in _PLOTS_OF_RESIDUALS and other in _PLOTS_OF_RESIDUALS:
         also, words = [other], [*words, *other_words]
     held = lookup("lexicon.exports.holds").get(content, ())
-    words += [
-        term for term in sentence.of_kind("figure") if term.value in held and sentence.before(term, "held_in_a_file")
-    ]
+    figures = [term for term in sentence.of_kind("figure") if term.value in held]
+    words += [term for term in figures if sentence.before(term, "held_in_a_file")]
     if lacking := _without_a_file(clause, content, [*claims, *words, *ending_words]):
         return cannot("reports.no_such_file", clause.sentence.extent, text=one_line(clause.sentence.quote(lacking)))
     if named:
