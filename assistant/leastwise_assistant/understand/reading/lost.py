@@ -53,6 +53,7 @@ def _is_foreign(message: Message, head: int) -> bool:
     """ "…, and who made the standards?"."""
     clause, piece = message.clause, message.pieces[head]
     follows_a_request = any(asking.start < piece.extent.start for asking in clause.addressed)
+    follows_a_request |= head > 0 and clause.seeks(message.pieces[head - 1])
     is_added = follows_a_request and message.is_joined_on(head) and not piece.has("a_statement")
     return is_added and has_strange_words(clause, piece)
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 from leastwise.data.dates import DateOrder, Moment, read_moment
 from leastwise.data.units import find_unit
@@ -96,10 +97,23 @@ def _tokens(words: list[str], moments: dict[int, Moment], terms: list[Span], nam
             earlier = tokens.pop()
             found = [replace(earlier, text=f"{earlier.text} {found[0].text}", stop=after)]
         tokens, place = tokens + found, after
+    tokens = _without_counts(tokens)
     return [
         token if token.span.lies_in(terms) else replace(token, implied=_implied(tokens[: place + 1][-3:]))
         for place, token in enumerate(tokens)
     ]
+
+
+def _without_counts(tokens: list[Token]) -> list[Token]:
+    """Beside the figures themselves, the three of "my three samples" only counts them."""
+    if not any(token.quantity and not token.text.isalpha() for token in tokens):
+        return tokens
+    counts = {
+        place
+        for place, (token, following) in enumerate(pairwise(tokens))
+        if token.quantity and pattern("counts_the_values").fullmatch(f"{token.text} {following.tag}")
+    }
+    return [replace(token, quantity=None) if place in counts else token for place, token in enumerate(tokens)]
 
 
 def _in_a_term(words: list[str], place: int, term: Span, names: Names) -> tuple[list[Token], int]:
