@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leastwise.data.column import CHUNK_ROWS, Column, Integers, chunks, magnitude
+from leastwise.memo import remembered
 from leastwise.progress import advance
 
 Vector = list[Fraction]
@@ -63,6 +64,7 @@ def _weighted(limbs: list[_Limb], weights: Integers) -> list[_Limb]:
     ]
 
 
+@remembered
 def mean_of(column: Column) -> Fraction:
     total = sum(_total(column.integers[rows]) for rows in chunks(len(column)))
     return column.offset + total * column.step / len(column)
@@ -77,16 +79,21 @@ def _total(integers: Integers) -> int:
 def _limbs(integers: Integers) -> list[Integers]:
     """Lowest first; only the last has a sign."""
     limbs: list[Integers] = []
-    bits = magnitude(integers).bit_length()
-    while integers.dtype == object and bits > 3 * _LIMB_BITS:
+    while (short := _as_words(integers)) is None:
         word = (integers & (2 ** (3 * _LIMB_BITS) - 1)).astype(np.int64)
         limbs += [word >> (_LIMB_BITS * place) & _LIMB_MASK for place in range(3)]
-        integers, bits = integers >> (3 * _LIMB_BITS), bits - 3 * _LIMB_BITS
-    integers = integers.astype(np.int64, copy=False)
-    for _ in range((bits - 1) // _LIMB_BITS):
-        limbs.append(integers & _LIMB_MASK)
-        integers = integers >> _LIMB_BITS
-    return [*limbs, integers]
+        integers = integers >> (3 * _LIMB_BITS)
+    for _ in range((magnitude(short).bit_length() - 1) // _LIMB_BITS):
+        limbs.append(short & _LIMB_MASK)
+        short = short >> _LIMB_BITS
+    return [*limbs, short]
+
+
+def _as_words(integers: Integers) -> Integers | None:
+    try:
+        return integers.astype(np.int64, copy=False)
+    except OverflowError:
+        return None
 
 
 def dot(left: Sequence[Fraction], right: Sequence[Fraction]) -> Fraction:

@@ -82,7 +82,8 @@ class Column:
     @cached_property
     def grain(self) -> Fraction:
         """The largest power of ten that divides every value: how finely they were recorded."""
-        common = int(np.gcd.reduce(self.integers[:CHUNK_ROWS]))
+        # The first rows, or else the ends, which often have the most decimals, usually settle it.
+        common = math.gcd(int(np.gcd.reduce(self.integers[:CHUNK_ROWS])), *(self.extremes if len(self) else ()))
         if common != 1:
             common = int(np.gcd.reduce(self.integers))
         divisor = common * self.step

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from leastwise.data.column import SAFE_INTEGER, Column, Floats, Integers
+from leastwise.data.column import SAFE_INTEGER, Column, Floats, Integers, chunks
 from leastwise.data.dataset import Dataset
 from leastwise.fitting.fitted import Rows
 from leastwise.formula.columns import UndefinedRowError, column_of
@@ -51,7 +51,19 @@ class Axis:
         return centred.astype(np.int64, copy=False) if self.reach < SAFE_INTEGER else centred
 
     def positions(self, rows: Rows) -> Floats:
+        if self.column.integers.dtype == object:
+            return self._long_positions[rows]
+        return self._positions(rows)
+
+    def _positions(self, rows: Rows) -> Floats:
         return self.integers(rows).astype(np.float64) / float(self.reach)
+
+    @cached_property
+    def _long_positions(self) -> Floats:
+        """Kept, since integers too long for numpy are slow to turn into floats."""
+        positions = np.concatenate([self._positions(rows) for rows in chunks(len(self.column))])
+        positions.setflags(write=False)
+        return positions
 
     def position(self, value: Fraction) -> Fraction:
         return (value - self.centre) / self.radius
