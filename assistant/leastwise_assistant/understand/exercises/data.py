@@ -22,6 +22,8 @@ from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.stories import story_in
 from leastwise_prompts import say
 
+_EARLIEST_YEAR = 1500
+
 
 def _columns(layout: Layout, story: str, study: Study) -> tuple[list[Series], list[str]]:
     """Each with the role that its heading marks. One with no name of its own takes the story's, or the study's."""
@@ -65,6 +67,7 @@ def with_data(text: str, study: Study) -> Reading:
         columns, xs, y = columns[1:], tuple(x - 1 for x in xs), y - 1
     if y is not None and layout.labels:
         columns += _row_names(layout.labels)
+    questions = replace(questions, is_coded=not any(columns[x].known.high > _EARLIEST_YEAR for x in xs))
     reading = (StartFrom(tuple(columns), xs, y), questions.scene, *(questions.reading or [Show("fit")]))
     # In one line, beside a study that has data, the values could be something to ask about.
     return (Confirm(reading, Tell("confirm_new_data")),) if study.size and "\n" not in text else reading

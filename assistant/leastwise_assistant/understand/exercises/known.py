@@ -138,7 +138,7 @@ def with_figures(text: str, printout: Printout | None, study: Study, context: Co
     known, rest = _with_stated(known, rest, earlier)
     if not known:
         return ()
-    questions = questions_in(rest)
+    questions = replace(questions_in(rest), is_coded=True)
     if not (earlier or printout):
         is_plain = equation or questions.parts or "=" in text or len(known.figures) > 1
         if not (_outweighs_the_data(known, questions, bool(equation)) if study.size else is_plain):

@@ -21,6 +21,7 @@ GAP = "\ue000"  # stands where the data was
 _SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\b[a-z]\.[a-z]\.)(?<!\bvs\.)[ \t]+(?=[^\d\s]|\d+%)")
 _CODED_VALUE = re.compile(r"\b(?:when|for|at|if) [xt] ?= ?(\d{1,3})\b(?![.,]\d)")
 _SOMEBODYS_LINE = re.compile(r"\b([A-Z][a-z]+)['’]s (?:line|model|equation)\b")
+_YEAR = re.compile(r"\b(?:in|for|by) (?:the year )?((?:19|20)\d\d)\b")
 _BLANK = Study()
 
 
@@ -29,6 +30,7 @@ class Questions:
     story: str
     parts: Sequence[Labelled]
     rules: Sequence[str] = ()  # "Round all answers to two places", which holds for every part
+    is_coded: bool = False  # whether x already counts from the year that a coding names
 
     @property
     def reading(self) -> Reading:
@@ -44,7 +46,9 @@ class Questions:
         text, rules = _SOMEBODYS_LINE.sub(self._their_line, text), list(self.rules)
         if pattern("the_belief").search(text.lower()) and not pattern("a_belief").search(text.lower()):
             rules += [line for line in self.story.split("\n") if pattern("a_belief").search(line.lower())][:1]
-        if coding := self._coding_before(place):
+        if self.is_coded:
+            text = _in_code(text, self._coding_before(place, "states_a_coding"))
+        elif coding := self._coding_before(place, "a_coding"):
             text = _in_years(text, coding)
             rules += [coding] if _is_of_the_equation(text) else []
         return " ".join([text if text.endswith((".", "?", ")")) or not rules else f"{text}.", *rules])
@@ -55,11 +59,11 @@ class Questions:
         lines = (line[own.start : own.end] for line in told for own in equations_in(line) if own.line)
         return next((f"the line {line}" for line in lines), owner[0])
 
-    def _coding_before(self, place: int) -> str:
+    def _coding_before(self, place: int, form: str) -> str:
         """ "Let t be the years since 2016" holds from the story, or the part, that says it."""
         earlier = (own for part in self.parts[:place] for own in _SENTENCE_END.split(part.text))
         lines = [*self.story.split("\n"), *earlier]
-        return next((line for line in reversed(lines) if tag(line[:LONGEST_REQUEST], _BLANK).has("a_coding")), "")
+        return next((line for line in reversed(lines) if tag(line[:LONGEST_REQUEST], _BLANK).has(form)), "")
 
 
 def _is_of_the_equation(text: str) -> bool:
@@ -73,6 +77,12 @@ def _in_years(text: str, coding: str) -> str:
     """With each coded value, as in "when x = 15", as the year that it stands for."""
     start = re.search(r"\d{4}", coding)
     return _CODED_VALUE.sub(lambda found: f"in {int(start[0]) + int(found[1])}", text) if start else text
+
+
+def _in_code(text: str, coding: str) -> str:
+    """With each year as its coded value."""
+    start = re.search(r"(?:since|after) (\d{4})", coding)
+    return _YEAR.sub(lambda found: f"at x = {int(found[1]) - int(start[1])}", text) if start else text
 
 
 def without(text: str, spans: Sequence[tuple[int, int]]) -> str:

@@ -70,7 +70,8 @@ def _stated_in(piece: Sentence, conditions: Sequence[Condition]) -> list[Conditi
 
 def _is_left_out(clause: Clause, order: Sentence, condition: Condition) -> bool:
     """By the nearest word of keeping or leaving, unless one such as "except" turns that round."""
-    ways = order.find("filter_way")
+    levels = order.of_kind("level")  # "without a garage" is itself a group
+    ways = [way for way in order.find("filter_way") if not way.span().lies_in(levels)]
     nearest = [way for way in ways if way.span().start <= condition.span.start][-1:] or ways[:1]
     is_out = any(way["out"] for way in nearest)
     return is_out != bool(clause.sentence.before(condition.span, "filter_exception"))
@@ -107,6 +108,8 @@ def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
     if len(rest.tokens) < len(piece.tokens) or piece in _orders(clause):
         names_more = rest.numbers or rest.rows or rest.of_kind("figure", "model", "method", "chart")
         return bool(names_more) or rest.has("filter_asks_more") or names_a_group(clause, rest)
+    if piece.numbers and sentence.before(piece.extent, "filter_joint") and piece.has("filter_goes_on"):
+        return True  # "…, and are under 55", of a column that is in doubt
     if piece.has("filter_therefore") or sentence.after(piece.extent, "filter_therefore") or piece.has("remark"):
         return piece.has("request_form")
     is_joined_on = sentence.before(piece.extent, "filter_joint") and has_strange_words(clause, piece)
@@ -206,7 +209,8 @@ def in_some_groups(clause: Clause) -> Modifier | None:
     study, sentence, levels = clause.study, clause.sentence, list(by_level(clause))
     if len({condition.column for condition in levels}) < len(levels):
         return None  # two groups of one column are set against each other
-    values = [condition for condition in by_value(clause) if _is_a_label(study, condition.column)]
+    by_size = distinct([*by_comparison(clause), *by_value(clause)])
+    values = [condition for condition in by_size if _is_a_label(study, condition.column)]
     left_out, claimed = dict[Condition, bool](), list[Span]()
     for condition in distinct([*levels, *values]):
         negation = sentence.before(condition.span, "filter_negation")

@@ -1,4 +1,4 @@
-"""The talk around a request, which can be left out when the message is not understood with it."""
+"""The talk around a request, which is left out so that its words cannot sway the reading."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,19 @@ from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span
 
+_MOST_IN_PASSING = 40
+
 
 def names_something(words: Sentence) -> bool:
     return any(span.kind not in ("hint", "topic", "number") for span in words.spans)
 
 
 def _gives_a_value(clause: Clause, piece: Sentence) -> bool:
-    """The forty of "he has forty years in the trade" is spelt out, and nothing ties it to a column."""
+    """The forty of "he has forty years in the trade" is small and spelt out, and nothing ties it to a column."""
     places = [place for place in clause.sentence.places_of(piece.extent) if place in clause.stated]
     is_tied = any(found.evidence.is_firm for place in places for found in clause.stated[place].values())
-    return is_tied or any(clause.sentence.tokens[place].text[0].isdigit() for place in places)
+    tokens, numbers = clause.sentence.tokens, clause.sentence.numbers
+    return is_tied or any(tokens[p].text[0].isdigit() or numbers[p].amount > _MOST_IN_PASSING for p in places)
 
 
 def _is_talk(clause: Clause, piece: Sentence) -> bool:

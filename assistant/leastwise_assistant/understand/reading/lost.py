@@ -86,7 +86,8 @@ def _is_listed(message: Message, head: int) -> bool:
 
 def _is_unmistakable(message: Message, head: int) -> bool:
     piece = message.pieces[head]
-    return piece.has("bids_an_edit") or (message.is_joined_on(head) and piece.has("opens_with_wh"))
+    is_an_order = piece.has("bids_an_edit") or piece.has("bids_a_setting")
+    return is_an_order or (message.is_joined_on(head) and piece.has("opens_with_wh"))
 
 
 def _is_surely_unlike(message: Message, head: int, done: Reading) -> bool:

@@ -136,7 +136,9 @@ def _in_turn(message: Message, outcomes: Sequence[Outcome]) -> list[Reading]:
 
 def _without_asides(message: Message, cut: _Cut) -> tuple[Message, _Cut] | None:
     """Only if that is wholly understood, and changes nothing beside a "don't", nor any row on hearsay."""
-    clause = message.clause
+    clause, whole = message.clause, tuple(command for own in cut.outcomes for command in deeds(own.frame.reading))
+    if clause.sentence.has("taken_back") or not (cut.is_doubtful or (whole and not edits(whole))):
+        return None
     doubted = [item.span for own in cut.outcomes if own.is_sure for item in own.left if item.reason != "request"]
     rest = clause.sentence.without(asides_of(clause, doubted))
     if not any(token.tag[0].isalnum() for token in rest.tokens) or len(rest.tokens) == len(clause.sentence.tokens):
@@ -145,7 +147,8 @@ def _without_asides(message: Message, cut: _Cut) -> tuple[Message, _Cut] | None:
     plainer = _best_cut(gist) if gist.pieces else cut
     done = [command for own in plainer.outcomes for command in deeds(own.frame.reading)]
     is_harmless = all(isinstance(command, Question) for command in done)
-    is_unbidden = edits(tuple(done)) and (clause.sentence.has("musing") or clause.sentence.has("on_behalf"))
+    is_hearsay = clause.sentence.has("musing") or clause.sentence.has("on_behalf")
+    is_unbidden = edits(tuple(done)) and (is_hearsay or not cut.is_doubtful)
     is_held_back = is_unbidden or (clause.sentence.has("refusal") and not is_harmless)
     return None if plainer.is_doubtful or is_held_back or not done else (gist, plainer)
 
@@ -161,8 +164,7 @@ def read_message(clause: Clause) -> Reading:
         return read_clause(clause).reading
     message = Message(clause)
     cut = _best_cut(message)
-    if cut.is_doubtful:
-        message, cut = _without_asides(message, cut) or (message, cut)
+    message, cut = _without_asides(message, cut) or (message, cut)
     wanted = [outcome for outcome in cut.outcomes if outcome.frame.reading != REFUSED] or cut.outcomes[:1]
     readings = _in_turn(message, wanted) if len(wanted) > 1 else [wanted[0].reading]
     return readings[0] if len(readings) == 1 else tuple(map(Part, readings))

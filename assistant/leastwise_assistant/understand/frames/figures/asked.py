@@ -65,6 +65,8 @@ class Mentioned:
         if self.sentence.before(mention.span, "between_blanks"):  # "__ ≤ β1 ≤ __" shows where the answer goes
             self.slots.claimed.append(mention.span)
             return True
+        if mention.figure == "mean" and self.sentence.has("predicts_a_mean") and self.slots.free:
+            return True
         is_everyday = mention.figure == "reliability" or mention.span.kind == "hint"
         return is_everyday and bool(self.clause.addressed) and not self.clause.is_addressed(mention.span)
 

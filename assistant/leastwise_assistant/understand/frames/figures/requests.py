@@ -153,7 +153,8 @@ class Asking(Mentioned):
         if rows := self.slots.rows():
             return Request("", rows=rows)
         needs_y = any("y" in takes(mention.figure) for mention in self.asked)
-        x, y = self.slots.point() if needs_y and len(self.slots.free) == 2 else ((), None)
+        is_a_point = needs_y and len(self.slots.free) == 2 and not self.slots.are_rows_of_x()
+        x, y = self.slots.point() if is_a_point else ((), None)
         if needs_y and len(self.slots.free) == 1 and self.sentence.has("an_actual_value") and last_case(self.clause):
             x, y = last_case(self.clause), self.slots.target()
         return Request("", x=x, y=y)
@@ -207,7 +208,8 @@ class Asking(Mentioned):
         slots = takes(figure)
         request = Request(figure, mention.called if figure == mention.figure else "")
         if figure in ("sse", "line_sse"):
-            request = self._someone_elses_line() or request
+            is_in_use = figure == "line_sse" and self.sentence.has("of_that_line")
+            request = self._someone_elses_line() or (Request("sse") if is_in_use else request)
         if figure in lookup("lexicon.recoded") and self.recoding:
             request = Request(lookup("lexicon.recoded")[figure], recoding=self.recoding)
         elif self.recoding and figure not in CORRELATIONS and self.sentence.has("every_value_changed"):

@@ -48,6 +48,12 @@ class Slots:
         own = candidates[study.y].evidence
         return own.stated + own.nearness > max(x.stated + x.nearness for x in xs) + 1
 
+    def are_rows_of_x(self) -> bool:
+        """ "The residuals for 2019 and 2020" are of two rows, and not of one point."""
+        holding, x = self.clause.rows_holding, self.clause.study.xs[0]
+        is_plural = self.clause.sentence.has("several_residuals")
+        return is_plural and all(holding[place].get(x) and not self.is_of_y(place) for place in self.free)
+
     def cases(self) -> list[Case]:
         """Each value of x; with several predictors, the one case."""
         clause, study = self.clause, self.clause.study
