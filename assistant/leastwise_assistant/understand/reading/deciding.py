@@ -62,7 +62,7 @@ class Outcome:
     @property
     def doubt(self) -> tuple[int, bool]:
         """A frame that says what it lacks has still understood more than a guess has."""
-        return len(self.left) + (not self.is_sure), not self.is_sure
+        return len(self.left) + (0 if self.is_sure else 1), not self.is_sure
 
     @property
     def shortfall(self) -> tuple[int, bool]:
