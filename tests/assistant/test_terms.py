@@ -66,7 +66,7 @@ def test_a_filter_deletes_nothing_and_can_be_lifted(ovens, said, where, rows):
 @pytest.mark.parametrize(
     ("asked", "answer"),
     [
-        ("do the slopes differ by oven?", "the slopes differ between the groups of oven"),
+        ("do the slopes differ by oven?", "The slopes differ between the groups of oven"),
         ("would adding hours help?", "without hours"),
         ("mean loss for each oven", "Brick 6 17.03"),
         ("what does heat 4 give for Steel?", "puts loss at 9.043"),
