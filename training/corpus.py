@@ -11,6 +11,7 @@ from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
 
 PHRASINGS = sorted((Path(__file__).parent / "phrasings").glob("*.txt"))
+MARKED = sorted((Path(__file__).parent / "unknown_words").glob("*.txt"))
 UNSEEN = sorted((Path(__file__).parent / "unseen").glob("*.txt"))
 OF_THE_FIT = {"equation", "slope", "intercept", "r", "r_squared", "strength"}
 RANKED_FIGURES = {"change": "relative", "residual": "miss"}

@@ -4,8 +4,9 @@ import hashlib
 from pathlib import Path
 
 from corpus import read
-from leastwise_assistant.commands import Context
+from leastwise_assistant.commands import Context, Show
 from leastwise_assistant.understand.frames.frame import BINDERS
+from leastwise_assistant.understand.gate.surroundings import Surroundings
 from leastwise_assistant.understand.ranking.features import Observer, parts
 from leastwise_assistant.understand.ranking.scoring import candidates
 from leastwise_assistant.understand.spans.clause import Clause
@@ -17,12 +18,20 @@ from leastwise_prompts import lookup
 FOLDER = Path(__file__).parent / "phrasings"
 
 
+def _clause(phrasing):
+    study = phrasing.study
+    return Clause(phrasing.text, tag(phrasing.text, study), study, Context(last_row=study.size - 1, entering=False))
+
+
+def _digest(*things):
+    return hashlib.sha256(repr(list(things)).encode()).hexdigest()[:16]
+
+
 def _noticed(phrasing):
     if phrasing.label == "story":
         _, numbers = told(phrasing.text)
         return [table_features(table, numbers) for table in tables(numbers)[:2]]
-    study = phrasing.study
-    clause = Clause(phrasing.text, tag(phrasing.text, study), study, Context(last_row=study.size - 1, entering=False))
+    clause = _clause(phrasing)
     aspects = {aspect for parse in candidates(clause, sorted(BINDERS)) for aspect, _ in parts(clause, parse)}
     return list(map(Observer(clause), sorted(aspects, key=repr)))
 
@@ -30,4 +39,9 @@ def _noticed(phrasing):
 def fingerprint():
     sample = [*list(read([FOLDER / "basics.txt"]))[::20], *list(read([FOLDER / "stories.txt"]))[:3]]
     features = [sorted((name, f"{value:.3f}") for name, value in one.items()) for p in sample for one in _noticed(p)]
-    return hashlib.sha256(repr([features, sorted(BINDERS), lookup("lexicon.cues")]).encode()).hexdigest()[:16]
+    return _digest(features, sorted(BINDERS), lookup("lexicon.cues"))
+
+
+def fingerprint_of_surroundings():
+    sample = (Surroundings(_clause(p), (Show("fit"),), ()) for p in list(read([FOLDER / "chatty.txt"]))[::20])
+    return _digest(*(sorted(around.features(place)) for around in sample for place in around.places))

@@ -5,6 +5,7 @@
 With no file it counts the unseen ones; with one it also lists the misses. A yes-or-no question is answered with yes.
 
     right   every number is there, rightly rounded, and so is any verdict; or an impossible question is declined
+    asked   the same, but after a question about an unknown word
     missed  it is not, and the reply says so or asks
     wrong   something else is given as if it were the answer
 
@@ -55,7 +56,8 @@ def _reply(store, study, text, agree=True):
     blocks = conversation.hear(text).blocks
     if agree and isinstance(conversation.context.pending, Confirm):
         blocks += conversation.hear("yes").blocks
-    return blocks, " ".join(" ".join(block.text().split()) for block in blocks if block.kind != "plot")
+    text = " ".join(" ".join(block.text().split()) for block in blocks if block.kind != "plot")
+    return blocks, text, bool(conversation.context.vouched)
 
 
 def _is_frank(blocks):
@@ -63,7 +65,7 @@ def _is_frank(blocks):
 
 
 def judge(store, kind, study, item):
-    blocks, text = _reply(store, study, item["say"], agree=kind != "beyond")
+    blocks, text, was_asked = _reply(store, study, item["say"], agree=kind != "beyond")
     if kind == "beyond":
         return "right" if _is_frank(blocks) else "wrong"
     if kind == "exercises":
@@ -74,7 +76,9 @@ def judge(store, kind, study, item):
         verdict = "do not reject" if "Do not reject" in text else "reject" if "Reject" in text else None
         is_right = all(_has(text, number, item.get("places")) for number in item["numbers"])
         is_right = is_right and item.get("verdict") in (None, verdict) and blocks[0].kind != "unanswered"
-    return "right" if is_right else "missed" if _is_frank(blocks) else "wrong"
+    if is_right:
+        return "asked" if was_asked else "right"
+    return "missed" if _is_frank(blocks) else "wrong"
 
 
 def measure(path, kind, every=1):

@@ -8,14 +8,9 @@ The model is log-linear over a request's parses. It makes the parses that do wha
 import json
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
-from scipy import sparse
 
 import leastwise_prompts
 from corpus import PHRASINGS, read, rows_of
@@ -32,11 +27,11 @@ from leastwise_assistant.understand.stories.questions import question_features
 from leastwise_assistant.understand.stories.tables import table_features, tables
 from leastwise_assistant.understand.text import words
 from leastwise_prompts import lookup
+from weights import Lesson, Problem, fit
 
 LEARNT = Path(leastwise_prompts.__file__).with_name("learnt.json")
 WAYS = {"change": ("adjust",), "remove": ("remove_beyond", "keep_only")}  # other intents with the same outcome
 LEAST_STUDIES = 5  # that must use a word
-ROUNDS, STEP, SPARSITY, SHRINKAGE, DROPOUT = 400, 0.3, 0.2, 0.3, 0.3  # chosen on files held back from learning
 
 
 def general_words(phrasings):
@@ -87,14 +82,6 @@ def are_right(phrasing, clause, parses):
     return right if any(right) or phrasing.questions else bare
 
 
-class Lesson(NamedTuple):
-    """One choice to be learnt. Each candidate is a list of parts, and each part is a view with a label."""
-
-    candidates: list[list[tuple]]
-    observe: Callable
-    right: list[bool]
-
-
 def request_lessons(phrasing):
     """With the last row in hand, as after typing it; and an addition before there is any data, too."""
     settings = [(phrasing, commands.Context(last_row=phrasing.study.size - 1, entering=False))]
@@ -128,72 +115,8 @@ def story_lessons(phrasing):
         yield Lesson([[(0, "question")], [(1, "question")], []], features.__getitem__, [*sides, not any(sides)])
 
 
-class Problem:
-    """A candidate's score is `sums` @ `cells` @ weights, where a cell is one part's features."""
-
-    def __init__(self, phrasings):
-        cells, members, right, self.starts, studies = [], [], [], [], defaultdict(set)
-        for phrasing in phrasings:
-            for lesson in (story_lessons if phrasing.label == "story" else request_lessons)(phrasing):
-                self.starts.append(len(right))
-                right += lesson.right
-                own = {}
-                members += [[own.setdefault(part, len(cells) + len(own)) for part in c] for c in lesson.candidates]
-                seen = {view: lesson.observe(view) for view in dict.fromkeys(view for view, _ in own)}
-                cells += [(label, seen[view]) for view, label in own]
-                for feature in set().union(*seen.values()):
-                    studies[feature].add(phrasing.study.key)
-        self.right = np.array(right)
-        self.names = {}
-        common = {feature for feature, keys in studies.items() if len(keys) > 1}
-        self.cells = _matrix(
-            [
-                {self.names.setdefault((label, f), len(self.names)): v for f, v in features.items() if f in common}
-                for label, features in cells
-            ]
-        )
-        self.sums = _matrix(map(Counter, members))
-
-    def slope(self, weights):
-        """Of the loss: the expected features of all parses, less those of the right ones."""
-        scores = self.sums @ (self.cells @ weights)
-        chances = self._chances(scores) - self._chances(np.where(self.right, scores, -np.inf))
-        return self.cells.T @ (self.sums.T @ chances)
-
-    def _chances(self, scores):
-        sizes = np.diff(self.starts, append=len(scores))
-        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, self.starts), sizes))
-        return odds / np.repeat(np.add.reduceat(odds, self.starts), sizes)
-
-
-def _matrix(rows):
-    rows = list(rows)
-    values = np.fromiter((value for row in rows for value in row.values()), np.float32)
-    columns = np.fromiter((column for row in rows for column in row), np.int32)
-    return sparse.csr_array((values, columns, np.cumsum([0, *map(len, rows)])))
-
-
-def fit(problem):
-    """AdaGrad, with penalties that hold most weights at zero. Each round hides some features, so none is leant on."""
-    random, features = (
-        np.random.default_rng(0),
-        np.unique(np.array([f for _, f in problem.names], object), return_inverse=True)[1],
-    )
-    weights, total, travel = (np.full(len(features), start, np.float32) for start in (0, 0, 1))
-    for done in range(ROUNDS):
-        shown = (random.random(features.max() + 1, np.float32) > DROPOUT)[features] / np.float32(1 - DROPOUT)
-        slope = problem.slope(weights * shown) * shown + SHRINKAGE * weights
-        travel += slope * slope
-        steps = STEP / np.sqrt(travel)
-        weights -= steps * slope
-        weights = np.sign(weights) * np.maximum(np.abs(weights) - steps * SPARSITY, 0)
-        if done >= ROUNDS / 2:
-            total += weights
-    table = defaultdict(dict)
-    for (label, feature), weight in sorted(zip(problem.names, (total / (ROUNDS / 2)).tolist(), strict=True)):
-        if abs(weight) >= 0.03:
-            table[label][feature] = round(weight, 2)
-    return table
+def lessons_of(phrasing):
+    return story_lessons(phrasing) if phrasing.label == "story" else request_lessons(phrasing)
 
 
 def can_teach(phrasing):
@@ -206,7 +129,7 @@ def learn(paths):
     # Tagging needs the words, so they are settled first.
     learnt = {"words": " ".join(general_words([p for p in phrasings if p.label != "story"]))}
     words.learnt = lambda: learnt
-    learnt["weights"] = fit(Problem(phrasings))
+    learnt["weights"] = fit(Problem((p.study.key, lesson) for p in phrasings for lesson in lessons_of(p)))
     learnt["fingerprint"] = fingerprint()
     LEARNT.write_text(json.dumps(learnt, ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8")
     print(f"{len(phrasings):,} phrasings gave {sum(map(len, learnt['weights'].values())):,} weights")

@@ -6,7 +6,7 @@ With no file it counts the unseen ones; with files it also lists their misses. E
 A yes-or-no question is answered with yes, except after a sentence that should change nothing.
 
     right     everything that was asked for was done, and nothing else
-    needless  the same, but after an `unanswered` block
+    needless  the same, but after an `unanswered` block, or a question about an unknown word
     missed    something was not done, and the reply said so or asked
     wrong     another view, figure, estimate or edit was given, or a part was dropped in silence
 """
@@ -142,6 +142,8 @@ def _fit_of(study):
 def _model(name, study):
     if name == "cubic":
         return Model.of("polynomial", 3)
+    if name == "quadratic":
+        return Model.of(name)
     return Model(YES_NO if name == "logistic" and study.model_in_use.name == YES_NO else name)
 
 
@@ -163,7 +165,9 @@ def judge(store, phrasing):
     blocks = conversation.hear(phrasing.text).blocks
     if phrasing.label not in ("chat", "impossible") and isinstance(conversation.context.pending, Confirm):
         blocks += conversation.hear("yes").blocks
-    return _verdict(store, phrasing, conversation, owned_up=blocks[0].kind == "unanswered"), blocks
+    verdict = _verdict(store, phrasing, conversation, owned_up=blocks[0].kind == "unanswered")
+    is_needless = verdict == "right" and conversation.context.vouched
+    return "needless" if is_needless else verdict, blocks
 
 
 def _verdict(store, phrasing, conversation, owned_up):

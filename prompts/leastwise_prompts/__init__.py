@@ -35,9 +35,9 @@ def _merge(merged: dict[str, Any], more: dict[str, Any]) -> None:
 
 
 @cache
-def learnt() -> dict[str, Any]:
-    """The words and weights that training/learn.py drew from the phrasings."""
-    return dict(json.loads((Path(__file__).parent / "learnt.json").read_text(encoding="utf-8")))
+def learnt(name: str = "learnt") -> dict[str, Any]:
+    """The words and weights that a script under training/ drew from its phrasings."""
+    return dict(json.loads((Path(__file__).parent / f"{name}.json").read_text(encoding="utf-8")))
 
 
 @contextmanager

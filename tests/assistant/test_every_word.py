@@ -6,10 +6,11 @@ from functools import cache
 
 import pytest
 
-from fingerprint import fingerprint
+from fingerprint import fingerprint, fingerprint_of_surroundings
 from leastwise_assistant.commands import Context
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.understand import understand
+from leastwise_assistant.understand.gate import unknown_words
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.patterns import compiled
 from leastwise_prompts import learnt, lookup
@@ -112,6 +113,17 @@ def test_another_model_is_offered_and_not_given():
     assert [block.kind for block in reply.blocks] == ["unanswered", "question"]
 
 
+def test_a_word_in_doubt_is_asked_about_until_the_person_vouches_for_it(monkeypatch):
+    monkeypatch.setattr(unknown_words, "learnt", lambda name: {"weights": {}})  # so one word's chance is a half
+    question = "what is the tally at 5 hours"
+    asked, refused, asked_again, agreed, repeated = replies(question, "no", question, "yes", question)
+    assert [block.kind for block in asked.blocks] == ["question"]
+    assert 'whether "tally" makes this another question. Shall I predict score for 5 hours?' in said(asked)
+    assert said(asked_again) == said(asked)
+    assert "estimates" not in [block.kind for block in refused.blocks]
+    assert agreed.blocks[0].kind == repeated.blocks[0].kind == "estimates"
+
+
 def test_a_quotation_keeps_the_spelling_that_was_typed():
     (reply,) = replies("Pls predict the score at five hours if Zoë isn't VACCINATED")
     assert reply.blocks[0].data["unused"] == ["if Zoë isn't VACCINATED"]
@@ -138,6 +150,9 @@ def test_a_typed_formula_or_filter_is_one_span(text, kind, value):
 
 def test_the_weights_were_learnt_with_these_features():
     assert learnt()["fingerprint"] == fingerprint(), "run training/learn.py"
+    assert learnt("unknown_words")["fingerprint"] == fingerprint_of_surroundings(), (
+        "run training/learn_unknown_words.py"
+    )
 
 
 def sources():

@@ -2,7 +2,7 @@
 
 from leastwise_assistant.commands.asking import Answered, Ask, AskCase, Show, ShowWithout, ViewName
 from leastwise_assistant.commands.base import Command, Edit, Question, Reading, Setting, Tell, Wrapper
-from leastwise_assistant.commands.choices import Choose, Confirm, Refuse, Unanswered, Unsure
+from leastwise_assistant.commands.choices import Choose, Confirm, Refuse, Unanswered, Unsure, Vouch
 from leastwise_assistant.commands.context import Context
 from leastwise_assistant.commands.editing import AddRows, AddValues, Change, Remove, Story
 from leastwise_assistant.commands.parts import AtLevel, Part, Quietly, Rounded, Suppose, Then
@@ -71,6 +71,7 @@ __all__ = [
     "UseModel",
     "Value",
     "ViewName",
+    "Vouch",
     "Wrapper",
     "deeds",
     "mapped",

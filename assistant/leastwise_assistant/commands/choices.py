@@ -25,6 +25,13 @@ class Confirm(Command):
 
 
 @dataclass(frozen=True)
+class Vouch(Command):
+    """The person has said that these words are only their way of talking about the study."""
+
+    stems: frozenset[str]
+
+
+@dataclass(frozen=True)
 class Unsure(Command):
     """Text that was not understood, with the nearest things that could be done."""
 

@@ -23,6 +23,7 @@ class Context:
     last_question: Reading = ()  # for "and to two places?"
     last_words: str = ""  # those of the last turn, if it only asked, for "and in 2024?"
     subject: frozenset[str] = frozenset()  # the stems of the words in the exercise that is being worked
+    vouched: frozenset[str] = frozenset()  # those of the words that the person has said make no difference
     last_row: int | None = None
     last_was: Role | Literal["edit", "removal", None] = None
     entering: bool = True  # whether pairs are still being collected, before the first look at the fit

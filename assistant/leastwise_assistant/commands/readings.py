@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from leastwise_assistant.commands.base import Command, Reading, Tell, Wrapper
-from leastwise_assistant.commands.choices import Choose, Confirm, Refuse, Unanswered, Unsure
+from leastwise_assistant.commands.choices import Choose, Confirm, Refuse, Unanswered, Unsure, Vouch
 
 
 def deeds(reading: Reading) -> Reading:
@@ -18,7 +18,7 @@ def _deeds_of(command: Command) -> Reading:
             return deeds(reading)
         case Choose(readings):
             return tuple(deed for reading in readings for deed in deeds(reading))
-        case Tell() | Unanswered() | Unsure() | Refuse():
+        case Tell() | Unanswered() | Unsure() | Refuse() | Vouch():
             return ()
     return (command,)
 

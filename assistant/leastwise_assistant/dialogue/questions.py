@@ -37,6 +37,11 @@ def confirm(turn: Turn, command: commands.Confirm) -> None:
 
 
 @handler
+def vouch(turn: Turn, command: commands.Vouch) -> None:
+    turn.note(vouched=turn.context.vouched | command.stems)
+
+
+@handler
 def unsure(turn: Turn, command: commands.Unsure) -> None:
     if command.nearest:
         turn.do(Choose(command.nearest, Tell("not_understood")))
@@ -101,7 +106,7 @@ def _describe(turn: Turn, command: commands.Command) -> str:
             return turn.words("actions.figures", names=list(dict.fromkeys(names)))
         case commands.Wrapper(reading):
             return describe(turn, reading)
-        case commands.Tell() | commands.Unanswered():
+        case commands.Tell() | commands.Unanswered() | commands.Vouch():
             return ""
     return turn.words(f"actions.plain.{type(command).__name__}", **vars(command))
 
@@ -144,12 +149,8 @@ def ask_next(turn: Turn) -> None:
                 "question", turn.words(prompt.key, **prompt.facts), table, data={"about": "choice", "options": options}
             )
         case commands.Confirm(reading, prompt):
-            ask(
-                "confirm",
-                prompt.key,
-                action=describe(turn, reading) if prompt.key in ("confirm", "confirm_from_last") else "",
-                **prompt.facts,
-            )
+            names_the_action = prompt.key in ("confirm", "confirm_from_last", "confirm_despite")
+            ask("confirm", prompt.key, action=describe(turn, reading) if names_the_action else "", **prompt.facts)
         case commands.AskCase(values, given):
             missing = [place for place in (study.xs if given == "x" else study.chosen[-1:]) if place not in values]
             ask("value", "ask.value", name=study.variable(missing[0]).name)

@@ -13,6 +13,7 @@ from leastwise_assistant.commands import Confirm, Reading, Tell
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import checked
+from leastwise_assistant.understand.gate.unknown_words import heeding_unknown_words
 from leastwise_assistant.understand.ranking.parses import pointers_at
 from leastwise_assistant.understand.spans.clause import Clause, notes
 from leastwise_assistant.understand.spans.span import Span
@@ -97,7 +98,9 @@ def to_commands(found: Interpretation, text: str, study: Study) -> Reading:
         return (Tell("no_change"),)
     clause = Clause(text, tag(text, study), study, commands.Context(entering=False))
     frame = _frame(found, clause)
-    return checked(clause, frame) if frame else ()
+    if not frame:
+        return ()
+    return heeding_unknown_words(clause, checked(clause, frame), clause.sentence.words_of(frame.claimed))
 
 
 def _figures(text: str) -> set[Fraction]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
-from leastwise.data.units import find_unit
+from leastwise.data.units import Unit, find_unit
 from leastwise.figures.request import Given
 from leastwise.figures.sheet import FIGURES
 from leastwise_assistant.study import Study
@@ -164,6 +164,11 @@ def direction_in(sentence: Sentence) -> list[Given]:
     return [Given("direction", Fraction(-1 if "negative" in found.match[0] else 1))] if found else []
 
 
+def _can_number_rows(unit: Unit) -> bool:
+    """ "Over 12 months" counts the rows, and "chirps in 15 seconds" does not."""
+    return unit.dimension == "time" and unit.name not in ("second", "minute")
+
+
 def count_in(sentence: Sentence, stated: Sequence[Stated]) -> list[Stated]:
     """The 26 of "for 26 tide pools", outside any question."""
     statements = [own for own in sentence.pieces("full_stop") if not (own.has("an_order") or "?" in own.tagged)]
@@ -171,7 +176,7 @@ def count_in(sentence: Sentence, stated: Sequence[Stated]) -> list[Stated]:
         for found in own.find(name):
             (place,) = found.numbers()
             quantity, span = own.numbers[place], own.tokens[place].span
-            is_countable = not quantity.unit or (quantity.unit.dimension == "time" and found["lead"])
+            is_countable = not quantity.unit or (_can_number_rows(quantity.unit) and found["lead"])
             is_asked_at = any(piece.extent.covers(span) and piece.has("opens_with_wh") for piece in own.pieces("joint"))
             is_free = not (quantity.moment or is_asked_at) and all(span.stop != item.span.stop for item in stated)
             if is_countable and is_free and quantity.amount.denominator == 1 and 2 < quantity.amount < _EARLIEST_YEAR:

@@ -10,7 +10,7 @@ from leastwise.data.cells import read_cell
 from leastwise.data.units import find_unit
 
 _VALUE = r"[-−–]?[$€£]?[-−–]?(?:\d{1,3}(?:,\d{3})+(?![\d,]*,\d\d?\b)(?!\d)|\d+|(?=\.\d))(?:\.\d+)?%?"
-_BETWEEN = r"(?:,? and |[ \t]*[,;|&][ \t]*| / |[ \t]+)"
+_BETWEEN = r"(?:,? and |[ \t]*[,;|&][ \t]*| [/–—-] |[ \t]+)"
 _RUN = re.compile(rf"(?<![\w.^/]){_VALUE}(?:{_BETWEEN}{_VALUE}){{2,}}(?![\w/])")
 _PAIR = rf"\( *({_VALUE}) *[,;] *({_VALUE}) *\)"
 _PAIRS = re.compile(rf"{_PAIR}(?:(?:[\s,;]|and){{0,8}}{_PAIR})+")
@@ -18,6 +18,14 @@ _PAIR_OF_NAMES = re.compile(r"\(([^\W\d][^(),]{0,40}), *([^\W\d][^(),]{0,40})\)"
 _MEASURE_OF = re.compile(r" (?P<unit>[^\s.,;]+)(?: of (?P<name>[^\W\d]+))?")  # "… and 5.0 kg of fruit"
 _ROW_NAME = re.compile(r"^[^\W\d]+: ")
 _ONE_COLUMN = re.compile(rf"^(?P<heading>[^\W\d][^\n]{{0,60}})(?P<cells>(?:\n *{_VALUE} *$){{3,}})", re.MULTILINE)
+_CELLS_DOWN = re.compile(
+    rf"^(?P<headings>(?:[^\W\d][^\n.:?]{{0,40}}\n){{2,4}})(?P<cells>(?: *{_VALUE} *(?:\n|$))+)", re.MULTILINE
+)
+_TIGHT_PAIRS = re.compile(r"^(?:[ \t]*-?[\d.]{1,12},-?[\d.]{1,12}(?![^ \t\n])){4,}[ \t]*$", re.MULTILINE)
+_DECIMAL = r"[-−]?\d{1,9}(?:,\d{1,9})?"
+_COMMA_DECIMALS = re.compile(
+    rf"^[^\W\d][^\n\d]{{0,60}}(?P<cells>{_DECIMAL}(?:(?:; *|[ \t]+){_DECIMAL}){{2,}})[ .]*$", re.MULTILINE
+)
 _RULE = re.compile(r"[-–—=+|: \t]*")
 _MOST_LABEL_WORDS = 8
 _LEAST_ROWS = 3
@@ -128,6 +136,22 @@ def _one_under_another(text: str) -> Iterator[Layout]:
         yield Layout(columns, [block.span() for block in blocks])
 
 
+def _a_cell_to_a_line(text: str) -> Iterator[Layout]:
+    """As a table comes out of some web pages: its headings, and then its rows, with every cell on its own line."""
+    for found in _CELLS_DOWN.finditer(text):
+        headings, cells = found["headings"].strip().split("\n"), found["cells"].split()
+        if (width := len(headings)) > 1 and len(cells) >= width * _LEAST_ROWS and not len(cells) % width:
+            yield Layout([Listed(name, cells[at::width]) for at, name in enumerate(headings)], [found.span()])
+
+
+def _tight_pairs(text: str) -> Iterator[Layout]:
+    """A line such as "56,83 61,76 78,116", where some of the commas cannot be grouping thousands."""
+    for found in _TIGHT_PAIRS.finditer(text):
+        xs, ys = zip(*(pair.split(",") for pair in found[0].split()), strict=True)
+        if any(len(y) != len("000") for y in ys):
+            yield Layout([Listed("", list(xs)), Listed("", list(ys))], [found.span()])
+
+
 def _name_between(before: str, after: str) -> str:
     """The word that a number counts, or else the one that leads up to it."""
     found = re.match(r" ?([^\W\d][^\s,;:]*)", after) or re.search(r"([^\W\d]\w*)[ :=]*$", before)
@@ -197,8 +221,17 @@ def _stacked(layout: Layout) -> Layout:
     return Layout(list(merged.values()), layout.spans) if is_even and 1 < len(merged) < len(layout.columns) else layout
 
 
+def _with_decimal_points(text: str) -> str:
+    """One line of "1,5; 2,8; 3,1" may be pairs, but two, each under a heading, have decimal commas."""
+    lists = [found for found in _COMMA_DECIMALS.finditer(text) if re.search(r",\d\d?\b|\b0,", found["cells"])]
+    for found in lists if len(_COMMA_DECIMALS.findall(text)) > 1 else ():
+        text = text[: found.start("cells")] + found["cells"].replace(",", ".") + text[found.end("cells") :]
+    return text
+
+
 def find_layout(text: str) -> Layout | None:
     """The one that holds the most values."""
+    text = _with_decimal_points(text)
     layouts = [*_pairs(text), *_across(text), *map(_stacked, _down(text)), *_across_under_dates(text)]
-    layouts += [*_alike_lines(text), *_one_under_another(text)]
+    layouts += [*_alike_lines(text), *_one_under_another(text), *_a_cell_to_a_line(text), *_tight_pairs(text)]
     return max(layouts, key=lambda layout: layout.size, default=None)

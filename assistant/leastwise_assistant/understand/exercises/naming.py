@@ -8,6 +8,7 @@ from leastwise.data.table import Series
 from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
+from leastwise_assistant.understand.spans.sentence import Token
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.patterns import compiled, word_list
 from leastwise_assistant.understand.text.words import WORD
@@ -49,6 +50,8 @@ class _Story:
         word = word.lower()
         if word in ("x", "y") or word in word_list("grammar") or word in word_list("never_named"):
             return word
+        if word in lookup("lexicon.numbers"):
+            return "NUM"
         if find_unit(word):
             return "U"
         return "N" if word.isalpha() and len(word) > 1 else "NUM" if word[-1].isdigit() else word
@@ -131,6 +134,12 @@ def is_an_index(series: Series) -> bool:
     return counts_on or series.variable.kind != "number"
 
 
+def _only_sounds_like_the_index(token: Token, columns: Sequence[Series]) -> bool:
+    """ "The volume moved" does not name a first column, headed "Move", that numbers the rows."""
+    is_spelt_so = token.text.removesuffix("s") in columns[0].variable.label.lower()
+    return token.column == 0 and len(columns) > 2 and is_an_index(columns[0]) and not is_spelt_so
+
+
 def _stated_roles(text: str, columns: Sequence[Series]) -> Iterator[tuple[int, str]]:
     """Each column that the words give a role to, the firmest wording first."""
     sentence = tag(text, Study(tuple(columns), xs=(), y=None, unnamed=()))
@@ -139,8 +148,9 @@ def _stated_roles(text: str, columns: Sequence[Series]) -> Iterator[tuple[int, s
             for group in ("x", "y", "named"):
                 role = group if group != "named" else "y" if found["as_y"] else "x"
                 for place in found.places(group):
-                    if (column := sentence.tokens[place].column) is not None:
-                        yield column, role
+                    token = sentence.tokens[place]
+                    if token.column is not None and not _only_sounds_like_the_index(token, columns):
+                        yield token.column, role
 
 
 def choose_roles(text: str, columns: Sequence[Series], marked: Sequence[str]) -> tuple[tuple[int, ...], int] | None:

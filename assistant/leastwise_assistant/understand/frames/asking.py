@@ -1,6 +1,7 @@
 """Questions of the fit. Predicting and solving are one request: the number's variable sets the direction."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
@@ -12,7 +13,7 @@ from leastwise_assistant.commands import Ask, Choose, Confirm, Tell
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.frames.cases import read_case
-from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, used_by
+from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, frame, used_by
 from leastwise_assistant.understand.frames.relative import NO_START, as_a_change, counted_on
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause, notes
@@ -25,13 +26,25 @@ def asked_of(study: Study, column: int, amount: Fraction) -> Asked:
     return Asked("y" if column == study.y else "x", (amount,))
 
 
+def _of_a_spare_column(clause: Clause) -> Frame | None:
+    for candidates in clause.stated.values():
+        for column, (_, evidence) in candidates.items():
+            if column not in clause.study.chosen and evidence.is_firm:
+                return cannot("not_in_use", name=clause.study.variable(column).label)
+    return None
+
+
+@frame(is_general=True)
+def what_about_a_spare_column(clause: Clause) -> Frame | None:
+    found = _of_a_spare_column(clause) if clause.study.has_roles and clause.sentence.has("what_about_a_value") else None
+    return found and replace(found, claimed=(clause.sentence.extent,))
+
+
 @binder("ask")
 def bind_ask(clause: Clause, parse: Parse) -> Frame | None:
     study = clause.study
-    for candidates in clause.stated.values():
-        for column, (_, evidence) in candidates.items():
-            if column not in study.chosen and evidence.is_firm:
-                return cannot("not_in_use", name=study.variable(column).label)
+    if spare := _of_a_spare_column(clause):
+        return spare
     if not study.has_roles:
         return None
     if len(study.xs) > 1 and not clause.context.pending and _names_a_year_alone(clause):

@@ -194,9 +194,17 @@ def _with_files(clause: Clause) -> Frame:
 
 @binder("export")
 def bind_export(clause: Clause, parse: Parse) -> Frame | None:
-    if clause.sentence.has("report_as_a_verb"):
+    contents = _first("contents", clause.sentence)[1]
+    is_only_an_occasion = contents and all(_is_an_occasion(clause, span) for span in contents)
+    if clause.sentence.has("report_as_a_verb") or (is_only_an_occasion and clause.sentence.of_kind("figure")):
         return None
     return code(clause) or _with_files(clause)
+
+
+def _is_an_occasion(clause: Clause, content: Span) -> bool:
+    """The report of "the report is due" and of "for my lab report" is what an answer is wanted for."""
+    is_a_remark = clause.sentence.after(content, "is_due") and not clause.is_addressed(content)
+    return bool(is_a_remark or clause.sentence.before(content, "for_an_occasion"))
 
 
 @frame(yields_to=("define", "studies"))
@@ -208,6 +216,7 @@ def files(clause: Clause) -> Frame | None:
     if not names and sentence.has("asks_for_estimates") and not sentence.has("file_is_made"):
         found = sentence.find("a_file_of_rows")
         return cannot("reports.which_file", found[0].span()) if found else None
+    sentence = sentence.without([span for span in _first("contents", sentence)[1] if _is_an_occasion(clause, span)])
     content = _language(sentence)[0] or _first("contents", sentence)[0]
     has_form = names or _first("endings", sentence)[0]
     is_sent = sentence.has("file_is_sent") and (content or has_form)

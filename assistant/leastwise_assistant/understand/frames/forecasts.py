@@ -198,7 +198,7 @@ def forecast(clause: Clause) -> Frame | None:
     if any(found.numbers() or columns_in(found) != [calendar.column] for found in sentence.find("step_size")):
         return None
     fit = _seasonal_fit(clause)
-    if sentence.has("no_forecast"):
+    if sentence.has("no_forecast") or (not fit and sentence.has("asks_for_a_change_outright")):
         return None
     periods = next(calendar.periods(), None) or _just_forecast(calendar) or (fit and _coming_seasons(clause, fit))
     if not periods or not periods.times:

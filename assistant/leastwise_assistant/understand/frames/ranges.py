@@ -90,7 +90,7 @@ def from_one_to_another(clause: Clause) -> Frame | None:
     found = next(iter(sentence.find("value_range")), None)
     if not (found and _can_range(clause)) or sentence.before(found.span(), "moving"):
         return None
-    if sentence.has("onwards_to"):
+    if sentence.has("onwards_to") or sentence.has("asks_for_a_change_outright"):
         return None
     ends, y = found.numbers(), study.chosen[-1]
     firm = {column for end in ends for column, found in clause.stated[end].items() if found.evidence.is_firm}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from leastwise.data.text import one_line
 from leastwise.figures.sheet import FIGURES
-from leastwise.model.choice import FAMILIES
+from leastwise.model.choice import FAMILIES, Model
 from leastwise_assistant.commands import Ask, Command, Edit, Reading, Show, Tell, Unanswered, deeds
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.understand.frames.frame import Frame
@@ -122,6 +122,14 @@ def _column_figures(sentence: Sentence, used: Sequence[Span]) -> Iterator[Span]:
             yield hint
 
 
+def _is_heeded(logged: Span, frame: Frame) -> bool:
+    """Whether the logarithm of a column is claimed, or plays no part in an answer."""
+    is_answered = any(
+        isinstance(command, Ask | FindFigures) or command == Show("fit") for command in deeds(frame.reading)
+    )
+    return not is_answered or replace(logged, stop=logged.start + 1).lies_in(frame.claimed)
+
+
 def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
     sentence, commands = clause.sentence, deeds(frame.reading)
     accounted = [span for span in sentence.spans if any(is_shown_by(span, command) for command in commands)]
@@ -131,6 +139,9 @@ def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
         is_given = _is_given(clause, span) and not is_wanted
         if not (span.lies_in(used) or is_given or _is_excused(clause, span, frame)):
             yield Unused(span, _reason(span))
+    if commands and clause.study.model_in_use == Model.of("linear"):
+        logged = (found.span() for found in sentence.find("a_logged_column"))
+        yield from (Unused(replace(span, kind="method"), "other") for span in logged if not _is_heeded(span, frame))
     if commands and all(isinstance(command, Show) for command in commands):
         yield from (Unused(replace(span, kind="figure"), "figure") for span in _column_figures(sentence, used))
     if commands and not any(is_shown_by(sentence.extent, command) for command in commands):

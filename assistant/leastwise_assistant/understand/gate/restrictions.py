@@ -40,8 +40,8 @@ def _requests(clause: Clause, claimed: Sequence[Span]) -> Iterator[Sentence]:
             yield sentence
 
 
-def _facts(clause: Clause, commands: Reading) -> set[str]:
-    """What a rule's `when` can ask for."""
+def facts_of(clause: Clause, commands: Reading) -> set[str]:
+    """What a rule's `when` can ask for, and the weights of unknown words can notice."""
     study = clause.study
     facts = {"always", *(type(command).__name__ for command in commands)}
     for asked in (asked for command in commands if isinstance(command, Ask) for asked in command.questions):
@@ -70,7 +70,7 @@ def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
     commands = deeds(frame.reading)
     if not any(isinstance(command, Question | UseColumns | UseModel) for command in commands):
         return
-    facts = _facts(clause, commands)
+    facts = facts_of(clause, commands)
     for sentence in _requests(clause, frame.claimed):
         shape = " ".join(shape_of(clause, token, frame.claimed) for token in sentence.tokens)
         for rule in lookup("lexicon.restrictions").values():

@@ -7,6 +7,7 @@ from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span
 
 _MOST_IN_PASSING = 40
+_NO_NEWS = ("request_form", "supposes", "checking", "orders_an_edit")
 
 
 def names_something(words: Sentence) -> bool:
@@ -24,6 +25,8 @@ def _gives_a_value(clause: Clause, piece: Sentence) -> bool:
 def _is_talk(clause: Clause, piece: Sentence) -> bool:
     if names_something(piece) or _gives_a_value(clause, piece) or piece.has("supposes"):
         return False
+    if clause.sentence.before(piece.extent, "within_an_aside"):
+        return True
     if piece.has("mere_courtesy") or piece.has("only_urges"):
         return True
     own = next(sentence for sentence in clause.sentences if sentence.extent.meets(piece.extent))
@@ -31,8 +34,15 @@ def _is_talk(clause: Clause, piece: Sentence) -> bool:
     return not piece.has("request_form") and (is_apart or piece.has("remark") or piece.has("opens_an_aside"))
 
 
-def asides_of(clause: Clause, doubted: Sequence[Span]) -> list[Span]:
-    """Never a piece that holds something which the answer was seen to ignore."""
-    talk = [piece for piece in clause.pieces if _is_talk(clause, piece) and not any(map(piece.extent.meets, doubted))]
+def own_news(clause: Clause) -> list[Span]:
+    """The sentences that only tell of the person, whatever their numbers: "I left school at 16."."""
+    told = (own for own in clause.sentences if own.has("personal") and not (own.columns or own.rows))
+    return [
+        own.extent for own in told if not any(map(own.has, ("request_form", "supposes", "checking", "orders_an_edit")))
+    ]
+
+
+def asides_of(clause: Clause, kept: Sequence[Span]) -> list[Span]:
+    talk = [piece for piece in clause.pieces if _is_talk(clause, piece) and not any(map(piece.extent.meets, kept))]
     leads = [found.span() for found in clause.sentence.find("on_behalf")]
     return [*(piece.extent for piece in talk), *leads]

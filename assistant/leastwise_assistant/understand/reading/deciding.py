@@ -56,6 +56,11 @@ class Outcome:
         return owned_up(self.clause, self.frame.reading, self.left) if self.is_sure else self.frame.reading
 
     @property
+    def words_used(self) -> set[str]:
+        claims = [*self.frame.claimed, *(span for modifier in self.modifiers for span in modifier.claimed)]
+        return self.clause.sentence.words_of(claims)
+
+    @property
     def is_withheld(self) -> bool:
         return bool(deeds(self.frame.reading)) and any(item.is_asked_for for item in self.left)
 
@@ -89,6 +94,8 @@ def _may_act(clause: Clause, option: Option) -> bool:
         return True
     # "6 staff made 950" could be a correction, a second observation, or only news.
     is_more_data = clause.context.entering and option.intent == "add"
+    if option.intent == "change" and sentence.has("adding") and not sentence.has("replacing"):
+        return False
     is_told_to = is_more_data or sentence.has("edit_words") or sentence.rows or not edits(reading)
     return bool(is_told_to) and not (sentence.has("refusal") or _is_hesitant(clause))
 

@@ -1,9 +1,10 @@
 """The requests in a run of pieces that its one frame would pass over."""
 
-from leastwise_assistant.commands import Ask, Confirm, Question, Reading, deeds
+from leastwise_assistant.commands import Ask, Confirm, Question, Reading, UseModel, deeds
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import is_shown_by
+from leastwise_assistant.understand.reading.asides import names_something
 from leastwise_assistant.understand.reading.message import Message
 from leastwise_assistant.understand.reading.options import edits
 from leastwise_assistant.understand.spans.shapes import has_strange_words
@@ -19,10 +20,18 @@ def lost(message: Message, start: int, stop: int) -> list[int]:
         form = "edit_words" if edits(frame.reading) else "asks_for_a_value"
         own = [head for head in others if message.pieces[head].has(form) and not _is_foreign(message, head)]
         others = [head for head in others if head not in own[:1]]
-    done, is_the_request = deeds(frame.reading), len(others) == 1 and not used
+    done = deeds(frame.reading)
+    is_the_request = len(others) == 1 and not used and not _names_another(message, others[0], done)
     passed_over = [head for head in others if not is_the_request and _is_another_request(message, head, done)]
     asking = [head for head in heads if head in used and _asks_outright(message, head, frame)]
-    return passed_over + [head for head in asking if len(asking) > 1 and _was_plundered(message, head, done)]
+    return passed_over + [head for head in asking if len(heads) > 1 and _was_plundered(message, head, done)]
+
+
+def _names_another(message: Message, head: int, done: Reading) -> bool:
+    """Whether, by itself, it asks by name for something that is not done."""
+    alone = message.alone(head)
+    own = deeds(alone.frame.reading)
+    return bool(alone.is_sure and alone.frame.claimed and own) and set(map(type, own)).isdisjoint(map(type, done))
 
 
 def _unnoticed(message: Message, heads: list[int], start: int, stop: int) -> list[int]:
@@ -38,7 +47,8 @@ def _has_values(message: Message, frame: Frame) -> bool:
 
 def _asks_outright(message: Message, head: int, frame: Frame) -> bool:
     piece = message.pieces[head]
-    return piece.has("request_form") or (edits(frame.reading) and message.clause.seeks(piece))
+    is_an_order = piece.has("request_form") or head in message.settings
+    return is_an_order or ((edits(frame.reading) or message.is_joined_on(head)) and message.clause.seeks(piece))
 
 
 def _was_plundered(message: Message, head: int, done: Reading) -> bool:
@@ -55,13 +65,16 @@ def _is_foreign(message: Message, head: int) -> bool:
     follows_a_request = any(asking.start < piece.extent.start for asking in clause.addressed)
     follows_a_request |= head > 0 and clause.seeks(message.pieces[head - 1])
     is_added = follows_a_request and message.is_joined_on(head) and not piece.has("a_statement")
-    return is_added and has_strange_words(clause, piece)
+    others = (message.pieces[other] for other in message.heads if other != head)
+    is_apart = piece.has("a_question_of_its_own") and not (names_something(piece) or piece.numbers)
+    is_apart = is_apart and any(other.has("request_form") for other in others)
+    return (is_added or is_apart) and has_strange_words(clause, piece)
 
 
 def _is_another_request(message: Message, head: int, done: Reading) -> bool:
     piece = message.pieces[head]
-    if piece.has("points_back"):  # "…, so add it" is met by any change
-        return all(isinstance(command, Question) for command in done)
+    if piece.has("points_back"):  # "…, so add it" is met by any change of the rows or terms
+        return all(isinstance(command, Question | UseModel) for command in done)
     alone = message.alone(head)
     own = deeds(alone.frame.reading)
     if piece.has("refusal") and not own:
@@ -73,7 +86,7 @@ def _is_another_request(message: Message, head: int, done: Reading) -> bool:
     if not alone.is_sure:
         return _is_surely_unlike(message, head, done)
     is_other = any(command not in done for command in own)
-    if piece.has("request_form"):
+    if piece.has("request_form") or head in message.settings:
         return is_other
     is_a_guess = any(isinstance(command, Confirm) for command in alone.frame.reading) and not _is_listed(message, head)
     is_shown = any(is_shown_by(term, command) for term in piece.terms for command in done)
@@ -95,7 +108,7 @@ def _is_surely_unlike(message: Message, head: int, done: Reading) -> bool:
     piece, nearest = message.pieces[head], message.alone(head).nearest
     if piece.has("leads_on") and not piece.numbers and has_strange_words(message.clause, piece):
         return True
-    if message.is_joined_on(head) and piece.has("asks_whether_so"):
+    if message.is_joined_on(head) and (piece.has("asks_whether_so") or piece.has("a_question_of_its_own")):
         return True
     is_unlike = bool(nearest) and set(map(type, nearest)).isdisjoint(map(type, done))
     return is_unlike and (piece.has("an_order") or _is_listed(message, head))

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from leastwise_assistant.commands import Suppose, Tell
-from leastwise_assistant.commands.terms import Among
+from leastwise_assistant.commands import Suppose, Tell, UseColumns
+from leastwise_assistant.commands.terms import Among, UseFormula, UseRows, UseWeights
 from leastwise_assistant.understand.frames.filters import some_rows
 from leastwise_assistant.understand.frames.frame import Frame, Modifier
 from leastwise_assistant.understand.reading.asides import names_something
@@ -14,6 +14,7 @@ from leastwise_assistant.understand.spans.shapes import has_strange_words
 from leastwise_assistant.understand.spans.span import stretch
 from leastwise_assistant.understand.text.patterns import pattern
 
+_OF_THE_FIT = (UseColumns, UseFormula, UseRows, UseWeights)
 REFUSED = (Tell("no_change"),)
 
 
@@ -29,11 +30,24 @@ class Message:
         self.shared = {
             place: found for place, piece in enumerate(self.pieces) if (found := self._only_modifiers(piece))
         }
-        self.heads = [place for place in range(len(self.pieces)) if self._could_ask(place)]
+        asking = [place for place in range(len(self.pieces)) if self._could_ask(place)]
+        self.settings = [place for place in range(max(asking, default=0)) if self._sets_the_fit(place)]
+        self.heads = sorted({*asking, *self.settings})
+
+    def _sets_the_fit(self, place: int) -> bool:
+        """Whatever its form: "sleep in the model too, then the residual plot"."""
+        piece = self.pieces[place]
+        names_some = piece.columns or piece.of_kind("level") or piece.has("all_the_predictors")
+        if place in self.shared or not names_some or piece.has("remark") or has_strange_words(self.clause, piece):
+            return False
+        alone, study = self.alone(place), self.clause.study
+        is_new = any(command != UseColumns(study.xs, study.y) for command in alone.frame.reading)
+        is_a_setting = all(isinstance(command, _OF_THE_FIT) for command in alone.frame.reading)
+        return is_new and is_a_setting and not alone.left
 
     def _could_ask(self, place: int) -> bool:
         piece = self.pieces[place]
-        if place in self.shared or (place and piece.has("goes_on")):
+        if place in self.shared or (place and piece.has("goes_on")) or piece.has("an_apology"):
             return False
         if piece.has("leads_on") and not (piece.spans or piece.has("request_form")):
             return self._leads_to_a_request(place) and (self._is_addressed(piece) or self._opens_a_list(place))
@@ -71,6 +85,8 @@ class Message:
             places.pop()
         while len(places) > 1 and whole.tokens[places[0]].tag == "and":
             places.pop(0)
+        if not self.pieces[stop - 1].columns and (found := whole.only(places).find("besides_the_rest")):
+            places = [place for order, place in enumerate(places) if order not in found[-1].places()]
         if self.pieces[start].has("verbless"):  # in "change 4 to 5 and 7 to 8", the second borrows the verb
             places = [*(place for found in whole.find("change_verb")[:1] for place in found.places()), *places]
         return whole.only(dict.fromkeys(places))

@@ -122,6 +122,8 @@ class Clause:
         )
         if not wanted or any(map(piece.extent.meets, wanted)) or sentence.has("supposing"):
             return False
+        if piece.has("only_a_value"):
+            return False
         if self.only_refers_back or self.sentence.has("asks_for_what_was_said"):
             return False
         if self.sentence.before(piece.extent, "and_then") and any(map(sentence.extent.meets, self.addressed)):

@@ -149,7 +149,7 @@ def _alike(word: str, known: str) -> bool:
 
 
 def _related(word: str, known: str) -> bool:
-    return stem(known) in _kin(word)
+    return stem(known) in _kin(word) and stem(word) in _kin(known)
 
 
 @lru_cache(maxsize=4096)

@@ -122,6 +122,9 @@ class Sentence:
     def quote(self, span: Span) -> str:
         return self.wording.quote(span.start, span.stop)
 
+    def words_of(self, spans: Iterable[Span]) -> set[str]:
+        return {word for span in spans for word in self.wording.words[span.start : span.stop]}
+
     def has(self, name: str) -> bool:
         return bool(pattern(name).search(self.tagged))
 

@@ -79,7 +79,10 @@ def units_within(variable: Variable) -> list[Unit]:
 def _is_foreign(unit: Unit, variable: Variable) -> bool:
     if variable.unit:
         return not same_unit(unit, variable.unit)
-    dimensions = {part.dimension for part in units_within(variable)}
+    parts = units_within(variable)
+    dimensions = {part.dimension for part in parts}
+    if len(parts) > 1 and unit.dimension == parts[0].dimension:
+        return not any(same_unit(unit, part) for part in parts)  # microlitres, among mL/min
     has_a_unit = dimensions or (variable.measure.text.isalpha() and variable.measure.scale == 1)
     is_akin = unit.dimension in (*dimensions, _dimension_named(variable.label)) or unit.name in ("pound", "percent")
     return bool(has_a_unit) and not is_akin
@@ -87,6 +90,15 @@ def _is_foreign(unit: Unit, variable: Variable) -> bool:
 
 def _taken_as(study: Study, column: int, text: str, value: Fraction) -> Tell:
     return Tell("taken_as", {"text": text, "value": study.amounts(column).amount(value)})
+
+
+def _is_scaled_already(study: Study, column: int, quantity: Quantity) -> bool:
+    """Among sales of 46 to 78, with no unit, "60 thousand" is 60."""
+    known = study.columns[column].known
+    if quantity.scale == 1 or not known or study.variable(column).unit_text or study.amounts(column).is_calendar:
+        return False
+    is_wild = quantity.amount > _WILDLY**2 * known.high > 0
+    return is_wild and remoteness(study, column, quantity.amount / quantity.scale) < _FAR
 
 
 def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed | None:
@@ -129,6 +141,8 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
         quantity.scale > 1 or remoteness(study, column, amount / scale) < remoteness(study, column, amount)
     ):
         amount /= scale
+    elif scale == 1 and _is_scaled_already(study, column, quantity):
+        return Placed(Value(amount / quantity.scale), _taken_as(study, column, text, amount / quantity.scale), foreign)
     restated = (amount * scale == quantity.amount and quantity.scale == scale) or variable.measure.text == "K"
     facts = {"text": text, "value": in_full(amount), "unit": variable.unit_text}
     note = Tell("converted", facts) if amount != quantity.amount and not restated else None

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from leastwise_prompts import lookup
 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
-_SERIES: list[Sequence[str]] = [ascii_lowercase[:23], _ROMAN, [str(count) for count in range(1, 100)]]
+_SERIES: list[Sequence[str]] = [ascii_lowercase[:23], "αβγδεζ", _ROMAN, [str(count) for count in range(1, 100)]]
 # "7.1 Find…", "a Find…", and "Part 2" on a line of its own, need no closing mark.
 _LABEL = re.compile(
     r"(?<!\S)(?P<lead>(?:part|step|question|q) ?|(?P<number>^\d\d?\.|^(?=[a-h] )))?"
-    r"(?P<open>[(\[])?(?P<name>[a-z]|[ivx]{2,4}|\d\d?)"
+    r"(?P<open>[(\[])?(?P<name>[a-zα-ζ]|[ivx]{2,4}|\d\d?)"
     r"(?P<close>[)\].:]|(?(number)(?= +(?-i:[A-Z][a-z]*) \w)|(?(lead)(?= *$)|$^)))(?=\s)",
     re.IGNORECASE | re.MULTILINE,
 )
+_TIGHT_LABEL = re.compile(r"(?<!\S)\(?[a-h]\)(?=[A-Za-z]{2}|\([ivx]{1,4}\))")  # "a)find", "(a)(i)"
 
 
 class Labelled(NamedTuple):
@@ -24,7 +25,9 @@ class Labelled(NamedTuple):
 
 
 def without_marks(text: str) -> str:
-    return re.sub("|".join(lookup("lexicon.marks")), "", text, flags=re.IGNORECASE | re.MULTILINE)
+    """And with each label set apart from what follows it."""
+    text = re.sub("|".join(lookup("lexicon.marks")), "", text, flags=re.IGNORECASE | re.MULTILINE)
+    return _TIGHT_LABEL.sub(r"\g<0> ", text)
 
 
 def first_label(text: str) -> Labelled:

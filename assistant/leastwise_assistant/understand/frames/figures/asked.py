@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from leastwise.figures.request import Request
 from leastwise.figures.sheet import FIGURES
 from leastwise_assistant.understand.frames.figures.changes import read_change
 from leastwise_assistant.understand.frames.figures.follow_ups import just_asked
@@ -43,7 +44,7 @@ class Mentioned:
             self._move(checked, self.setting, self.asked)
         self._take_in_a_test()
         self._take_in_an_estimate()
-        self.change = None if self._tests else read_change(self.slots)
+        self.change = None if self._tests else read_change(self.slots) or self._that_change()
         self._take_in_a_change()
         self._take_in_a_level()
         self.unplaced = self.slots.free  # before any figure takes one
@@ -62,7 +63,8 @@ class Mentioned:
         """The t of "t = 3", and an everyday word in the background: "I am playing safe"."""
         if mention.figure in ("t", "p") and self.sentence.after(mention.span, "given_a_value"):
             return True
-        if self.sentence.before(mention.span, "between_blanks"):  # "__ ≤ β1 ≤ __" shows where the answer goes
+        is_a_form = mention.figure == "fitted" and self.sentence.after(mention.span, "equal_to_blanks")
+        if is_a_form or self.sentence.before(mention.span, "between_blanks"):  # "__ ≤ β1 ≤ __" is where the answer goes
             self.slots.claimed.append(mention.span)
             return True
         if mention.figure == "mean" and self.sentence.has("predicts_a_mean") and self.slots.free:
@@ -83,7 +85,7 @@ class Mentioned:
         words += [] if has_statistic and not self.level else self.sentence.of_kind("hypothesis")
         if any(request.figure in COEFFICIENTS for request in just_asked(self.clause.context)):
             words += [self.sentence.tokens[found.places()[0]].span for found in self.sentence.find("is_it")]
-        is_open = self.sentence.has("a_relation") or "?" in self.sentence.tagged
+        is_open = self.sentence.has("a_relation") or "?" in self.sentence.tagged or self.sentence.of_kind("tail")
         if not words and is_open and all(mention.figure in TESTED for mention in self.asked):
             words = self._significance  # "does it differ from 2 at the 5% level?"
         named = [mention for mention in self.setting if is_test(mention.figure)] if words else []
@@ -114,6 +116,13 @@ class Mentioned:
     def _is_ordered(self, mention: Mention) -> bool:
         found = self.sentence.before(mention.span, "as_an_object")
         return bool(found and found.match[0].split()[0] not in ("test", "is", "are"))
+
+    def _that_change(self) -> Request | None:
+        """ "An interval for that difference" is of the change that was just found."""
+        earlier = [request for request in just_asked(self.clause.context) if request.figure == "change"]
+        found = self.sentence.find("that_change") if earlier else []
+        self.slots.claimed += [own.span() for own in found]
+        return earlier[-1] if found else None
 
     def _take_in_a_change(self) -> None:
         """ "The slope per decade" and "an interval for the change" are each one request."""

@@ -48,6 +48,12 @@ def _is_in_another_request(clause: Clause, place: int) -> bool:
     return not (asks_for_a_test(own) or own.of_kind("hypothesis") or own.has("a_relation"))
 
 
+def _is_in_units_of_x(clause: Clause, place: int) -> bool:
+    """A slope is never 64 m², where x is the area."""
+    units = {clause.side(column): found.evidence.unit for column, found in clause.stated[place].items()}
+    return units.get("x", 0) > 0 > units.get("y", -1) and clause.sentence.numbers[place].unit is not None
+
+
 def _null(slots: Slots) -> tuple[Fraction, bool]:
     """The value, and whether it was told as a loss, as in "cars lose $1,200 a year"."""
     clause, sentence = slots.clause, slots.clause.sentence
@@ -63,6 +69,7 @@ def _null(slots: Slots) -> tuple[Fraction, bool]:
     )
     places = [place for place in places if is_a_claim or sentence.has_at("a_value_to_test", place)]
     places = [place for place in places if not sentence.has_at("a_variable_s_value", place)]
+    places = [place for place in places if not _is_in_units_of_x(clause, place)]
     if not any(clause.study.variable(column).is_percentage for column in clause.study.chosen):
         places = [place for place in places if sentence.numbers[place].unit != find_unit("%")]
     if not (places := [place for place in places if not _is_in_another_request(clause, place)]):

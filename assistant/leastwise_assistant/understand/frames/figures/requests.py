@@ -1,5 +1,6 @@
 """From the figures that a clause mentions to requests, with their slots filled."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -87,7 +88,7 @@ class Asking(Mentioned):
         has_several = len(self.clause.study.xs) > 1 or self.clause.study.model_in_use.name == SEASONAL
         if figure == "test" and self.sentence.has("of_the_whole_model") and has_several:
             return "f_test"
-        is_beside_one = self._tests or any(other.figure == "coefficient" for other in self.asked)
+        is_beside_one = self._tests or any(other.figure == "coefficient" for other in (*self.asked, *self.setting))
         if figure == "se" and self._coefficients(mention) == [""] and not is_beside_one:
             return "s"
         if figure in ("interval", "margin") and self._is_about_a_case(mention):
@@ -107,6 +108,15 @@ class Asking(Mentioned):
         refers_back = self.clause.context.last_was == "x" and not set(self.sentence.columns) & set(self.clause.study.xs)
         return bool(self.unplaced) or refers_back
 
+    def _typed_unknown(self, mention: Mention) -> str | None:
+        """The R0 of "the standard error of R0", in an equation that the person typed."""
+        found, formula = self.sentence.after(mention.span, "of_a_word"), self.clause.study.model.formula or ""
+        if not (found and "=" in formula and self.sentence.tokens[found.places()[-1]].column is None):
+            return None
+        typed = self.sentence.quote(self.sentence.tokens[found.places()[-1]].span)
+        self.slots.claimed += [found.span()] if typed in re.findall(r"\w+", formula) else []
+        return typed if found.span() in self.slots.claimed else None
+
     def _coefficients(self, mention: Mention) -> list[str]:
         """Those that a standard error, interval or test is of. With none named, the slope."""
         study = self.clause.study
@@ -115,6 +125,8 @@ class Asking(Mentioned):
         if unknowns := self.sentence.of_kind("parameter") if mention.figure != "interval" else []:
             self.slots.claimed += unknowns
             return [str(term.value) for term in unknowns]
+        if unknown := self._typed_unknown(mention):
+            return [unknown]
         columns = [column for column in self.sentence.columns if column in study.xs] if len(study.xs) > 1 else []
         if columns:
             return [predictor_name(self.clause, column) for column in columns]

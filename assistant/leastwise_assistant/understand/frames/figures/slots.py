@@ -107,7 +107,8 @@ class Slots:
         if any(sentence.after(span, "of_a_rank") for span in sentence.of_kind("row")):
             return ()  # "the second largest" is no row 2
         is_of_y = self.free and all(map(self.is_of_y, self.free))
-        if sentence.rows or is_of_y:
+        is_dated = self.free and all(sentence.numbers[place].moment for place in self.free)
+        if sentence.rows or is_of_y or (is_dated and not clause.study.amounts(clause.study.xs[0]).is_calendar):
             chosen = named_rows(clause, sentence.extent) if sentence.rows else rows_by_value(clause, self.free)
         elif self.free:
             return ()
