@@ -173,6 +173,8 @@ def judge(store, phrasing):
 def _verdict(store, phrasing, conversation, owned_up):
     done = {deed for command in conversation.done for deed in _did(command)}
     done -= {"rename", "new", "fit", "SetScene", "figure equation"} if phrasing.label == "story" else set()
+    if {"plot", "axes"} <= {part.label for part in phrasing.parts} and "axes" in done:
+        done.add("plot")  # a change to the plot shows it
     wanted = [ways for part in phrasing.parts for ways in _wanted(part)]
     study = conversation.study
     # "For the girls, predict at 165" is answered as well by a filter for that answer as by a lasting one.

@@ -181,7 +181,7 @@ def test_no_pattern_is_slow_on_the_longest_request_of_one_repeated_piece(piece):
 
 
 @pytest.mark.parametrize(
-    "piece", ["- ", "-\t", "- x ", "y = ", "1, ", "(a) ", "r = ", "plot it and ", "at 5, what? ", "1\n"]
+    "piece", ["- ", "-\t", "- x ", "y = ", "1, ", "(a) ", "r = ", "plot it and ", "at 5, what? ", "1\n", "1,1 ", "a\n"]
 )
 @pytest.mark.parametrize("count", [40, 300])
 def test_no_reader_is_slow_on_repetitive_input(piece, count):

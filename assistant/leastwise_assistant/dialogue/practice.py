@@ -32,6 +32,16 @@ def _in_hand(turn: Turn, quiz: QuizState) -> tuple[Answer, Teller]:
     return answer, Teller(answer.source, turn.study.lettering)
 
 
+def stop_an_impossible_quiz(turn: Turn) -> None:
+    """A change of model or rows can leave its question with no answer, as a cubic has no slope."""
+    try:
+        if turn.context.homework.quiz:
+            quiz_question(turn)
+    except LeastwiseError:
+        remember(turn, quiz=None)
+        turn.say("quiz.stopped")
+
+
 def quiz_question(turn: Turn) -> str:
     quiz = turn.context.homework.quiz
     assert quiz is not None

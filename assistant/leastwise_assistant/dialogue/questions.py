@@ -10,7 +10,7 @@ from leastwise.render.voice import model_name
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Reading, Tell, Value
 from leastwise_assistant.commands.figures import FindFigures
-from leastwise_assistant.dialogue.practice import quiz_question
+from leastwise_assistant.dialogue.practice import quiz_question, stop_an_impossible_quiz
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Asked
 from leastwise_prompts import listing, lookup
@@ -131,6 +131,7 @@ def _column_choice(turn: Turn) -> Choose:
 def ask_next(turn: Turn) -> None:
     """Ends the turn with whatever question is open. It follows from the state, so a digression needs no stack."""
     study = turn.study
+    stop_an_impossible_quiz(turn)
     if turn.context.pending is None and not study.has_roles:
         turn.note(pending=_column_choice(turn))
     context = turn.context

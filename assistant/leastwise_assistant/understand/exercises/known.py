@@ -23,7 +23,7 @@ from leastwise_assistant.understand.exercises.givens import (
     of_equation,
     stated_in,
 )
-from leastwise_assistant.understand.exercises.naming import in_x_and_y, names_in
+from leastwise_assistant.understand.exercises.naming import in_x_and_y, names_in, with_its_unit
 from leastwise_assistant.understand.exercises.questions import GAP, Questions, questions_in, without
 from leastwise_assistant.understand.exercises.stand_in import stand_in
 from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS
@@ -56,6 +56,7 @@ def _with_names(known: Known, story: str, equation: Written | None) -> Known:
     terms = [name for name in equation.terms if name.replace(" ", "").isalpha()] if equation else []
     x_name = terms[0] if len(terms) == 1 and terms != ["x"] else known.x_name or names.get("x", "")
     y_name = (equation.y_name if equation else "") or known.y_name or names.get("y", "")
+    x_name, y_name = with_its_unit(x_name, story), with_its_unit(y_name, story)
     return replace(known, x_name=x_name, y_name=y_name if y_name.lower() != x_name.lower() else "")
 
 

@@ -26,6 +26,7 @@ _DECIMAL = r"[-−]?\d{1,9}(?:,\d{1,9})?"
 _COMMA_DECIMALS = re.compile(
     rf"^[^\W\d][^\n\d]{{0,60}}(?P<cells>{_DECIMAL}(?:(?:; *|[ \t]+){_DECIMAL}){{2,}})[ .]*$", re.MULTILINE
 )
+_BEFORE_A_PAIR = re.compile(rf"(?<=[^\W\d]): (?={_VALUE}, {_VALUE}$)")  # "Old Town: 5.5, 47"
 _RULE = re.compile(r"[-–—=+|: \t]*")
 _MOST_LABEL_WORDS = 8
 _LEAST_ROWS = 3
@@ -55,7 +56,7 @@ def _is_value(cell: str) -> bool:
 
 def _cells(line: str) -> list[str]:
     """Cut at the most deliberate separator that the line has."""
-    line = line.strip().strip("|")
+    line = _BEFORE_A_PAIR.sub(", ", line.strip().strip("|"))
     outside_brackets = r"(?![^()]*\))"
     commas = r"," if not re.search(r"\d[ \t]+[-−$€£]?\d", line) else r", "
     for separator in (r"\|", r"\t", r";", r" {2,}", r", ", commas, r" "):

@@ -8,7 +8,7 @@ from leastwise.data.table import Series
 from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.spans.sentence import Token
+from leastwise_assistant.understand.spans.sentence import Sentence, Token
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.patterns import compiled, word_list
 from leastwise_assistant.understand.text.words import WORD
@@ -108,7 +108,7 @@ def with_its_meaning(heading: str, story: str) -> str:
 
 def with_its_unit(name: str, story: str) -> str:
     """A column that is headed "Age" is in years, if the story speaks of "age (years)"."""
-    found = re.search(rf"(?i)\b{re.escape(name)}s? \((?:in )?([^(),]{{1,20}})\)", story) if name[1:] else None
+    found = re.search(rf"(?i)\b{re.escape(name)}s? \((?:in )?([^(),]{{1,30}})\)", story) if name[1:] else None
     measure = Variable(f"{name} ({found[1]})").measure if found and "(" not in name else None
     return f"{name} ({found[1]})" if found and measure and (measure.unit or measure.scale > 1) else name
 
@@ -134,10 +134,11 @@ def is_an_index(series: Series) -> bool:
     return counts_on or series.variable.kind != "number"
 
 
-def _only_sounds_like_the_index(token: Token, columns: Sequence[Series]) -> bool:
-    """ "The volume moved" does not name a first column, headed "Move", that numbers the rows."""
+def _only_sounds_like_the_index(sentence: Sentence, token: Token, columns: Sequence[Series]) -> bool:
+    """Neither "the volume moved" nor "on a day" names a first column, "Move" or "Day", that numbers the rows."""
     is_spelt_so = token.text.removesuffix("s") in columns[0].variable.label.lower()
-    return token.column == 0 and len(columns) > 2 and is_an_index(columns[0]) and not is_spelt_so
+    is_named = is_spelt_so and not sentence.before(token.span, "any_one")
+    return token.column == 0 and len(columns) > 2 and is_an_index(columns[0]) and not is_named
 
 
 def _stated_roles(text: str, columns: Sequence[Series]) -> Iterator[tuple[int, str]]:
@@ -149,7 +150,7 @@ def _stated_roles(text: str, columns: Sequence[Series]) -> Iterator[tuple[int, s
                 role = group if group != "named" else "y" if found["as_y"] else "x"
                 for place in found.places(group):
                     token = sentence.tokens[place]
-                    if token.column is not None and not _only_sounds_like_the_index(token, columns):
+                    if token.column is not None and not _only_sounds_like_the_index(sentence, token, columns):
                         yield token.column, role
 
 

@@ -172,7 +172,7 @@ def _doubt(clause: Clause, place: int, column: int, value: Placed, is_alone: boo
 def bind_turned(clause: Clause, parse: Parse) -> Frame | None:
     """ "No, I meant the other one": the last number, the other way round."""
     study, asked = clause.study, clause.context.last_asked
-    if not clause.repeats_the_question or len(study.xs) > 1:
+    if not (asked and clause.repeats_the_question) or len(study.xs) > 1:
         return None
     column = study.chosen[-1] if asked[-1].given == "x" else study.xs[0]
     questions = tuple(asked_of(study, column, question.values[0]) for question in asked)

@@ -108,6 +108,8 @@ def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
     if len(rest.tokens) < len(piece.tokens) or piece in _orders(clause):
         names_more = rest.numbers or rest.rows or rest.of_kind("figure", "model", "method", "chart")
         return bool(names_more) or rest.has("filter_asks_more") or names_a_group(clause, rest)
+    if piece.numbers and sentence.before(piece.extent, "filter_then"):
+        return True
     if piece.numbers and sentence.before(piece.extent, "filter_joint") and piece.has("filter_goes_on"):
         return True  # "…, and are under 55", of a column that is in doubt
     if piece.has("filter_therefore") or sentence.after(piece.extent, "filter_therefore") or piece.has("remark"):

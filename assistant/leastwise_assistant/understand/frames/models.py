@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from typing import cast
 
 from leastwise.model.choice import FAMILIES, TYPED, Family, Model
-from leastwise_assistant.commands import UseModel
+from leastwise.render.lettering import Lettering
+from leastwise_assistant.commands import Reading, SetLettering, UseModel
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.frame import Frame, binder, frame
 from leastwise_assistant.understand.ranking.parses import Parse
@@ -89,12 +91,25 @@ def rival_models(clause: Clause) -> dict[Model, Span]:
     return {model: term for term, own in zip(terms, alone, strict=True) if (model := named_model(own)[0])}
 
 
+def lettering_in(clause: Clause) -> Lettering | None:
+    text = re.sub(r"[\s_*]", "", clause.typed.lower()).translate(str.maketrans("₀₁β", "01b"))
+    found = (name for name, source in lookup("lexicon.letterings").items() if re.search(source, text))
+    return cast(Lettering | None, next(found, None))
+
+
+def _in_its_letters(clause: Clause, model: Model) -> Reading:
+    """After "fit y = ax + b", b is the intercept."""
+    lettering = lettering_in(clause) if model.name == "linear" else None
+    is_new = lettering and lettering != clause.study.lettering
+    return (SetLettering(lettering), UseModel(model)) if lettering and is_new else (UseModel(model),)
+
+
 @binder("model")
 def bind_model(clause: Clause, parse: Parse) -> Frame | None:
     model, claimed = named_model(clause)
     if model is None and clause.sentence.has("the_plain_line") and not clause.sentence.of_kind("model", "fitting"):
         model = Model.of("linear")
-    return Frame((UseModel(model),), claimed) if model else None
+    return Frame(_in_its_letters(clause, model), claimed) if model else None
 
 
 @frame(
@@ -106,7 +121,9 @@ def an_order_to_fit(clause: Clause) -> Frame | None:
     is_ordered = any(clause.sentence.before(span, "fitting_order") for span in claimed) or clause.sentence.has(
         "fitting_verb"
     )
-    return Frame((UseModel(model),), claimed) if model and is_ordered and not clause.sentence.numbers else None
+    if not (model and is_ordered) or clause.sentence.numbers:
+        return None
+    return Frame(_in_its_letters(clause, model), claimed)
 
 
 @binder("best_model")

@@ -67,7 +67,7 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
         return Frame((Tell("already_out", {"name": study.variable(named[-1]).label}),), claimed)
     if y is None or y in unwanted or not (xs or y != study.y):
         return None
-    return Frame((UseColumns(xs, y),), claimed)
+    return Frame((Swap() if (y, *xs) == study.chosen else UseColumns(xs, y),), claimed)
 
 
 @frame(yields_to=("columns", "plot", "define", "chat"), is_general=True)

@@ -1,15 +1,13 @@
 """Definitions and derivations."""
 
 import re
-from typing import cast
 
 from leastwise.figures.sheet import FIGURES
-from leastwise.render.lettering import Lettering
 from leastwise_assistant.commands import Define, Derive, SetLettering
 from leastwise_assistant.understand.frames.figures.mentions import mentions_in
 from leastwise_assistant.understand.frames.figures.working import figures_named, meaning, working_of
 from leastwise_assistant.understand.frames.frame import Frame, binder
-from leastwise_assistant.understand.frames.models import named_model
+from leastwise_assistant.understand.frames.models import lettering_in, named_model
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
@@ -65,8 +63,6 @@ def bind_derive(clause: Clause, parse: Parse) -> Frame | None:
 
 @binder("lettering")
 def bind_lettering(clause: Clause, parse: Parse) -> Frame | None:
-    text = re.sub(r"[\s_*]", "", clause.typed.lower()).translate(str.maketrans("₀₁β", "01b"))
-    found = next((name for name, source in lookup("lexicon.letterings").items() if re.search(source, text)), None)
-    if found is None:
+    if not (lettering := lettering_in(clause)):
         return None
-    return Frame((SetLettering(cast(Lettering, found)),), tuple(clause.sentence.of_kind("formula")))
+    return Frame((SetLettering(lettering),), tuple(clause.sentence.of_kind("formula")))

@@ -87,6 +87,8 @@ def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
         return is_an_aside or (is_repeated and bool(sentence.before(span, "in_other_words")))
     if is_repeated or sentence.has_at("disowned", place) or sentence.has_at("only_a_heading", place):
         return True
+    if span.kind == "column" and clause.study.amounts(int(str(span.value))).is_calendar and not is_edit:
+        return is_background or sentence.has_at("one_period", place)  # "a cold month" is a case, and not that column
     if span.kind != "number":
         return is_background or (span.kind == "row" and span.length == 1)  # "last" alone is seldom a row
     if (

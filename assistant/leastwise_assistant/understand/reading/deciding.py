@@ -120,7 +120,8 @@ def _is_a_stab(clause: Clause, option: Option) -> bool:
     is_a_view = any(isinstance(command, Show) for command in option.frame.reading)
     if option.intent == "help" and clause.sentence.has("does_it_help"):
         return True
-    is_doubtful = is_a_view and option.chance < _ENOUGH_TO_ACT and _asks_strangely(clause)
+    is_unsure = option.chance < _ENOUGH_TO_ACT or (option.intent == "fit" and clause.sentence.has("asks_an_amount"))
+    is_doubtful = is_a_view and is_unsure and _asks_strangely(clause)
     return (option.intent == "without" or is_doubtful) and not _is_cued(clause, option)
 
 

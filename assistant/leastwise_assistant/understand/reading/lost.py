@@ -1,7 +1,8 @@
 """The requests in a run of pieces that its one frame would pass over."""
 
-from leastwise_assistant.commands import Ask, Confirm, Question, Reading, UseModel, deeds
+from leastwise_assistant.commands import Ask, Confirm, Question, Reading, Show, UseModel, deeds
 from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.commands.reports import SetPlot
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import is_shown_by
 from leastwise_assistant.understand.reading.asides import names_something
@@ -85,7 +86,8 @@ def _is_another_request(message: Message, head: int, done: Reading) -> bool:
         return True
     if not alone.is_sure:
         return _is_surely_unlike(message, head, done)
-    is_other = any(command not in done for command in own)
+    shown = [Show(command.shows) for command in done if isinstance(command, SetPlot) and command.shows]
+    is_other = any(command not in (*done, *shown) for command in own)
     if piece.has("request_form") or head in message.settings:
         return is_other
     is_a_guess = any(isinstance(command, Confirm) for command in alone.frame.reading) and not _is_listed(message, head)

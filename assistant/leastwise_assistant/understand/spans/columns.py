@@ -7,9 +7,10 @@ from functools import cached_property, lru_cache
 from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
+from leastwise_assistant.understand.spans.lexicon import lexicon
 from leastwise_assistant.understand.spans.sentence import Token
 from leastwise_assistant.understand.spans.span import Span
-from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_assistant.understand.text.patterns import pattern, word_list
 from leastwise_assistant.understand.text.words import is_slip, plain, split, stem, vocabulary
 from leastwise_prompts import lookup
 
@@ -24,6 +25,8 @@ class Names:
             self.phrases.setdefault(tuple(word for word in phrase if word not in "._"), place)  # Petal.Width
             if len(phrase) > 2 and phrase[1].isdigit():  # "Paper 1" is short for "Paper 1 mark"
                 self.phrases.setdefault(phrase[:2], place)
+            if (initials := _initials(phrase)) and place in study.chosen:
+                self.phrases.setdefault((initials,), place)
         if study.has_roles:
             self.phrases = {("x",): study.xs[0], ("y",): study.chosen[-1]} | self.phrases
         self.words = [(word, place) for phrase, place in self.phrases.items() for word in phrase if word.isalpha()]
@@ -123,6 +126,13 @@ class Names:
         ]
         exact = [place for place in measured if self.study.variable(place).unit == unit] or measured
         return exact[0] if len(exact) == 1 else None
+
+
+def _initials(phrase: tuple[str, ...]) -> str:
+    """The SBP of "systolic blood pressure", unless that is a word, a unit or a term."""
+    initials = "".join(word[0] for word in phrase) if all(word.isalpha() for word in phrase) else ""
+    is_taken = initials in vocabulary() or initials in lexicon().by_first_word or find_unit(initials)
+    return initials if len(initials) > 1 and not (is_taken or initials in word_list("grammar", "plain")) else ""
 
 
 def _measures(variable: Variable, word: str) -> bool:

@@ -33,7 +33,7 @@ class Token:
             return "VAR"
         if self.rows:
             return "ROW"
-        return "MODEL" if self.is_model else self.text
+        return "MODEL" if self.is_model else self.text.replace(" ", "_")  # patterns count tokens by their spaces
 
     @cached_property
     def span(self) -> Span:

@@ -74,6 +74,8 @@ class Asking(Mentioned):
         named = [span.value for span in self.sentence.of_kind("column") if mention.span.covers(span)]
         if figure == "x_intercept" and named == [self.clause.study.y] and self.sentence.has("an_axis"):
             figure = "intercept"
+        if figure == "slope_se" and self._typed_unknown(mention):
+            return "se"  # in y = ax + b, the b is no slope
         if figure == "s" and mention.called.lower() == "se":
             figure = "se"
         if self.change and self.change.figure == "slope":
@@ -109,13 +111,21 @@ class Asking(Mentioned):
         return bool(self.unplaced) or refers_back
 
     def _typed_unknown(self, mention: Mention) -> str | None:
-        """The R0 of "the standard error of R0", in an equation that the person typed."""
-        found, formula = self.sentence.after(mention.span, "of_a_word"), self.clause.study.model.formula or ""
-        if not (found and "=" in formula and self.sentence.tokens[found.places()[-1]].column is None):
+        """The R0 of "the standard error of R0", in an equation that the person typed; or a letter of the line."""
+        study = self.clause.study
+        right = (study.model.formula or "").partition("=")[2]
+        following = self.sentence.after(mention.span, "of_a_word")
+        last = following.places()[-1] if following else self.sentence.places_of(mention.span)[-1]
+        token = self.sentence.tokens[last]
+        typed = self.sentence.quote(token.span)
+        ending = r"(?!\d)" if len(typed) == 1 else r"\b"  # b may stand against its x, as in bx
+        name = typed if re.search(rf"\b{re.escape(typed)}{ending}", right) else None
+        if study.model_in_use.name == "linear" and not self.sentence.after(token.span, "any_word"):
+            name = lookup("lexicon.letters").get(study.lettering, {}).get(typed)
+        if token.column is not None or not name:
             return None
-        typed = self.sentence.quote(self.sentence.tokens[found.places()[-1]].span)
-        self.slots.claimed += [found.span()] if typed in re.findall(r"\w+", formula) else []
-        return typed if found.span() in self.slots.claimed else None
+        self.slots.claimed.append(token.span)
+        return name
 
     def _coefficients(self, mention: Mention) -> list[str]:
         """Those that a standard error, interval or test is of. With none named, the slope."""
