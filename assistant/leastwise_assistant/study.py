@@ -187,6 +187,16 @@ class Study:
         rows = np.arange(data.n) if data.source_rows is None else data.source_rows
         return data.taken(np.flatnonzero(~np.isin(rows, self.rows_ignored)))
 
+    def rows_at_the_end(self, place: int, end: str) -> list[int]:
+        """Those that hold a chosen column's "low" or "high", among the rows that the filter keeps."""
+        series = self.columns[place]
+        if not (self.where and self.has_roles):
+            return series.rows_holding(getattr(series.known, end)) if series.known else []
+        data = self.dataset()
+        column = (*data.xs, data.y)[self.chosen.index(place)]
+        held = column.matches(getattr(column, end)).nonzero()[0].tolist() if data.n else []
+        return [data.row_number(row) - 1 for row in held]
+
     def analysis(self) -> Analysis:
         return self.recent.analysis(self.dataset(), self.model, self.confidence)
 

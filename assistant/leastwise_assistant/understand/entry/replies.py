@@ -85,9 +85,9 @@ def _chosen(clause: Clause, choice: Choose) -> Reading:
             )
         if first.xs and clause.sentence.has("everything_else"):
             picked = list(choice.readings)
-        if first.xs and picked:
-            xs = [x for (command,) in picked if isinstance(command, commands.UseColumns) for x in command.xs]
-            return (commands.UseColumns(tuple(dict.fromkeys(xs)), first.y),)
+        if first.xs and len(picked) > 1:
+            xs = [x for own, *_ in picked if isinstance(own, commands.UseColumns) for x in own.xs]
+            return (commands.UseColumns(tuple(dict.fromkeys(xs)), first.y), *picked[0][1:])
     return picked[0] if len(picked) == len(places) == 1 else ()
 
 

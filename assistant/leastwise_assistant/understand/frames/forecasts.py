@@ -198,7 +198,8 @@ def forecast(clause: Clause) -> Frame | None:
     if any(found.numbers() or columns_in(found) != [calendar.column] for found in sentence.find("step_size")):
         return None
     fit = _seasonal_fit(clause)
-    if sentence.has("no_forecast") or (not fit and sentence.has("asks_for_a_change_outright")):
+    is_a_change = sentence.has("asks_for_a_change_outright") and (not fit or sentence.has("two_ends"))
+    if sentence.has("no_forecast") or is_a_change:
         return None
     periods = next(calendar.periods(), None) or _just_forecast(calendar) or (fit and _coming_seasons(clause, fit))
     if not periods or not periods.times:

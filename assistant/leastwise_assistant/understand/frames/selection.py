@@ -84,8 +84,7 @@ def extreme_rows(clause: Clause) -> Selection | None:
         measures = [measure for measure, words in table.items() if token.text in words.split() and measure != "any"]
         columns = [c for c in study.chosen if clause.dimensions[c] in measures or (measures and c == token.column)]
         if len(columns) == 1 and not sentence.after(token.span, "from_something"):
-            series = study.columns[columns[0]]
-            return Selection(tuple(series.rows_holding(getattr(series.known, end)) if series.known else ()), token.span)
+            return Selection(tuple(study.rows_at_the_end(columns[0], end)), token.span)
     return None
 
 

@@ -53,6 +53,9 @@ def _is_given(clause: Clause, span: Span) -> bool:
             )
         case "formula":
             return form_of(str(span.value), study) == study.model_in_use.name
+        case "method" if span.value == "control":
+            named = set(clause.sentence.only(clause.sentence.places_of(replace(span, stop=span.stop + 3))).columns)
+            return len(study.xs) > 1 and bool(named) and named <= set(study.xs)
         case "unadjusted":
             return len(study.xs) == 1
         case "fitting":

@@ -142,8 +142,7 @@ def _extremes(clause: Clause, place: int) -> Iterator[Pointer]:
         if measures := [measure for measure, words in table.items() if word in words.split()]:
             measured = [column for column in study.chosen if clause.dimensions[column] in measures]
             for column in measured or study.chosen[-_MOST_COLUMNS:]:
-                series = study.columns[column]
-                rows = series.rows_holding(getattr(series.known, end), _MOST_ROWS) if series.known else []
+                rows = study.rows_at_the_end(column, end)[:_MOST_ROWS]
                 yield from (Pointer(Use(place, "extreme", column), (row,)) for row in rows)
 
 

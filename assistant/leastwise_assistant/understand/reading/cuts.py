@@ -10,6 +10,7 @@ from leastwise_assistant.commands import (
     Unanswered,
     deeds,
 )
+from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import Unused
 from leastwise_assistant.understand.reading.deciding import Outcome
 from leastwise_assistant.understand.reading.lost import lost
@@ -51,6 +52,9 @@ def _run(message: Message, start: int, stop: int) -> Cut:
     extents = (message.words(head, head + 1).extent for head in wanted)
     spans = [span for span in extents if not any(map(span.meets, supposed))]
     left = [item for item in outcome.left if item.is_asked_for or not item.span.lies_in(spans)]
+    asked = [head for head in message.heads if start <= head < stop]
+    if len(spans) == len(asked) > 1:  # so its frame answers none of them
+        outcome = replace(outcome, frame=Frame(()), is_sure=True)
     return Cut(cost, (replace(outcome, left=[*left, *(Unused(span, "request") for span in spans)]),))
 
 

@@ -157,6 +157,7 @@ def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
     if best.intent == "columns" and _asks_strangely(clause):
         return None
     is_plain = best.intent == "ask" and leads(meant) and _asks_plainly(clause)
+    is_plain |= best.intent == "rename" and clause.sentence.has("bids_a_renaming")
     if best.chance > (_ENOUGH_TO_SHOW if is_plain else _ENOUGH_TO_ACT) and _may_act(clause, best):
         return best.frame
     if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant) and _is_cued(clause, best)):
@@ -176,6 +177,7 @@ def _in_doubt(clause: Clause, meant: list[Option], idle: float) -> Reading:
     if offers and _is_hesitant(clause) and not all(map(changes_nothing, offers)):
         return (Choose(offers, Tell("hesitant")),)
     is_remark = sum(token.text in general_words() for token in sentence.tokens) > 2 or sentence.has("pleasantry")
+    is_remark &= not sentence.of_kind("dilution")
     if idle > _ENOUGH_TO_ACT and not offers and is_remark and not (sentence.has("wanting") or sentence.has("an_order")):
         return (Tell("small_talk"),)
     usual = [(Show(view),) for view in ("fit", "data", "help") if clause.study.size > 1]

@@ -65,6 +65,14 @@ class Names:
         is_raised = word[-1] in "²³" and len(word) > 2 and self.knows(word[:-1]) and not self.knows(word)
         return [word[:-1], word[-1]] if is_raised else [word]
 
+    def apart_from_non(self, word: str) -> list[str]:
+        """A "nonsmoker" is no smoker, unless a name or a level is spelt so."""
+        rest = word.removeprefix("non")
+        if rest == word or len(rest) < 4 or self.knows(word) or self.part(rest) is None:
+            return [word]
+        levels = (level.lower() for variable in self.study.variables for level in variable.levels)
+        return [word] if word.removesuffix("s") in levels else ["non", "-", rest]
+
     def include(self, words: Sequence[str], term: Span) -> bool:
         """Whether a term is part of a name, as in a study of "power" or of "mean depth"."""
         is_a_letter = len(words[term.start]) == 1 and words[term.start] in dict(self.words)  # T, in "period T"

@@ -33,6 +33,8 @@ def _lexicon_of(levels: tuple[str, ...]) -> Lexicon:
 
 def _is_meant(span: Span, wording: Wording, level: str, label: str) -> bool:
     """A level such as "After", "No" or "A" is also an everyday word. It counts where nothing else could be meant."""
+    if pattern("controlling_for").fullmatch(" ".join(wording.words[span.start : span.stop + 1])):
+        return False
     if span.stop - span.start > 1 or wording.words[span.start] not in word_list("grammar", "plain"):
         return True
     is_spelt_so = span.start > 0 and not level.islower() and wording.quote(span.start, span.stop) == level != "I"

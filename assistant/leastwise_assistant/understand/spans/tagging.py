@@ -41,7 +41,8 @@ def tag(text: str, study: Study) -> Sentence:
     words, moments = _words(
         _with_decimal_points(written_out(plain(names.for_symbols(text)), study)), dated, date_order(study)
     )
-    words = [part for word in words for part in names.apart_from_power(word)] if not moments else words
+    for apart in () if moments else (names.apart_from_power, names.apart_from_non):
+        words = [part for word in words for part in apart(word)]
     wording = Wording(text, [word if names.knows(word) else respelt(word) for word in words])
     terms = [term for term in lexicon().find(wording.words) if not names.include(wording.words, term)]
     terms = [_in_this_study(term, study) for term in terms]

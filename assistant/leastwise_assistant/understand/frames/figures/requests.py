@@ -91,6 +91,7 @@ class Asking(Mentioned):
         if figure == "test" and self.sentence.has("of_the_whole_model") and has_several:
             return "f_test"
         is_beside_one = self._tests or any(other.figure == "coefficient" for other in (*self.asked, *self.setting))
+        is_beside_one |= len(self.asked) > 1 and bool(self.sentence.before(mention.span, "of_the_last"))
         if figure == "se" and self._coefficients(mention) == [""] and not is_beside_one:
             return "s"
         if figure in ("interval", "margin") and self._is_about_a_case(mention):
