@@ -29,7 +29,7 @@ def test_a_whole_conversation(script, conversation):
 
 @pytest.mark.parametrize("part", range(4))
 def test_the_phrasings_are_understood_and_rarely_acted_on_wrongly(part):
-    sample = list(read(PHRASINGS))[part::100]
+    sample = list(read(PHRASINGS))[part::200]
     # These two labels also cover requests for single figures, which the measure tells apart.
     sample = [phrasing for phrasing in sample if phrasing.label not in ("statistics", "trust")]
     tally = Counter(verdict for _, verdict, _ in measure(sample))

@@ -81,8 +81,9 @@ class Variable:
             return whole if len(self.label) > 1 else None
         if (rate := _RATE_IN_A_NAME.search(self.label.lower())) and all(map(find_unit, rate.groups())):
             return find_unit("/".join(rate.groups()))
-        words = re.findall(r"[^\W_]+", re.split(r"\b(?:per|an?|each)\b|/", self.label.lower())[0])
-        return next((unit for word in words if len(word) > 1 and word != "in" and (unit := find_unit(word))), None)
+        words = re.findall(r"[^\W_]+", re.split(r"(?i)\b(?:per|an?|each)\b|/", self.label)[0])
+        units = (find_unit(word) for word in words if len(word) > 1 and word.lower() != "in")  # mM is not mm
+        return next(filter(None, units), None)
 
     @property
     def unit_text(self) -> str:

@@ -18,7 +18,7 @@ from leastwise_assistant.understand.frames.relative import NO_START, as_a_change
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause, notes
 from leastwise_assistant.understand.spans.sentence import Found
-from leastwise_assistant.understand.spans.values import Placed, dimension, likely_conversions, unit_text_of
+from leastwise_assistant.understand.spans.values import Placed, dimension, likely_conversions
 from leastwise_assistant.understand.text.patterns import pattern
 
 
@@ -120,7 +120,7 @@ def _other_line(clause: Clause) -> list[Found]:
 def _about_units(clause: Clause, place: int, column: int) -> dict[str, str]:
     variable = clause.study.variable(column)
     text = clause.sentence.quote(clause.sentence.tokens[place].span)
-    return {"text": text, "name": variable.label, "unit": unit_text_of(variable)}
+    return {"text": text, "name": variable.label, "unit": variable.unit_text}
 
 
 def _from_its_start(clause: Clause, place: int, value: Placed) -> Fraction | None:

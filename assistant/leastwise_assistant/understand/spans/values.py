@@ -39,22 +39,10 @@ class Placed:
         return self.value.amount if self.converted is None else self.converted
 
 
-def unit_of(variable: Variable) -> Unit | None:
-    """In its brackets, or else at the end of a name such as substrate_mM."""
-    name, *endings = variable.label.split("_")
-    is_plain = name and endings and not variable.unit_text and len(endings[-1]) > 1 and "per" not in endings
-    is_compound = len(endings) > 1 and find_unit(endings[-2].lower())
-    return variable.unit or (Variable(f"{name} ({endings[-1]})").unit if is_plain and not is_compound else None)
-
-
-def unit_text_of(variable: Variable) -> str:
-    return variable.unit_text or (variable.label.rpartition("_")[2] if unit_of(variable) else "")
-
-
 def dimension(study: Study, column: int) -> str | None:
     """What the column measures, by its unit or else by its name."""
     variable = study.variable(column)
-    return unit.dimension if (unit := unit_of(variable)) else _dimension_named(variable.label)
+    return variable.unit.dimension if variable.unit else _dimension_named(variable.label)
 
 
 @lru_cache(maxsize=256)
@@ -89,8 +77,8 @@ def units_within(variable: Variable) -> list[Unit]:
 
 
 def _is_foreign(unit: Unit, variable: Variable) -> bool:
-    if own := unit_of(variable):
-        return not same_unit(unit, own)
+    if variable.unit:
+        return not same_unit(unit, variable.unit)
     parts = units_within(variable)
     dimensions = {part.dimension for part in parts}
     if len(parts) > 1 and unit.dimension == parts[0].dimension:
@@ -138,7 +126,7 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
         return Placed(Value(amount / 100), Tell("taken_as", {"text": text, "value": in_full(amount / 100)}))
     if (turn := nearest_turn(amount, variable, series.known)) != amount:
         return Placed(Value(turn), _taken_as(study, column, text, turn))
-    unit, own, scale = quantity.unit, unit_of(variable), variable.measure.scale
+    unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
     if unit and own and own.dimension == "molar concentration":
         unit = find_unit(unit.name.replace("metre", "molar")) or unit  # the capital of mM is lost by now
     if scale >= 10**6 and unit == find_unit("m") != own:
@@ -156,7 +144,7 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
     elif scale == 1 and _is_scaled_already(study, column, quantity):
         return Placed(Value(amount / quantity.scale), _taken_as(study, column, text, amount / quantity.scale), foreign)
     restated = (amount * scale == quantity.amount and quantity.scale == scale) or variable.measure.text == "K"
-    facts = {"text": text, "value": in_full(amount), "unit": unit_text_of(variable)}
+    facts = {"text": text, "value": in_full(amount), "unit": variable.unit_text}
     note = Tell("converted", facts) if amount != quantity.amount and not restated else None
     return Placed(Value(amount), note, foreign, factor and amount * factor)
 
@@ -165,7 +153,7 @@ def likely_conversions(study: Study, column: int, quantity: Quantity) -> dict[Un
     """Where the name gives no unit and the number is wildly off, the units that would bring it among the data."""
     variable, known = study.variable(column), study.columns[column].known
     unit, amount = quantity.unit, quantity.amount
-    if not (unit and known and amount > 0 and known.high > 0) or unit_text_of(variable) or variable.kind != "number":
+    if not (unit and known and amount > 0 and known.high > 0) or variable.unit_text or variable.kind != "number":
         return {}
     if known.low / _WILDLY < amount < known.high * _WILDLY and unit.name not in lookup("units.only_spoken"):
         return {}
@@ -184,7 +172,7 @@ def likely_conversions(study: Study, column: int, quantity: Quantity) -> dict[Un
 def _unit_evidence(study: Study, column: int, unit: Unit | None) -> float:
     if unit is None:
         return 0
-    own, measures = unit_of(study.variable(column)), dimension(study, column)
+    own, measures = study.variable(column).unit, dimension(study, column)
     if own and same_unit(unit, own):
         return _OWN_UNIT
     # The grams of "g per day".
