@@ -213,17 +213,17 @@ class Study:
             return model_for(self.dataset(), self.model)
         return self.model
 
-    def estimates(self, asked: Asked) -> list[Estimate]:
+    def estimates(self, asked: Asked, is_bare: bool = False) -> list[Estimate]:
         analysis = self.analysis()
         if asked.given == "y":
-            return list(_solutions(analysis, asked))
+            return list(_solutions(analysis, asked, is_bare))
         pairs = zip(asked.values, analysis.data.x_variables, strict=True)
         return [analysis.predict(tuple(value - variable.origin for value, variable in pairs))]
 
 
 @remembered
-def _solutions(analysis: Analysis, asked: Asked) -> list[Estimate]:
-    """The answer, the plot and the report all want them, and their intervals take a search."""
+def _solutions(analysis: Analysis, asked: Asked, is_bare: bool) -> list[Estimate]:
+    """The answer and the report both want them, and their intervals take a search."""
     mean = sum(asked.values, Fraction(0)) / len(asked.values)
     held = {place: value - analysis.data.x_variables[place].origin for place, value in asked.held}
-    return analysis.solve(mean - analysis.data.y_variable.origin, held, len(asked.values))
+    return analysis.solve(mean - analysis.data.y_variable.origin, held, len(asked.values), is_bare)

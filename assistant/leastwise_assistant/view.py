@@ -77,5 +77,5 @@ def _plot_if_same(last: View | None, reply: Reply) -> Plot | None:
 
 def _estimates(reply: Reply) -> list[Estimate]:
     with suppress(LeastwiseError):
-        return [estimate for asked in reply.context.last_asked for estimate in reply.study.estimates(asked)]
+        return [own for asked in reply.context.last_asked for own in reply.study.estimates(asked, is_bare=True)]
     return []

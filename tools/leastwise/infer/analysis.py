@@ -79,10 +79,13 @@ class Analysis:
     def predict(self, case: tuple[Fraction, ...]) -> Estimate:
         return estimates.predict(self.fit, case, self.confidence)
 
-    def solve(self, target: Fraction, held: Mapping[int, Fraction] | None = None, readings: int = 1) -> list[Estimate]:
+    def solve(
+        self, target: Fraction, held: Mapping[int, Fraction] | None = None, readings: int = 1, is_bare: bool = False
+    ) -> list[Estimate]:
+        """A bare solution lacks its intervals, which take a search."""
         if isinstance(self.fit, SeasonalFit) and self.fit.clock.place not in (held or {}):
             return [reaching(self.fit, target, self.confidence, held or {})]
-        return estimates.solve(self.fit, target, self.confidence, held or {}, readings)
+        return estimates.solve(self.fit, target, None if is_bare else self.confidence, held or {}, readings)
 
     def under(self, model: Model) -> "Analysis":
         return self if model == self.model else Analysis(self.data, model, self.confidence)

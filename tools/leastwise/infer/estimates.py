@@ -92,9 +92,9 @@ def _no_value(fit: Fitted, expression: Expression, case: Case) -> LeastwiseError
 
 
 def solve(
-    fit: Fitted, target: Fraction, confidence: float, held: Mapping[int, Fraction], readings: int
+    fit: Fitted, target: Fraction, confidence: float | None, held: Mapping[int, Fraction], readings: int
 ) -> list[Estimate]:
-    """For the one number that is not held, in each group that is not."""
+    """For the one number that is not held, in each group that is not. With no confidence, there are no intervals."""
     open_places = [place for place in range(len(fit.data.xs)) if place not in held]
     numbers = [place for place in open_places if place not in fit.labels]
     if len(numbers) != 1:
@@ -114,7 +114,7 @@ def solve(
     return estimates
 
 
-def _solutions(section: Section, asked: Estimate, target: Fraction, confidence: float) -> Iterator[Estimate]:
+def _solutions(section: Section, asked: Estimate, target: Fraction, confidence: float | None) -> Iterator[Estimate]:
     fit = section.fit
     crossings = [_if_held(x) for x in section.crossings(target)]
     if not crossings:
@@ -128,7 +128,7 @@ def _solutions(section: Section, asked: Estimate, target: Fraction, confidence: 
         if section.cycles and len(crossings) > 1:
             findings.append(Finding("repeats", "note"))
         mean = single = None
-        if fit.has_scatter:
+        if fit.has_scatter and confidence is not None:
             mean = x_interval(section, x, target, confidence, 0)
             has_single = fit.scatter_at(section.case_at(x)) is not None
             single = x_interval(section, x, target, confidence, asked.readings) if has_single else None
