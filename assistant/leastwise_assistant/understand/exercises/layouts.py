@@ -224,9 +224,10 @@ def _stacked(layout: Layout) -> Layout:
 
 def _with_decimal_points(text: str) -> str:
     """One line of "1,5; 2,8; 3,1" may be pairs, but two, each under a heading, have decimal commas."""
-    lists = [found for found in _COMMA_DECIMALS.finditer(text) if re.search(r",\d\d?\b|\b0,", found["cells"])]
-    for found in lists if len(_COMMA_DECIMALS.findall(text)) > 1 else ():
-        text = text[: found.start("cells")] + found["cells"].replace(",", ".") + text[found.end("cells") :]
+    lists = list(_COMMA_DECIMALS.finditer(text))
+    for found in lists if len(lists) > 1 else ():
+        if re.search(r",\d\d?\b|\b0,", found["cells"]):
+            text = text[: found.start("cells")] + found["cells"].replace(",", ".") + text[found.end("cells") :]
     return text
 
 

@@ -1,6 +1,7 @@
 """What can be noticed about a word that no frame used: the word itself, its neighbours, and what was asked."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 
 from leastwise.data.units import find_unit
@@ -53,7 +54,7 @@ class Surroundings:
             return "MOVES"
         return token.tag if shape in ("USED", "KNOWN") else shape
 
-    @property
+    @cached_property
     def places(self) -> list[int]:
         """Those of the words that could bear on the answer."""
         return [

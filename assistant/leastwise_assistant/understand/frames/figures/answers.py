@@ -40,7 +40,7 @@ def trust_in_general(clause: Clause) -> Frame | None:
 
 @frame()
 def fit_in_general(clause: Clause) -> Frame | None:
-    """ "How good is the correlation?" asks for a verdict, of which r is only a part."""
+    """ "How decent is our correlation?" asks for a verdict, of which r is only a part."""
     found = clause.sentence.find("asks_for_the_fit") if clause.study.size and clause.study.has_roles else []
     return Frame((Show("fit"),), (found[0].span(),)) if found else None
 

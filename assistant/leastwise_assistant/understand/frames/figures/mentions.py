@@ -91,11 +91,11 @@ def _is_setting(mention: Mention, sentence: Sentence, others: Sequence[Mention])
     """Whether it only says what another figure is of, or what it is to be found from."""
     if mention.is_described and mention.figure != "slope":
         return False
-    if mention.figure == "equation" and sentence.has("equal_to_blanks"):
-        return False
-    if mention.figure == "equation" and sentence.has("solving_it") and sentence.numbers:
-        return True
     if mention.figure == "equation":
+        if sentence.has("equal_to_blanks"):
+            return False
+        if sentence.has("solving_it") and sentence.numbers:
+            return True
         is_object = sentence.before(mention.span, "as_what_to_find") and not sentence.after(
             mention.span, "as_a_subject"
         )
