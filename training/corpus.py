@@ -9,13 +9,16 @@ from leastwise.data.reader import read_text
 from leastwise.data.table import Series
 from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
+from leastwise_assistant.understand.text.labels import without_loose_end
 
-PHRASINGS = sorted((Path(__file__).parent / "phrasings").glob("*.txt"))
+PHRASINGS = [
+    path for folder in ("phrasings", "pieces") for path in sorted(Path(__file__).parent.glob(f"{folder}/*.txt"))
+]
 MARKED = sorted((Path(__file__).parent / "unknown_words").glob("*.txt"))
 UNSEEN = sorted((Path(__file__).parent / "unseen").glob("*.txt"))
 OF_THE_FIT = {"equation", "slope", "intercept", "r", "r_squared", "strength"}
 RANKED_FIGURES = {"change": "relative", "residual": "miss"}
-NAMED = {"figure", "where", "weights", "compute", "axes", "unknowns", "impossible"}  # by frames that need no learning
+NAMED = {"figure", "weights", "compute", "axes", "unknowns", "impossible"}  # by frames that need no learning
 
 
 def _value(text):
@@ -34,11 +37,36 @@ def rows_of(study):
 
 @dataclass(frozen=True)
 class Phrasing:
-    text: str
+    with_marks: str
     label: str
     detail: str
     study: Study
     more: tuple[tuple[str, str], ...] = ()  # the labels and details of any further requests in it
+
+    @property
+    def text(self):
+        return self._unmarked(self.with_marks)
+
+    def _unmarked(self, text):
+        return re.sub(r"[{}¦\[\]]" if self.label == "impossible" else "[{}¦]", "", text)
+
+    def marked(self, opening, closing):
+        """The characters of the text that stand between each pair of these marks."""
+        for found in re.finditer(f"{re.escape(opening)}.*?{re.escape(closing)}", self.with_marks):
+            yield tuple(len(self._unmarked(self.with_marks[:end])) for end in found.span())
+
+    @property
+    def gist(self):
+        """Without its asides, unless it is all aside."""
+        return replace(self, with_marks=re.sub(r"\{.*?\} ?", "", self.with_marks).strip() or self.with_marks)
+
+    @property
+    def requests(self):
+        """Each part with its own words, where the marks say which those are."""
+        texts = [without_loose_end(text) for text in self.gist.with_marks.split("¦")]
+        if len(texts) != len(self.parts):
+            return [self]
+        return [replace(part, with_marks=text) for part, text in zip(self.parts, texts, strict=True) if text]
 
     @property
     def parts(self):
@@ -58,7 +86,9 @@ class Phrasing:
             return "named" if re.search(r"[=*:^(]", terms) else "model" if re.search(r" [01]\b", terms) else "columns"
         if self.label in NAMED:
             return "named"
-        return {"predict": "ask", "solve": "ask", "incomplete": self.detail}.get(self.label, self.label)
+        return {"predict": "ask", "solve": "ask", "where": "filter", "incomplete": self.detail}.get(
+            self.label, self.label
+        )
 
     @property
     def questions(self):

@@ -8,6 +8,7 @@ from leastwise_assistant.commands import Context, Show
 from leastwise_assistant.understand.frames.frame import BINDERS
 from leastwise_assistant.understand.gate.surroundings import Surroundings
 from leastwise_assistant.understand.ranking.features import Observer, parts
+from leastwise_assistant.understand.ranking.pieces import Pieces
 from leastwise_assistant.understand.ranking.scoring import candidates
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.tagging import tag
@@ -40,6 +41,11 @@ def fingerprint():
     sample = [*list(read([FOLDER / "basics.txt"]))[::20], *list(read([FOLDER / "stories.txt"]))[:3]]
     features = [sorted((name, f"{value:.3f}") for name, value in one.items()) for p in sample for one in _noticed(p)]
     return _digest(features, sorted(BINDERS), lookup("lexicon.cues"))
+
+
+def fingerprint_of_pieces():
+    sample = (Pieces(_clause(p)) for p in list(read([FOLDER / "chatty.txt"]))[::20])
+    return _digest(*(sorted(pieces.features(place)) for pieces in sample for place in range(len(pieces.all))))
 
 
 def fingerprint_of_surroundings():

@@ -125,7 +125,7 @@ def can_teach(phrasing):
 
 
 def learn(paths):
-    phrasings = [phrasing for phrasing in read(paths) if can_teach(phrasing)]
+    phrasings = [request for phrasing in read(paths) for request in phrasing.requests if can_teach(request)]
     # Tagging needs the words, so they are settled first.
     learnt = {"words": " ".join(general_words([p for p in phrasings if p.label != "story"]))}
     words.learnt = lambda: learnt

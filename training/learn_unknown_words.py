@@ -2,11 +2,10 @@
 
     uv run training/learn_unknown_words.py
 
-Each request is read as the product reads it, so run learn.py first. One of its unused words is to blame, or none is.
+Each request is read as the product reads it, so run this last. One of its unused words is to blame, or none is.
 """
 
 import json
-import re
 import sys
 from multiprocessing import Pool
 from pathlib import Path
@@ -24,26 +23,19 @@ LEARNT = Path(leastwise_prompts.__file__).with_name("unknown_words.json")
 NO_QUESTIONS = {"story", "add", "change", "remove", "chat", "incomplete", "rename", "compute", "where"}
 
 
-def unmarked(text):
-    """The text without its brackets, and the characters that stood within them."""
-    bare, marks = "", []
-    for order, part in enumerate(re.split(r"[\[\]]", text)):
-        marks += [(len(bare), len(bare + part))] if order % 2 else []
-        bare += part
-    return bare, marks
-
-
 def lesson_of(phrasing):
     is_impossible, study = phrasing.label == "impossible", phrasing.study
-    text, marks = unmarked(phrasing.text) if is_impossible else (phrasing.text, [])
-    clause = clause_of(text, study, Context(last_row=study.size - 1, entering=False))
-    _, (outcome, *others) = requests_in(clause)
-    around = None if others else surroundings_of(clause, outcome.frame.reading, outcome.words_used)
+    marks = list(phrasing.marked("[", "]")) if is_impossible else []
+    clause = clause_of(phrasing.text, study, Context(last_row=study.size - 1, entering=False))
+    message, (outcome, *others) = requests_in(clause)
+    around = None if others else surroundings_of(message.clause, outcome.frame.reading, outcome.words_used)
     # Where nothing is marked, whatever the gate has named may be all that is wrong.
     if not (around and around.places) or (is_impossible and outcome.left and not marks):
         return None
-    marked = {word for mark in marks for word in clause.sentence.wording.words_within(*mark)}
-    right = [is_impossible and (not marks or around.tokens[place].start in marked) for place in around.places]
+    wording = clause.sentence.wording
+    marked = {wording.words[word] for mark in marks for word in wording.words_within(*mark)}
+    said = {place: around.tokens[place].text.split()[0] for place in around.places}
+    right = [is_impossible and (not marks or said[place] in marked) for place in around.places]
     if is_impossible and not any(right):
         return None
     seen = {place: around.features(place) for place in around.places}

@@ -48,7 +48,7 @@ ALSO |= {"fit": SHOWN_BY_THE_FIT, "examples": {"new"}, "statistics": {"figure co
 ALSO |= {"trust": {"figure conditions", "figure test", "figure reliability"}, "residuals": {"figure residual"}}
 ALSO |= {key: {"fit"} for key in SHOWN_BY_THE_FIT} | {
     "figure test": {"figure correlation_test"},
-    "figure p": {"figure r_p", "figure f_p"},
+    "figure p": {"figure r_p", "figure f_p", "figure test"},
 }
 ALSO |= {"model": {"refit", "figure equation"}, "where": {"refit", "remove"}, "compute": {"refit"}}
 ALSO |= {"unknowns": {"ShowUnknowns", "ShowEnd", "refit", "figure doubling_time", "figure half_life"}}
@@ -93,6 +93,15 @@ def _estimate(given, value):
     return f"{given} {float(value):.6g}"
 
 
+def _found(request):
+    """One figure can go by two names."""
+    if request.figure in ESTIMATES and request.x:
+        return _estimate("x", request.x[0])
+    if request.figure == "se" and request.coefficient == "intercept":
+        return "figure intercept_se"
+    return "figure slope" if (request.figure, request.change) == ("change", 1) else f"figure {request.figure}"
+
+
 def _did(command):
     name = type(command).__name__
     match command:
@@ -105,12 +114,7 @@ def _did(command):
         case FindFigures([Request("x_intercept")]):
             return [_estimate("y", 0)]
         case FindFigures(requests):
-            return [
-                _estimate("x", request.x[0])
-                if request.figure in ESTIMATES and request.x
-                else f"figure {request.figure}"
-                for request in requests
-            ]
+            return list(map(_found, requests))
     return ["refit" if name in REFITS else LABELS.get(name, name)]
 
 
@@ -156,6 +160,9 @@ def _is_as_meant(store, phrasing, study):
     if any(part.label == "columns" for part in phrasing.parts):
         return True  # that label does not say which
     has_its_model = all(model.name == study.model_in_use.name for model in models[-1:])
+    if not has_its_model and study.model.formula:  # a squared term makes the quadratic
+        meant = Conversation(store, study=phrasing.study).perform([commands.UseModel(models[-1])]).study
+        has_its_model = meant.model_in_use.name == models[-1].name and _fit_of(study) == _fit_of(meant)
     return has_its_model and _rounded(rows_of(study)) == _rounded(phrasing.rows)
 
 
@@ -184,7 +191,8 @@ def _verdict(store, phrasing, conversation, owned_up):
     has_its_rows = rows_of(study) == rows_of(phrasing.study)
     is_as_meant = _is_as_meant(store, phrasing, study)
     if any(part.label == "impossible" for part in phrasing.parts):
-        if not (owned_up or not done) or not (has_its_rows or is_as_meant):
+        says_so = owned_up or not done or "figure causation" in done
+        if not says_so or not (has_its_rows or is_as_meant):
             return "wrong"
         return "right" if is_all_done else "missed"
     if done - set().union(*wanted):

@@ -6,11 +6,14 @@ from functools import cache
 
 import pytest
 
-from fingerprint import fingerprint, fingerprint_of_surroundings
+from fingerprint import fingerprint, fingerprint_of_pieces, fingerprint_of_surroundings
 from leastwise_assistant.commands import Context
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.understand import understand
 from leastwise_assistant.understand.gate import unknown_words
+from leastwise_assistant.understand.ranking import pieces
+from leastwise_assistant.understand.reading.asides import without_asides
+from leastwise_assistant.understand.spans.clause import clause_of
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.patterns import compiled
 from leastwise_prompts import learnt, lookup
@@ -124,6 +127,20 @@ def test_a_word_in_doubt_is_asked_about_until_the_person_vouches_for_it(monkeypa
     assert agreed.blocks[0].kind == repeated.blocks[0].kind == "estimates"
 
 
+@pytest.mark.parametrize(
+    "text", ["show me the plot", "leave out row 3", "sleep >= 7", "to 2 decimal places", "save it as plot.png"]
+)
+def test_no_weights_can_make_an_aside_of_an_order_a_row_or_a_setting(monkeypatch, text):
+    weights = {"aside": {"always": 99}, "opening": {}, "rest": {}}
+    monkeypatch.setattr(pieces, "learnt", lambda name: {"weights": weights})
+    assert without_asides(clause_of(f"Good morning. {text}", studied(), Context())).typed == text
+
+
+@pytest.mark.parametrize("word", ["steep", "friction", "poison", "medication", "neutral", "factory"])
+def test_a_real_word_is_not_taken_for_a_slip(word):
+    assert word in tag(f"what about the {word}", studied()).wording.words
+
+
 def test_a_quotation_keeps_the_spelling_that_was_typed():
     (reply,) = replies("Pls predict the score at five hours if Zoë isn't VACCINATED")
     assert reply.blocks[0].data["unused"] == ["if Zoë isn't VACCINATED"]
@@ -150,6 +167,7 @@ def test_a_typed_formula_or_filter_is_one_span(text, kind, value):
 
 def test_the_weights_were_learnt_with_these_features():
     assert learnt()["fingerprint"] == fingerprint(), "run training/learn.py"
+    assert learnt("pieces")["fingerprint"] == fingerprint_of_pieces(), "run training/learn_pieces.py"
     assert learnt("unknown_words")["fingerprint"] == fingerprint_of_surroundings(), (
         "run training/learn_unknown_words.py"
     )

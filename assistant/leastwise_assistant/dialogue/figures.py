@@ -85,6 +85,14 @@ def find_figures(turn: Turn, command: FindFigures) -> None:
         remember(turn, last=asking, explained=())
         _keep_for_the_report(turn, found)
         turn.note(last_asked=(), last_was=None, entering=turn.context.entering and not turn.study.size)
+        _take_in_hand(turn, found)
+
+
+def _take_in_hand(turn: Turn, found: Found) -> None:
+    """So that "that row" is the one that the answer was about, and none if it was about several."""
+    rows = {row for outcome in found.outcomes for answer in outcome.answers if (row := answer.focus.row)}
+    if rows:
+        turn.note(last_row=min(rows) - 1 if len(rows) == 1 else None)
 
 
 def _keep_for_the_report(turn: Turn, found: Found) -> None:

@@ -10,6 +10,7 @@ from leastwise.render.voice import model_name
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Reading, Tell, Value
 from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.commands.terms import UseFormula, UseRows
 from leastwise_assistant.dialogue.practice import quiz_question, stop_an_impossible_quiz
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Asked
@@ -95,6 +96,10 @@ def _describe(turn: Turn, command: commands.Command) -> str:
         case commands.UseColumns(xs, int(y)) if xs:
             names = [study.variable(place).label for place in xs]
             return turn.words("actions.columns", target=study.variable(y).label, names=names)
+        case UseRows(str(where)):
+            return turn.words("actions.rows", where=one_line(where))
+        case UseFormula(formula):
+            return turn.words("actions.formula", formula=one_line(formula))
         case commands.Export(file):
             return turn.words("actions.export", path=one_line(file.text))
         case commands.Undo(forwards):

@@ -15,9 +15,12 @@ from leastwise_assistant.understand.frames.wordings import columns_in, each_foun
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.span import Span, stretch
-from leastwise_assistant.understand.spans.values import place_in, remoteness, same_unit
+from leastwise_assistant.understand.spans.values import dimension, place_in, remoteness, same_unit
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_prompts import lookup
 
 _SIGNS = {"above": ">", "below": "<", "least": ">=", "floor": ">=", "most": "<=", "ceiling": "<="}
+_TURNED = {"above": "below", "below": "above", "least": "most", "most": "least", "floor": "ceiling", "ceiling": "floor"}
 _OPPOSITES = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "!=", "in": "not in"}
 _YEARS = range(1500, 2201)
 _MOST_GROUPS = 12
@@ -105,12 +108,15 @@ def column_of(clause: Clause, found: Found) -> int | None:
     beside = [column for place in found.places() if (column := sentence.tokens[place].column) in able]
     piece = next(piece for piece in clause.pieces if piece.extent.stop > found.span().start)
     is_time = all(q.moment or (q.amount in _YEARS and not q.unit) for q in quantities)
+    subject = sentence.tokens[found.places()[0]].column
     signs = (
+        [column for column in near if column == subject and not study.variable(column).unit],
         in_that_unit,
         [column for column in beside if column in near][-1:],
         [column for column in able if is_time and study.amounts(column).is_calendar][:1],
         beside[:1],
         [column for column in piece.columns if column in near],
+        [column for column in near if pattern("an_age").search(study.variable(column).label.lower()) and not units],
         near,
     )
     return next((columns[0] for columns in signs if len(columns) == 1), None)
@@ -127,20 +133,33 @@ def _with_columns(clause: Clause, name: str) -> Iterator[tuple[Found, int, list[
             yield found, column, list(map(str, cells))
 
 
+def way_of(clause: Clause, comparison: Found, column: int) -> str:
+    """Empty for a range. "Slower" is less of a speed, but more of a time."""
+    way = next((way for way in _SIGNS if comparison[way]), "")
+    kind = "date" if clause.study.amounts(column).is_calendar else dimension(clause.study, column)
+    runs_backwards = any(word in comparison.match[0].split() for word in lookup("lexicon.backwards").get(kind, ()))
+    return _TURNED[way] if way and runs_backwards else way
+
+
+def _leaves_out_its_ends(clause: Clause, found: Found) -> bool:
+    return bool(found["strictly"] or clause.sentence.after(found.span(), "filter_exclusive"))
+
+
 def by_comparison(clause: Clause) -> Iterator[Condition]:
     for found, column, cells in _with_columns(clause, "filter_comparison"):
-        if sign := next((sign for way, sign in _SIGNS.items() if found[way]), None):
+        if sign := _SIGNS.get(way_of(clause, found, column)):
             yield _compared(clause.study, column, sign, cells[0], found.span())
         else:
-            name = _name(clause.study, column)
-            yield _as_written(f"{name} >= {cells[0]} and {name} <= {cells[-1]}", found.span(), column)
+            name, ends = _name(clause.study, column), "" if _leaves_out_its_ends(clause, found) else "="
+            yield _as_written(f"{name} >{ends} {cells[0]} and {name} <{ends} {cells[-1]}", found.span(), column)
 
 
 def by_sign(clause: Clause) -> Iterator[Condition]:
     for found in clause.sentence.find("filter_by_sign"):
         (column,) = columns_in(found)
         if clause.study.variable(column).kind == "number":
-            yield _compared(clause.study, column, "<" if found["below"] or found["under"] else ">", "0", found.span())
+            sign = "=" if found["none"] else "<" if found["below"] or found["under"] else ">"
+            yield _compared(clause.study, column, sign, "0", found.span())
 
 
 def by_value(clause: Clause) -> Iterator[Condition]:

@@ -18,7 +18,7 @@ def _first(sentence: Sentence, name: str) -> Found | None:
 
 @frame()
 def about_a_curve(clause: Clause) -> Frame | None:
-    if not clause.study.has_roles:
+    if not clause.study.has_roles or clause.sentence.has("giving_a_title"):
         return None
     wording = CurveWording(clause)
     if found := _for_groups(wording) or _for_unknowns(wording):

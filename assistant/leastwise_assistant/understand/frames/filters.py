@@ -19,13 +19,16 @@ from leastwise_assistant.understand.frames.conditions import (
     distinct,
     lies_among,
 )
-from leastwise_assistant.understand.frames.frame import Frame, Modifier, cannot, frame, modifier
+from leastwise_assistant.understand.frames.frame import Frame, Modifier, binder, cannot, frame, modifier
 from leastwise_assistant.understand.frames.wordings import columns_in, first_found
+from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Sentence
 from leastwise_assistant.understand.spans.shapes import has_strange_words, names_a_group
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.text.patterns import pattern
+
+_NO_PLAIN_FILTER = ("filter_sets_a_limit", "filter_compares_back")
 
 
 def _words_between(sentence: Sentence, first: Condition, second: Condition) -> set[str]:
@@ -72,23 +75,27 @@ def _is_left_out(clause: Clause, order: Sentence, condition: Condition) -> bool:
     """By the nearest word of keeping or leaving, unless one such as "except" turns that round."""
     levels = order.of_kind("level")  # "without a garage" is itself a group
     ways = [way for way in order.find("filter_way") if not way.span().lies_in(levels)]
-    nearest = [way for way in ways if way.span().start <= condition.span.start][-1:] or ways[:1]
-    is_out = any(way["out"] for way in nearest)
-    return is_out != bool(clause.sentence.before(condition.span, "filter_exception"))
+    nearest = [way for way in ways if way.span().start <= condition.span.start][-1:] or ways
+    is_out = any(way["out"] for way in nearest) or bool(clause.sentence.after(condition.span, "filter_negated_after"))
+    is_of_the_rest = order.has("filter_the_rest") and not _stated_in(order, [condition])
+    return is_out != bool(is_of_the_rest or clause.sentence.before(condition.span, "filter_exception"))
 
 
 def _carries_on(clause: Clause, piece: Sentence) -> bool:
     return bool(clause.sentence.before(piece.extent, "filter_joint")) or not piece.has("remark")
 
 
-def _ordered(clause: Clause, conditions: Sequence[Condition]) -> dict[Condition, bool]:
+def _ordered(clause: Clause, orders: Sequence[Sentence], conditions: Sequence[Condition]) -> dict[Condition, bool]:
     """Each condition that an order bears on, and whether it leaves those rows out.
 
     An order with none of its own, as in "B was faulty, so drop it", points to those of the other pieces. Otherwise
     they count only where they carry on from it: "…, but under 90".
     """
-    orders, left_out = _orders(clause), dict[Condition, bool]()
+    left_out = dict[Condition, bool]()
     points_elsewhere = orders[-1].has("filter_points") and not any(_stated_in(own, conditions) for own in orders)
+    empty = (order for order in orders if not (points_elsewhere or _stated_in(order, conditions)))
+    if any(order.has("filter_turns") or order.has("filter_of_some_kind") for order in empty):
+        return {}  # it picks rows in a way that was not understood
     order = orders[-1] if points_elsewhere else None
     for piece in clause.pieces:
         if piece in orders:
@@ -108,6 +115,8 @@ def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
     if len(rest.tokens) < len(piece.tokens) or piece in _orders(clause):
         names_more = rest.numbers or rest.rows or rest.of_kind("figure", "model", "method", "chart")
         return bool(names_more) or rest.has("filter_asks_more") or names_a_group(clause, rest)
+    if piece.has("filter_of_some_kind") and has_strange_words(clause, piece):
+        return True
     if piece.numbers and sentence.before(piece.extent, "filter_then"):
         return True
     if piece.numbers and sentence.before(piece.extent, "filter_joint") and piece.has("filter_goes_on"):
@@ -119,16 +128,41 @@ def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
     return bool(is_joined_on or names_something or piece.has("request_form") or piece.has("filter_asks_more"))
 
 
-@frame(yields_to=("remove",))
-def some_rows(clause: Clause) -> Frame | None:
+def _conditions(clause: Clause) -> list[Condition]:
     sentence = clause.sentence
-    if not (clause.study.size and _orders(clause)) or sentence.has("filter_sets_a_limit") or back_in(clause):
-        return None
+    if not clause.study.size or any(map(sentence.has, _NO_PLAIN_FILTER)) or back_in(clause):
+        return []
     by_size = [*by_comparison(clause), *by_sign(clause), *by_value(clause), *by_row(clause)]
     if by_size and sentence.has("filter_deletes"):
+        return []
+    return distinct([*by_level(clause), *by_size, *as_typed(clause)])
+
+
+@binder("filter")
+def bind_filter(clause: Clause, parse: Parse) -> Frame | None:
+    """Where the weights hear a filter, it needs no order: "men under 50"."""
+    conditions, orders = _conditions(clause), _orders(clause)
+    stating = [piece for piece in clause.pieces if _stated_in(piece, conditions)]
+    if any(piece in orders for piece in stating):
+        stating = [piece for piece in stating if piece in orders or _carries_on(clause, piece)]
+    is_turned = any(piece.has("filter_turns") for piece in clause.pieces if piece not in stating)
+    orders = orders if is_turned else [piece for piece in clause.pieces if piece in (*orders, *stating)]
+    left_out = _ordered(clause, orders, conditions) if conditions and orders else {}
+    spans = [condition.span for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
+    if not (where := _where(clause.sentence, left_out)) or names_a_group(clause, clause.sentence.without(spans)):
         return None
-    conditions = distinct([*by_level(clause), *by_size, *as_typed(clause)])
-    left_out = _ordered(clause, conditions)
+    if any(_says_more(clause, piece, spans) for piece in clause.pieces if piece not in (*orders, *stating)):
+        return None
+    columns = [span for span in clause.sentence.of_kind("column") if span.value in {own.column for own in conditions}]
+    return Frame((UseRows(where, leaves_out=all(left_out.values())),), (*spans, *columns))
+
+
+@frame(yields_to=("remove", "columns"))
+def some_rows(clause: Clause) -> Frame | None:
+    sentence = clause.sentence
+    if not (orders := _orders(clause)):
+        return None
+    left_out = _ordered(clause, orders, _conditions(clause))
     spans = [condition.span for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
     roles = first_found(sentence.without(spans), "terms_roles")
     spans += [roles.span()] if roles else []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from leastwise.formula.parsing import bound, parse
 from leastwise.formula.tokens import quoted
@@ -14,7 +15,6 @@ from leastwise_assistant.commands.terms import Compute, UseBestWeights, UseFormu
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
 from leastwise_assistant.understand.frames.models import form_of, named_model
-from leastwise_assistant.understand.frames.wordings import typed_stretch
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.patterns import pattern
@@ -68,13 +68,30 @@ def typed_formula(clause: Clause) -> Frame | None:
     for start in _left_sides(typed, first, sign.start()):
         left = _parsed(f"0 = {typed[start : sign.start()]}" if sign[0] == "=" else typed[start : sign.start()], study)
         if left and inputs_of(left) and not unknowns_of(left):
-            text, claimed = typed[start:stop].strip(), typed_stretch(clause.sentence, start, stop)
+            text, claimed = typed[start:stop].strip(), clause.sentence.typed_stretch(start, stop)
             if (form := form_of(text, study)) and not named_model(clause)[1]:
                 return Frame((UseModel(Model.of(form)),), (claimed,))
             return Frame((UseFormula(text),), (claimed,)) if _is_to_be_fitted(clause, text, right) else None
     if sign[0] == "~":
-        return None
-    return _new_column(clause, typed[first : sign.start()], right, typed_stretch(clause.sentence, first, stop))
+        return _with_whole_names(clause)
+    return _new_column(clause, typed[first : sign.start()], right, clause.sentence.typed_stretch(first, stop))
+
+
+def _with_whole_names(clause: Clause) -> Frame | None:
+    """In "bugs ~ points * squad", each may be one word of a longer name."""
+    sentence = clause.sentence
+    for span in sentence.of_kind("formula")[:1]:
+        text = str(span.value)
+        for token in (token for token in sentence.tokens if token.column is not None and span.covers(token.span)):
+            name = quoted(clause.study.variable(int(token.column or 0)).name)
+            text = re.sub(rf"`[^`]*`|\b{re.escape(sentence.quote(token.span))}\b", partial(_unless_quoted, name), text)
+        left = _parsed(text.partition("~")[0], clause.study)
+        return Frame((UseFormula(text),), (span,)) if left and inputs_of(left) and not unknowns_of(left) else None
+    return None
+
+
+def _unless_quoted(name: str, found: re.Match[str]) -> str:
+    return found[0] if found[0].startswith("`") else name
 
 
 def _is_to_be_fitted(clause: Clause, text: str, right: str) -> bool:
@@ -125,7 +142,7 @@ def spoken_column(clause: Clause) -> Frame | None:
         return None
     if not (expression and inputs_of(expression)) or unknowns_of(expression):
         return cannot("computing.unclear", clause.sentence.extent) if lead["new"] else None
-    return Frame((Compute(written, _by_name(text, clause.study)),), (typed_stretch(clause.sentence, first, stop),))
+    return Frame((Compute(written, _by_name(text, clause.study)),), (clause.sentence.typed_stretch(first, stop),))
 
 
 @frame(yields_to=("define",))
@@ -133,10 +150,10 @@ def weights(clause: Clause) -> Frame | None:
     sentence, (typed, first, end) = clause.sentence, _characters(clause)
     if found := pattern("weights_off").search(typed.lower(), first, end):
         model, named = named_model(clause)
-        return Frame((UseWeights(None, model),), (typed_stretch(sentence, *found.span()), *named))
+        return Frame((UseWeights(None, model),), (sentence.typed_stretch(*found.span()), *named))
     if not (found := pattern("weights_on").search(typed.lower(), first, end)):
         return None
-    asking = typed_stretch(sentence, *found.span())
+    asking = sentence.typed_stretch(*found.span())
     if found["by"] and sentence.before(asking, "weight_as_a_noun"):
         return None
     terms = [term for term in sentence.of_kind("method") if term.value == "weights"]
@@ -174,7 +191,7 @@ def _rule_for_weights(clause: Clause) -> tuple[str, Span] | None:
         is_led = text.startswith("1/") or pattern("weights_lead").search(typed[first : word.start()].lower())
         expression = _parsed(text, clause.study) if is_led else None
         if expression and inputs_of(expression) and not unknowns_of(expression):
-            return text, typed_stretch(clause.sentence, word.start(), stop)
+            return text, clause.sentence.typed_stretch(word.start(), stop)
     return None
 
 

@@ -12,6 +12,7 @@ from leastwise_assistant.understand.frames.frame import Frame, binder, frame
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.shapes import has_strange_words
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_prompts import lookup
 
@@ -107,7 +108,13 @@ def _in_its_letters(clause: Clause, model: Model) -> Reading:
 @binder("model")
 def bind_model(clause: Clause, parse: Parse) -> Frame | None:
     model, claimed = named_model(clause)
-    if model is None and clause.sentence.has("the_plain_line") and not clause.sentence.of_kind("model", "fitting"):
+    is_bare = not (clause.sentence.of_kind("model", "fitting") or clause.sentence.numbers)
+    if (
+        model is None
+        and is_bare
+        and clause.sentence.has("the_plain_line")
+        and not has_strange_words(clause, clause.sentence)
+    ):
         model = Model.of("linear")
     return Frame(_in_its_letters(clause, model), claimed) if model else None
 
@@ -121,7 +128,7 @@ def an_order_to_fit(clause: Clause) -> Frame | None:
     is_ordered = any(clause.sentence.before(span, "fitting_order") for span in claimed) or clause.sentence.has(
         "fitting_verb"
     )
-    if not (model and is_ordered) or clause.sentence.numbers:
+    if not (model and is_ordered) or any(number.amount for number in clause.sentence.numbers.values()):
         return None
     return Frame(_in_its_letters(clause, model), claimed)
 

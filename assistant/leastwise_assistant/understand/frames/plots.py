@@ -48,10 +48,8 @@ def read_settings(clause: Clause) -> Frame | None:
 
 def typed_span(clause: Clause, start: int, stop: int) -> Span:
     """The words between two offsets in the clause as it was typed."""
-    wording = clause.sentence.wording
-    shift = max(wording.typed.find(clause.typed), 0)
-    words = wording.words_within(shift + start, shift + stop)
-    return Span("words", words.start, words.stop)
+    shift = max(clause.sentence.wording.typed.find(clause.typed), 0)
+    return clause.sentence.typed_stretch(shift + start, shift + stop)
 
 
 def _texts(clause: Clause) -> tuple[Changes, list[Span]]:

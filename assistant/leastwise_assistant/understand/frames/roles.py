@@ -143,7 +143,8 @@ def one_on_another(clause: Clause) -> Frame | None:
     if not (found := sentence.find("one_on_another") or sentence.find("on_one_alone")) or sentence.numbers:
         return None
     y, *xs = dict.fromkeys(c for place in found[0].places() if (c := sentence.tokens[place].column) is not None)
-    command = Show("fit") if (tuple(xs), y) == (study.xs, study.y) else UseColumns(tuple(xs), y)
+    is_as_it_is = (tuple(xs), y) == (study.xs, study.y) and not sentence.has("orders_an_estimate")
+    command = Show("fit") if is_as_it_is else UseColumns(tuple(xs), y)
     equations = [term for term in sentence.of_kind("figure") if term.value == "equation"]
     has_two_answers = study.columns[y].known.distinct(3) == 2  # and so gets that model unasked
     models = [term for term in sentence.of_kind("model") if has_two_answers and term.value in ("logistic", YES_NO)]

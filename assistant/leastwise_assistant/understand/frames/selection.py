@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from leastwise.data.column import Mask
-from leastwise_assistant.understand.frames.conditions import column_of
+from leastwise_assistant.understand.frames.conditions import column_of, way_of
 from leastwise_assistant.understand.frames.relative import with_comparatives
 from leastwise_assistant.understand.frames.wordings import levels_in
 from leastwise_assistant.understand.ranking.parses import pointers_at
@@ -44,7 +44,7 @@ def compared_rows(clause: Clause, within: Span) -> Selection | None:
         series = clause.study.columns[column]
         below, above = series.column.beyond(amounts[0], -1), series.column.beyond(amounts[-1], 1)
         ways = {"above": above, "below": below, "least": ~below, "most": ~above, "floor": ~below, "ceiling": ~above}
-        masks.append(next((mask for way, mask in ways.items() if found[way]), ~below & ~above) & series.present)
+        masks.append(ways.get(way_of(clause, found, column), ~below & ~above) & series.present)
         spans.append(found.span())
     return _selection(np.logical_and.reduce(masks), stretch(*spans)) if masks else None
 
@@ -96,6 +96,8 @@ def named_rows(clause: Clause, within: Span) -> Selection | None:
         return Selection(tuple(rows), stretch(*sentence.spans_at(numbered)))
     if compared := compared_rows(clause, within):
         return compared
+    if any(found.span().meets(within) for found in sentence.find("comparison")):
+        return None
     if (labelled := labelled_rows(clause)) and within.covers(labelled.span):
         return labelled
     if by_value := rows_by_value(clause, [place for place in places if place in sentence.numbers]):

@@ -40,7 +40,7 @@ def _changed(clause: Clause, terms: Terms, claimed: tuple[Span, ...]) -> Frame:
 def _grouping_meant(clause: Clause, found: Found) -> int | None:
     """The column that is named, or whose levels are; else the only one that could be meant."""
     study, sentence = clause.study, clause.sentence
-    named = [*columns_in(found), *(column for column, _ in levels_in(sentence).values())]
+    named = [*(c for c in columns_in(found) if c != study.y), *(column for column, _ in levels_in(sentence).values())]
     named += [column for column in sentence.columns if _is_grouping(study, column)]
     named.sort(key=lambda column: column in study.xs and not _is_grouping(study, column))
     in_use = [place for place in study.xs if _is_grouping(study, place)]
@@ -58,7 +58,11 @@ def control_for(clause: Clause) -> Frame | None:
     if not (found := first_found(clause.sentence, "terms_control")):
         return None
     terms, claimed = starting_terms(clause, found.span())
-    added = [column for column in columns_in(found) if terms and column not in (terms.y, *terms.columns)]
+    named = [
+        *columns_in(found),
+        *(column for span, (column, _) in levels_in(clause.sentence).items() if span.meets(found.span())),
+    ]
+    added = [column for column in dict.fromkeys(named) if terms and column not in (terms.y, *terms.columns)]
     if not (terms and added):
         return None
     terms = terms.with_columns(added)
@@ -80,9 +84,10 @@ def a_line_for_each(clause: Clause) -> Frame | None:
     if len(terms.without_columns([column]).terms) < 2:
         return None
     claimed += (*_mentions(clause, column), *(own.span() for own in clause.sentence.find("terms_of_each_line")))
+    claimed += _methods(clause, "groups", "interaction")
     if parallel := first_found(clause.sentence, "terms_parallel"):
         claimed += (parallel.span(),)
-    if parallel or found["parallel"]:
+    if parallel or found["parallel"] or found["offsets"]:
         return _changed(clause, terms.without_columns([column]).as_groups(column), claimed)
     return _changed(clause, terms.for_each(column), claimed)
 
@@ -92,6 +97,10 @@ def _apart_from_its_groups(clause: Clause) -> Found | None:
     sentence = clause.sentence
     names_groups = levels_in(sentence) or any(clause.study.variable(column).levels for column in sentence.columns)
     return first_found(sentence, "terms_own_lines") if names_groups and not sentence.has("terms_a_question") else None
+
+
+def _methods(clause: Clause, *keys: str) -> tuple[Span, ...]:
+    return tuple(term for term in clause.sentence.of_kind("method") if term.value in keys)
 
 
 def _mentions(clause: Clause, column: int) -> tuple[Span, ...]:
@@ -219,9 +228,14 @@ def interaction(clause: Clause) -> Frame | None:
     if terms is None:
         return None
     columns = [column for column in columns_in(found) if column != terms.y]
-    if len(columns) == 1:  # "add sleep and its interaction with hours"
+    claimed += _methods(clause, "interaction")
+    if len(columns) < 2:  # "add sleep and its interaction with hours"
         columns = [column for column in clause.sentence.columns if column != terms.y]
         claimed += tuple(clause.sentence.of_kind("column"))
+        if len(columns) > 1 and not columns_in(found) and set(columns).isdisjoint(terms.columns):
+            return cannot("terms.which_interaction", *claimed)
+    if len(columns) == len(terms.columns) == 1 and columns != terms.columns:  # "an interaction with sex"
+        columns = [*terms.columns, *columns]
     present = [term for term in terms.terms if len(term.inputs) > 1 and set(columns) <= set(term.inputs)]
     without = terms.keeping(lambda term: term not in present)
     if present and (asking := first_found(clause.sentence, "terms_worth_it")):

@@ -37,12 +37,6 @@ def levels_in(sentence: Sentence) -> dict[Span, tuple[int, int]]:
     return {span: cast(tuple[int, int], span.value) for span in sentence.of_kind("level")}
 
 
-def typed_stretch(sentence: Sentence, first: int, end: int) -> Span:
-    """The words between two characters of what was typed."""
-    words = sentence.wording.words_within(first, end)
-    return Span("words", words.start, words.stop)
-
-
 def starting_terms(clause: Clause, *claimed: Span) -> tuple[Terms | None, tuple[Span, ...]]:
     """The model that a change applies to: one that the rest of the clause names, or else the one in use."""
     study = clause.study

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from leastwise.data.text import one_line
 from leastwise.figures.sheet import FIGURES
 from leastwise.model.choice import FAMILIES, Model
-from leastwise_assistant.commands import Ask, Command, Edit, Reading, Show, Tell, Unanswered, deeds
+from leastwise_assistant.commands import Ask, Command, Edit, Reading, Show, Tell, Unanswered, UseColumns, deeds
 from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.commands.terms import UseFormula, UseRows
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.frames.models import form_of, named_model
 from leastwise_assistant.understand.gate.restrictions import restrictions
@@ -24,11 +25,12 @@ _LONGEST_QUOTE = 80
 class Unused:
     span: Span
     reason: str  # names a sentence under [unanswered]
+    is_a_missing_part: bool = False
 
     @property
     def is_asked_for(self) -> bool:
         """Without it, the rest is another question, whose answer may be offered but not given."""
-        return self.span.kind in lookup("lexicon.asked_for")
+        return self.is_a_missing_part or self.span.kind in lookup("lexicon.asked_for")
 
 
 def is_shown_by(span: Span, command: Command) -> bool:
@@ -77,9 +79,21 @@ def _is_set_aside(clause: Clause, span: Span, commands: Reading) -> bool:
     return span.value == "outlier" and is_an_answer and bool(clause.sentence.before(span, "setting_aside"))
 
 
+def _names_the_cases(clause: Clause, span: Span, place: int) -> bool:
+    """ "A runner who trains 38 km" is any row, though a column of names is headed "runner"."""
+    levels = clause.study.variable(int(str(span.value))).levels
+    return bool(levels) and (len(levels) == clause.study.size or clause.sentence.has_at("any_case", place))
+
+
+def _is_through_the_origin(sentence: Sentence) -> bool:
+    return any(term.value == "origin" for term in sentence.of_kind("fitting"))
+
+
 def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
     sentence, is_edit = clause.sentence, any(isinstance(command, Edit) for command in deeds(frame.reading))
     place, is_background = sentence.places_of(span)[0], clause.is_background(span, frame.claimed)
+    if span.kind == "figure" and sentence.before(span, "not_wanted"):
+        return True
     if span.kind == "figure" and (value := sentence.after(span, "given_a_value")):
         return value.span().stop in (claim.stop for claim in frame.claimed)  # the t of "at t = 5" is a variable
     used = [*frame.claimed, *(other for other in sentence.of_kind("column") if other.lies_in(frame.claimed))]
@@ -92,6 +106,10 @@ def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
         return True
     if span.kind == "column" and clause.study.amounts(int(str(span.value))).is_calendar and not is_edit:
         return is_background or sentence.has_at("one_period", place)  # "a cold month" is a case, and not that column
+    if isinstance(span.value, Quantity) and not span.value.amount and _is_through_the_origin(sentence):
+        return True  # "zero staff close zero tickets, so…"
+    if span.kind == "column" and not is_edit and _names_the_cases(clause, span, place):
+        return True
     if span.kind != "number":
         return is_background or (span.kind == "row" and span.length == 1)  # "last" alone is seldom a row
     if (
@@ -135,6 +153,14 @@ def _is_heeded(logged: Span, frame: Frame) -> bool:
     return not is_answered or replace(logged, stop=logged.start + 1).lies_in(frame.claimed)
 
 
+def _is_a_missing_part(clause: Clause, span: Span, frame: Frame) -> bool:
+    """Half a filter picks other rows, and half a list of predictors is another model."""
+    piece = next(piece.extent for piece in clause.sentences if piece.extent.stop > span.start)
+    is_beside = any(map(piece.meets, frame.claimed))
+    is_chosen = any(isinstance(command, UseRows | UseColumns | UseFormula) for command in deeds(frame.reading))
+    return is_chosen and is_beside and span.kind in ("number", "column", "level")
+
+
 def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
     sentence, commands = clause.sentence, deeds(frame.reading)
     accounted = [span for span in sentence.spans if any(is_shown_by(span, command) for command in commands)]
@@ -143,7 +169,7 @@ def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
         is_wanted = _asks_for_the_equation(clause, span, commands) or _is_set_aside(clause, span, commands)
         is_given = _is_given(clause, span) and not is_wanted
         if not (span.lies_in(used) or is_given or _is_excused(clause, span, frame)):
-            yield Unused(span, _reason(span))
+            yield Unused(span, _reason(span), _is_a_missing_part(clause, span, frame))
     if commands and clause.study.model_in_use == Model.of("linear"):
         logged = (found.span() for found in sentence.find("a_logged_column"))
         yield from (Unused(replace(span, kind="method"), "other") for span in logged if not _is_heeded(span, frame))

@@ -45,6 +45,7 @@ def facts_of(clause: Clause, commands: Reading) -> set[str]:
     study = clause.study
     facts = {"always", *(type(command).__name__ for command in commands)}
     for asked in (asked for command in commands if isinstance(command, Ask) for asked in command.questions):
+        facts.add(f"given {asked.given}")
         if set(clause.sentence.columns).isdisjoint([study.y] if asked.given == "x" else study.xs):
             facts.add("unnamed")
     if any(isinstance(command, Ask | Forecast) for command in commands):

@@ -5,8 +5,9 @@ from functools import cached_property
 from itertools import groupby
 
 from leastwise.data.units import find_unit
-from leastwise_assistant.commands import Ask, Reading, Show
+from leastwise_assistant.commands import Reading, Show
 from leastwise_assistant.understand.gate.restrictions import facts_of
+from leastwise_assistant.understand.ranking.pieces import weighed_pieces
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.shapes import shape_of
 from leastwise_assistant.understand.spans.span import Span, stretch
@@ -16,6 +17,7 @@ from leastwise_assistant.understand.text.words import plain, request_words, spli
 _STRANGE = ("WORD", "GROUP", "UNIT", "AIM")
 _LOOSELY_NAMED = ("X~", "Y~")  # taken for a column by a word that is not in its name
 _OF_AN_ESTIMATE = {"estimate", "unnamed", "loose"}
+_BANDS = (0.03, 0.15, 0.4)  # of the chance that a piece is an aside
 _REACH = 3  # neighbours on each side
 
 
@@ -31,9 +33,7 @@ class Surroundings:
         self.tags = [self._tag(place) for place in range(len(self.tokens))]
         self.facts = facts_of(clause, commands)
         self.facts |= {f"view {command.view}" for command in commands if isinstance(command, Show)}
-        self.facts |= {
-            f"given {q.given}" for command in commands if isinstance(command, Ask) for q in command.questions
-        }
+        self.weighed = weighed_pieces(clause)
 
     @property
     def _is_dated(self) -> bool:
@@ -103,6 +103,8 @@ class Surroundings:
         yield from self._neighbours(place, [(0, 0), (1, 0), (2, 0), (0, 1), (0, 2), (1, 1)], with_pointers=True)
         yield from self._neighbours(place, [(1, 0), (2, 0), (1, 1)], with_pointers=False)
         yield f"stands {self._standing(place)}"
+        for piece in (own for own in self.weighed if own.words.extent.meets(self.tokens[place].span)):
+            yield f"{self._standing(place)} aside {sum(piece.aside > chance for chance in _BANDS)}"
         yield f"run {min(len(run), 3)} {place == run[-1]}"
         yield f"named {'X' in self.tags} {'Y' in self.tags}"
         yield f"shape {self.shapes[place]}"

@@ -1,48 +1,62 @@
-"""The talk around a request, which is left out so that its words cannot sway the reading."""
+"""The talk around a request, which is left out so that its words can neither sway the reading nor draw a remark."""
 
-from collections.abc import Sequence
+from itertools import groupby
 
-from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.ranking.pieces import weighed_pieces
+from leastwise_assistant.understand.spans.clause import Clause, clause_of
 from leastwise_assistant.understand.spans.sentence import Sentence
-from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.spans.shapes import has_strange_words, names_something
+from leastwise_assistant.understand.spans.span import stretch
+from leastwise_assistant.understand.text.labels import without_loose_end
+from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_prompts import lookup
 
-_MOST_IN_PASSING = 40
-_NO_NEWS = ("request_form", "supposes", "checking", "orders_an_edit")
+_LIKELY, _SURE = 0.6, 0.8  # chances that a piece is an aside
+_FAR_OFF = -2  # nearness, as of "12 years" to a column of calendar years
 
 
-def names_something(words: Sentence) -> bool:
-    return any(span.kind not in ("hint", "topic", "number") for span in words.spans)
+def _always_counts(clause: Clause, piece: Sentence) -> bool:
+    """Whatever the weights say: a plain order, a numbered row, a file, a correction, or a span of these kinds."""
+    if piece.has("an_order") and not has_strange_words(clause, piece) and not piece.has("only_urges"):
+        return True
+    numbers_a_row = any(token.rows and pattern("surely_a_row").match(token.text) for token in piece.tokens)
+    names_a_file = any(map(piece.extent.meets, clause.sentence.typed_spans("with_a_file_ending")))
+    return (
+        numbers_a_row
+        or names_a_file
+        or piece.has("a_correction")
+        or bool(piece.of_kind(*lookup("lexicon.never_aside")))
+    )
 
 
 def _gives_a_value(clause: Clause, piece: Sentence) -> bool:
-    """The forty of "he has forty years in the trade" is small and spelt out, and nothing ties it to a column."""
-    places = [place for place in clause.sentence.places_of(piece.extent) if place in clause.stated]
-    is_tied = any(found.evidence.is_firm for place in places for found in clause.stated[place].values())
-    tokens, numbers = clause.sentence.tokens, clause.sentence.numbers
-    return is_tied or any(tokens[p].text[0].isdigit() or numbers[p].amount > _MOST_IN_PASSING for p in places)
+    stated = (clause.stated[place] for place in clause.sentence.places_of(piece.extent) if place in clause.stated)
+    evidence = (found.evidence for columns in stated for found in columns.values())
+    return any(own.is_firm and own.nearness > _FAR_OFF for own in evidence)
 
 
-def _is_talk(clause: Clause, piece: Sentence) -> bool:
-    if names_something(piece) or _gives_a_value(clause, piece) or piece.has("supposes"):
-        return False
-    if clause.sentence.before(piece.extent, "within_an_aside"):
-        return True
-    if piece.has("mere_courtesy") or piece.has("only_urges"):
-        return True
-    own = next(sentence for sentence in clause.sentences if sentence.extent.meets(piece.extent))
-    is_apart = not (names_something(own) or own.has("request_form") or own.has("supposing"))
-    return not piece.has("request_form") and (is_apart or piece.has("remark") or piece.has("opens_an_aside"))
+def _is_an_aside(clause: Clause, piece: Sentence, chance: float) -> bool:
+    is_weighty = _gives_a_value(clause, piece) or any(map(piece.has, ("refusal", "musing", "taken_back")))
+    return chance > (_SURE if is_weighty else _LIKELY) and not _always_counts(clause, piece)
 
 
-def own_news(clause: Clause) -> list[Span]:
-    """The sentences that only tell of the person, whatever their numbers: "I left school at 16."."""
-    told = (own for own in clause.sentences if own.has("personal") and not (own.columns or own.rows))
-    return [
-        own.extent for own in told if not any(map(own.has, ("request_form", "supposes", "checking", "orders_an_edit")))
-    ]
+def _may_be_pointed_to(piece: Sentence, rest: Sentence) -> bool:
+    """As by "…, take it out", or "What is it for these data?"."""
+    if rest.has("edits_it"):
+        return bool(piece.spans or any(token.implied for token in piece.tokens))
+    return rest.has("a_pronoun") and not rest.spans and names_something(piece)
 
 
-def asides_of(clause: Clause, kept: Sequence[Span]) -> list[Span]:
-    talk = [piece for piece in clause.pieces if _is_talk(clause, piece) and not any(map(piece.extent.meets, kept))]
-    leads = [found.span() for found in clause.sentence.find("on_behalf")]
-    return [*(piece.extent for piece in talk), *leads]
+def without_asides(clause: Clause) -> Clause:
+    """A message that is all talk stays as it is."""
+    sentence = clause.sentence
+    talk = [own.words for own in weighed_pieces(clause) if _is_an_aside(clause, own.words, own.aside)]
+    rest = sentence.without([piece.extent for piece in talk])
+    asides = [piece.extent for piece in talk if not _may_be_pointed_to(piece, rest)]
+    asides += [found.span() for found in sentence.find("on_behalf")]
+    if not asides or sentence.without(asides).has("no_request_left"):
+        return clause
+    runs = groupby((token.span for token in sentence.tokens), lambda span: span.lies_in(asides))
+    kept = [without_loose_end(sentence.quote(stretch(*run))) for is_an_aside, run in runs if not is_an_aside]
+    text = " ".join(words if words.endswith((".", "?", "!")) else f"{words}," for words in kept if words)
+    return clause_of(text.removesuffix(","), clause.study, clause.context) if any(map(str.isalnum, text)) else clause

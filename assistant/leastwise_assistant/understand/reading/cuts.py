@@ -64,7 +64,8 @@ def _can_stand(message: Message, start: int, stop: int) -> bool:
     outcome = message.read(start, stop)
     if not outcome.is_sure:
         return bool(outcome.nearest and outcome.clause.sentence.has("request_form"))
-    return bool(deeds(outcome.frame.reading) or outcome.left or outcome.frame.claimed)
+    waits_its_turn = start > 0 and outcome.clause.sentence.has("edits_it")
+    return bool(deeds(outcome.frame.reading) or outcome.left or outcome.frame.claimed or waits_its_turn)
 
 
 def best_cut(message: Message) -> Cut:

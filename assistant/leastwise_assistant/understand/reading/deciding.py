@@ -87,6 +87,13 @@ def _is_hesitant(clause: Clause) -> bool:
     return clause.sentence.has("musing") or clause.sentence.has("asking_whether")
 
 
+def _has_words_of_editing(clause: Clause, frame: Frame) -> bool:
+    """Beside the values, or as an order: the "should" of "I should like to know" is neither."""
+    beside = (own for own in clause.sentences if any(map(own.extent.meets, frame.claimed)))
+    is_beside = any(own.has("edit_words") and not own.has("if_we_did") for own in beside)
+    return is_beside or any(map(clause.sentence.has, ("orders_an_edit", "edits_it", "opens_with_adding")))
+
+
 def _may_act(clause: Clause, option: Option) -> bool:
     """However a change scores, it is not made unasked beside a "don't", a "maybe" or a question."""
     sentence, reading = clause.sentence, option.frame.reading
@@ -96,7 +103,7 @@ def _may_act(clause: Clause, option: Option) -> bool:
     is_more_data = clause.context.entering and option.intent == "add"
     if option.intent == "change" and sentence.has("adding") and not sentence.has("replacing"):
         return False
-    is_told_to = is_more_data or sentence.has("edit_words") or sentence.rows or not edits(reading)
+    is_told_to = is_more_data or _has_words_of_editing(clause, option.frame) or sentence.rows or not edits(reading)
     return bool(is_told_to) and not (sentence.has("refusal") or _is_hesitant(clause))
 
 

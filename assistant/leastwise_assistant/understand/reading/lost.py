@@ -1,38 +1,81 @@
 """The requests in a run of pieces that its one frame would pass over."""
 
-from leastwise_assistant.commands import Ask, Confirm, Question, Reading, Show, UseModel, deeds
+from leastwise_assistant.commands import Ask, Confirm, Export, Question, Reading, Show, UseModel, deeds
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.reports import SetPlot
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import is_shown_by
-from leastwise_assistant.understand.reading.asides import names_something
+from leastwise_assistant.understand.reading.deciding import Outcome
 from leastwise_assistant.understand.reading.message import Message
 from leastwise_assistant.understand.reading.options import edits
-from leastwise_assistant.understand.spans.shapes import has_strange_words
+from leastwise_assistant.understand.spans.sentence import Sentence
+
+_SURELY_OPENS = 0.9
 
 
 def lost(message: Message, start: int, stop: int) -> list[int]:
-    """Their places."""
+    """Their places. A request is known by its form, or by where the weights hear one open."""
+    by_form = _by_their_form(message, start, stop)
+    if message.is_surely_one_request(start, stop):
+        is_a_list = any(map(message.is_joined_on, range(start + 1, stop)))
+        return [head for head in by_form if _asks_beyond_doubt(message, head, is_a_list)]
+    within = [range(max(own.start, start), min(own.stop, stop)) for own in message.requests]
+    within = [own for own in within if not set(own).isdisjoint(message.heads)]
+    missed = (own for own in within if len(within) > 1 and not _is_met(message, own, start, stop))
+    return by_form + [min(set(own) & set(message.heads)) for own in missed if set(own).isdisjoint(by_form)]
+
+
+def _bids_a_change(piece: Sentence) -> bool:
+    return piece.has("bids_a_setting") or (piece.has("an_order") and piece.has("bids_an_edit"))
+
+
+def _asks_beyond_doubt(message: Message, head: int, is_a_list: bool) -> bool:
+    """The weights never overrule these. The fit and the help are what a stray phrase is most often taken for."""
+    piece, alone = message.pieces[head], message.alone(head)
+    if _bids_a_change(piece):
+        return True
+    is_vague = alone.frame.reading in ((Show("fit"),), (Show("help"),)) and not piece.terms
+    return alone.is_sure and (piece.has("an_order") or ((is_a_list or piece.has("request_form")) and not is_vague))
+
+
+def _is_met(message: Message, request: range, start: int, stop: int) -> bool:
+    """Whether the frame of a longer run does what these pieces would do alone."""
+    whole, alone = message.read(start, stop), message.read(request.start, request.stop)
+    done, own, words = deeds(whole.frame.reading), deeds(alone.frame.reading), alone.clause.sentence
+    if not _unnoticed(message, list(request), start, stop):
+        return True
+    claims = (claim for claim in whole.frame.claimed if words.extent.meets(claim))
+    if not any(words.spans or words.extent.covers(claim) for claim in claims):
+        return bool(own) and _is_among(own, done)
+    if any(isinstance(command, Export) for command in done) and not words.has("request_form"):
+        return True  # one more thing to be saved
+    is_surely_apart = request.start == start and message.chance_of_opening(start + 1, stop) > _SURELY_OPENS
+    is_dropped = not own or not _figures_in(own) <= _figures_in(done)
+    return not (_was_plundered(alone, done) or (is_surely_apart and is_dropped))
+
+
+def _is_among(own: Reading, done: Reading) -> bool:
+    shown = [Show(command.shows) for command in done if isinstance(command, SetPlot) and command.shows]
+    return all(command in (*done, *shown) for command in own)
+
+
+def _figures_in(reading: Reading) -> set[str]:
+    return {request.figure for each in reading if isinstance(each, FindFigures) for request in each.requests}
+
+
+def _by_their_form(message: Message, start: int, stop: int) -> list[int]:
     frame, heads = message.read(start, stop).frame, [head for head in message.heads if start <= head < stop]
     used = [place for place in range(start, stop) if any(map(message.pieces[place].extent.meets, frame.claimed))]
     others = _unnoticed(message, [head for head in heads if head not in used], start, stop)
     if _has_values(message, frame) and not any(message.pieces[place].has("request_form") for place in used):
         # Its values came from a statement, so the words that ask for it are elsewhere.
         form = "edit_words" if edits(frame.reading) else "asks_for_a_value"
-        own = [head for head in others if message.pieces[head].has(form) and not _is_foreign(message, head)]
+        own = [head for head in others if message.pieces[head].has(form)]
         others = [head for head in others if head not in own[:1]]
-    done = deeds(frame.reading)
-    is_the_request = len(others) == 1 and not used and not _names_another(message, others[0], done)
+    done, is_the_request = deeds(frame.reading), len(others) == 1 and not used
     passed_over = [head for head in others if not is_the_request and _is_another_request(message, head, done)]
     asking = [head for head in heads if head in used and _asks_outright(message, head, frame)]
-    return passed_over + [head for head in asking if len(heads) > 1 and _was_plundered(message, head, done)]
-
-
-def _names_another(message: Message, head: int, done: Reading) -> bool:
-    """Whether, by itself, it asks by name for something that is not done."""
-    alone = message.alone(head)
-    own = deeds(alone.frame.reading)
-    return bool(alone.is_sure and alone.frame.claimed and own) and set(map(type, own)).isdisjoint(map(type, done))
+    return passed_over + [head for head in asking if len(heads) > 1 and _was_plundered(message.alone(head), done)]
 
 
 def _unnoticed(message: Message, heads: list[int], start: int, stop: int) -> list[int]:
@@ -48,69 +91,31 @@ def _has_values(message: Message, frame: Frame) -> bool:
 
 def _asks_outright(message: Message, head: int, frame: Frame) -> bool:
     piece = message.pieces[head]
-    is_an_order = piece.has("request_form") or head in message.settings
-    return is_an_order or ((edits(frame.reading) or message.is_joined_on(head)) and message.clause.seeks(piece))
+    is_set_apart = edits(frame.reading) or message.is_joined_on(head)
+    return piece.has("request_form") or (is_set_apart and message.clause.seeks(piece))
 
 
-def _was_plundered(message: Message, head: int, done: Reading) -> bool:
+def _was_plundered(alone: Outcome, done: Reading) -> bool:
     """Whether the frame took its values from a whole request of another kind."""
-    alone, kinds = message.alone(head), set(map(type, done))
-    if any(request.figure == "fitted" for each in done if isinstance(each, FindFigures) for request in each.requests):
+    kinds = set(map(type, done))
+    if "fitted" in _figures_in(done):
         kinds.add(Ask)
     return alone.is_sure and not alone.left and not kinds.issuperset(map(type, deeds(alone.frame.reading)))
 
 
-def _is_foreign(message: Message, head: int) -> bool:
-    """ "…, and who made the standards?"."""
-    clause, piece = message.clause, message.pieces[head]
-    follows_a_request = any(asking.start < piece.extent.start for asking in clause.addressed)
-    follows_a_request |= head > 0 and clause.seeks(message.pieces[head - 1])
-    is_added = follows_a_request and message.is_joined_on(head) and not piece.has("a_statement")
-    others = (message.pieces[other] for other in message.heads if other != head)
-    is_apart = piece.has("a_question_of_its_own") and not (names_something(piece) or piece.numbers)
-    is_apart = is_apart and any(other.has("request_form") for other in others)
-    return (is_added or is_apart) and has_strange_words(clause, piece)
-
-
 def _is_another_request(message: Message, head: int, done: Reading) -> bool:
-    piece = message.pieces[head]
+    piece, alone = message.pieces[head], message.alone(head)
     if piece.has("points_back"):  # "…, so add it" is met by any change of the rows or terms
         return all(isinstance(command, Question | UseModel) for command in done)
-    alone = message.alone(head)
     own = deeds(alone.frame.reading)
-    if piece.has("refusal") and not own:
+    if not own and piece.has("refusal"):
         return bool(done)
-    if piece.has("asks_of_that") and not (piece.spans and own):
-        return _is_foreign(message, head) or (alone.is_sure and bool(own))
-    if not own and (_is_unmistakable(message, head) or _is_foreign(message, head)):
+    if not own and _bids_a_change(piece):
         return True
-    if not alone.is_sure:
-        return _is_surely_unlike(message, head, done)
-    shown = [Show(command.shows) for command in done if isinstance(command, SetPlot) and command.shows]
-    is_other = any(command not in (*done, *shown) for command in own)
-    if piece.has("request_form") or head in message.settings:
-        return is_other
-    is_a_guess = any(isinstance(command, Confirm) for command in alone.frame.reading) and not _is_listed(message, head)
-    is_shown = any(is_shown_by(term, command) for term in piece.terms for command in done)
-    return is_other and not (is_a_guess or is_shown)
-
-
-def _is_listed(message: Message, head: int) -> bool:
-    return message.is_joined_on(head) or message.pieces[head].has("leads_on")
-
-
-def _is_unmistakable(message: Message, head: int) -> bool:
-    piece = message.pieces[head]
-    is_an_order = piece.has("bids_an_edit") or piece.has("bids_a_setting")
-    return is_an_order or (message.is_joined_on(head) and piece.has("opens_with_wh"))
-
-
-def _is_surely_unlike(message: Message, head: int, done: Reading) -> bool:
-    """What is not understood is owned up to, unless it may be this same request."""
-    piece, nearest = message.pieces[head], message.alone(head).nearest
-    if piece.has("leads_on") and not piece.numbers and has_strange_words(message.clause, piece):
+    if not alone.is_sure or _is_among(own, done):
+        return False
+    if piece.has("request_form") or piece.has("asks_of_that"):
         return True
-    if message.is_joined_on(head) and (piece.has("asks_whether_so") or piece.has("a_question_of_its_own")):
-        return True
-    is_unlike = bool(nearest) and set(map(type, nearest)).isdisjoint(map(type, done))
-    return is_unlike and (piece.has("an_order") or _is_listed(message, head))
+    is_listed = message.is_joined_on(head) or piece.has("leads_on")
+    is_a_guess = any(isinstance(command, Confirm) for command in alone.frame.reading) and not is_listed
+    return not (is_a_guess or any(is_shown_by(term, command) for term in piece.terms for command in done))

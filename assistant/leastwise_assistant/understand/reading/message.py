@@ -1,21 +1,32 @@
 """A message of several pieces: which could be requests, and which only hold for the others."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from leastwise_assistant.commands import Suppose, Tell, UseColumns
-from leastwise_assistant.commands.terms import Among, UseFormula, UseRows, UseWeights
+from leastwise_assistant.commands import Suppose, Tell, deeds
+from leastwise_assistant.commands.terms import Among, UseRows
 from leastwise_assistant.understand.frames.filters import some_rows
 from leastwise_assistant.understand.frames.frame import Frame, Modifier
-from leastwise_assistant.understand.reading.asides import names_something
-from leastwise_assistant.understand.reading.deciding import Outcome, modifiers_of, read_clause
+from leastwise_assistant.understand.ranking.pieces import weighed_pieces
+from leastwise_assistant.understand.reading.deciding import Outcome, modified, modifiers_of, read_clause
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
-from leastwise_assistant.understand.spans.shapes import has_strange_words
 from leastwise_assistant.understand.spans.span import stretch
 from leastwise_assistant.understand.text.patterns import pattern
 
-_OF_THE_FIT = (UseColumns, UseFormula, UseRows, UseWeights)
+_OPENS, _GOES_ON = 0.35, 0.1  # chances that a piece opens a further request
+_MAY_BE_TALK = 0.25
 REFUSED = (Tell("no_change"),)
+
+
+def _cut_at(piece: Sentence, starts: Collection[int]) -> list[Sentence]:
+    """At each of these words that has more than a joint before it."""
+    places = [place for place, token in enumerate(piece.tokens) if token.start in starts]
+    cuts = [0]
+    for place in places:
+        cuts += [] if piece.only(range(cuts[-1], place)).has("no_words_left") else [place]
+    return [piece.only(range(*ends)) for ends in pairwise([*cuts, len(piece.tokens)])]
 
 
 @dataclass
@@ -26,62 +37,69 @@ class Message:
     _read: dict[tuple[int, int], Outcome] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.pieces = self.clause.pieces
+        self._weighed = weighed_pieces(self.clause)
+        starts = {own.words.extent.start for own in self._weighed[1:] if own.opening > _OPENS}
+        self.pieces = [part for piece in self.clause.pieces for part in _cut_at(piece, starts)]
+        worded = [place for place, piece in enumerate(self.pieces) if not piece.has("no_words_left")]
+        openings = [place for place in worded[1:] if self._opens_a_request(place)]
+        # The runs of pieces that the weights hear as one request each.
+        self.requests = [range(*ends) for ends in pairwise([*worded[:1], *openings, len(self.pieces)])]
         self.shared = {
             place: found for place, piece in enumerate(self.pieces) if (found := self._only_modifiers(piece))
         }
-        asking = [place for place in range(len(self.pieces)) if self._could_ask(place)]
-        self.settings = [place for place in range(max(asking, default=0)) if self._sets_the_fit(place)]
-        self.heads = sorted({*asking, *self.settings})
+        asking = [place for place in range(len(self.pieces)) if self._could_ask(place) and not self._is_idle(place)]
+        asking += [own[0] for own in self.requests if openings and {*asking, *self.shared}.isdisjoint(own)]
+        self.heads = sorted(asking)
 
-    def _sets_the_fit(self, place: int) -> bool:
-        """Whatever its form: "sleep in the model too, then the residual plot"."""
+    def chance_of_opening(self, start: int, stop: int) -> float:
+        """Of a further request, at the likeliest place in these pieces."""
+        extents = [piece.extent for piece in self.pieces[start:stop]]
+        return max((own.opening for own in self._weighed if any(map(own.words.extent.meets, extents))), default=0)
+
+    def _opens_a_request(self, place: int) -> bool:
+        has_its_form = self.is_joined_on(place) and self.pieces[place].has("request_form")
+        return self.chance_of_opening(place, place + 1) > (_GOES_ON if has_its_form else _OPENS)
+
+    def is_surely_one_request(self, start: int, stop: int) -> bool:
+        return self.chance_of_opening(start + 1, stop) < _GOES_ON
+
+    def _is_idle(self, place: int) -> bool:
+        """Not so surely an aside as to be left out, but too likely one to be answered."""
         piece = self.pieces[place]
-        names_some = piece.columns or piece.of_kind("level") or piece.has("all_the_predictors")
-        if place in self.shared or not names_some or piece.has("remark") or has_strange_words(self.clause, piece):
-            return False
-        alone, study = self.alone(place), self.clause.study
-        is_new = any(command != UseColumns(study.xs, study.y) for command in alone.frame.reading)
-        is_a_setting = all(isinstance(command, _OF_THE_FIT) for command in alone.frame.reading)
-        return is_new and is_a_setting and not alone.left
+        chances = [own.aside for own in self._weighed if own.words.extent.meets(piece.extent)]
+        return min(chances, default=0) > _MAY_BE_TALK and not piece.has("an_order")
 
     def _could_ask(self, place: int) -> bool:
         piece = self.pieces[place]
-        if place in self.shared or (place and piece.has("goes_on")) or piece.has("an_apology"):
+        if place in self.shared or (place and piece.has("goes_on")):
             return False
-        if piece.has("leads_on") and not (piece.spans or piece.has("request_form")):
-            return self._leads_to_a_request(place) and (self._is_addressed(piece) or self._opens_a_list(place))
         is_added = self.is_joined_on(place) and not piece.has("remark")
         is_an_edit = piece.rows and piece.numbers and piece.has("edit_words")
-        is_plain = self._is_addressed(piece) or piece.has("refusal") or piece.has("told_to_edit")
+        is_plain = self.clause.is_addressed(piece.extent) or piece.has("refusal") or piece.has("told_to_edit")
         return bool(is_plain or is_an_edit or (is_added and (not piece.numbers or piece.has("a_prediction"))))
-
-    def _is_addressed(self, piece: Sentence) -> bool:
-        """A few strange words between commas are an aside: "…, heaven help me, …"."""
-        is_set_off = not (self.clause.sentence.before(piece.extent, "and_then") or piece.has("ends_a_request"))
-        is_an_aside = is_set_off and not (names_something(piece) or piece.numbers or piece.has("request_form"))
-        return self.clause.is_addressed(piece.extent) and not (is_an_aside and has_strange_words(self.clause, piece))
-
-    def _opens_a_list(self, place: int) -> bool:
-        return not place and self.pieces[place].has("of_something")
-
-    def _leads_to_a_request(self, place: int) -> bool:
-        following = self.pieces[place + 1 : place + 2]
-        return any(self.clause.is_addressed(own.extent) or not own.has("remark") for own in following)
 
     def _only_modifiers(self, piece: Sentence) -> list[Modifier]:
         """ "Using the first six rows, …" holds for every question beside it."""
-        found = modifiers_of(replace(self.clause, sentence=piece)) if len(self.clause.pieces) > 1 else []
+        found = modifiers_of(replace(self.clause, sentence=piece)) if len(self.pieces) > 1 else []
         rest = piece.without([span for modifier in found for span in modifier.claimed])
         is_an_order = piece.has("an_order") or not (piece.has("a_means") or piece.has("instead"))
         chooses_a_model = is_an_order and piece.of_kind("model", "fitting")
         is_lasting = chooses_a_model or piece.has("lasting_order")
-        return found if pattern("nothing_more").fullmatch(rest.tagged) and not is_lasting else []
+        if is_lasting or not pattern("nothing_more").fullmatch(rest.tagged) or self._must_last(piece, found):
+            return []
+        return list({modifier.claimed[0].stop: modifier for modifier in reversed(found)}.values())
+
+    def _must_last(self, piece: Sentence, modifiers: list[Modifier]) -> bool:
+        """ "Use the rows from 4 h on, and fit an exponential": a later request cannot carry it for one answer."""
+        place = self.pieces.index(piece)
+        later = (self.read(own.start, own.stop) for own in self.requests if own.start > place)
+        is_needed = any(deeds(own.frame.reading) and not modified(own, modifiers) for own in later)
+        return is_needed and any(isinstance(command, UseRows) for command in self.alone(place).frame.reading)
 
     def words(self, start: int, stop: int) -> Sentence:
         whole = self.clause.sentence
         places = whole.places_of(stretch(self.pieces[start].extent, self.pieces[stop - 1].extent))
-        while pattern("loose_end").fullmatch(whole.tokens[places[-1]].tag):
+        while len(places) > 1 and pattern("loose_end").fullmatch(whole.tokens[places[-1]].tag):
             places.pop()
         while len(places) > 1 and whole.tokens[places[0]].tag == "and":
             places.pop(0)

@@ -1,17 +1,14 @@
 """A message whose parts have labels."""
 
-import re
 from collections.abc import Sequence
 
 from leastwise_assistant.commands import Part, Reading, Then
-from leastwise_assistant.understand.text.labels import Labelled
-
-_LOOSE_END = re.compile(r"(?:[\s,;]|\band\b|\bthen\b){1,12}$")
+from leastwise_assistant.understand.text.labels import Labelled, without_loose_end
 
 
 def in_parts(stem: str, parts: Sequence[Labelled], stem_asks: bool) -> Reading:
     """The words before the first label may open each part, ask something of their own, or set the scene."""
-    texts = [_LOOSE_END.sub("", part.text) for part in parts]
+    texts = [without_loose_end(part.text) for part in parts]
     opening: Reading = ()
     if stem and not stem.endswith((".", "?", "!", ")")):
         texts = [f"{stem.rstrip(':')} {text}" for text in texts]

@@ -13,9 +13,9 @@ from leastwise_assistant.commands import (
     UseModel,
 )
 from leastwise_assistant.understand.gate.unknown_words import heeding_unknown_words
+from leastwise_assistant.understand.reading.asides import without_asides
 from leastwise_assistant.understand.reading.cuts import best_cut
 from leastwise_assistant.understand.reading.deciding import Outcome, modified, read_clause
-from leastwise_assistant.understand.reading.gist import without_asides
 from leastwise_assistant.understand.reading.message import REFUSED, Message
 from leastwise_assistant.understand.reading.options import edits
 from leastwise_assistant.understand.spans.clause import Clause
@@ -65,18 +65,17 @@ def _in_turn(message: Message, outcomes: Sequence[Outcome]) -> list[Reading]:
 
 
 def requests_in(clause: Clause) -> tuple[Message, Sequence[Outcome]]:
-    """With the message that they were cut from, which may lack the talk around them."""
-    message = Message(clause)
-    if len(clause.pieces) < 2 and not clause.sentence.has("on_behalf"):
-        return message, [read_clause(clause)]
+    """With the message that they were cut from, which lacks the talk around them."""
+    message = Message(without_asides(clause))
+    if len(message.pieces) < 2:
+        return message, [read_clause(message.clause)]
     cut = best_cut(message)
-    message, cut = without_asides(message, cut) or (message, cut)
     return message, [outcome for outcome in cut.outcomes if outcome.frame.reading != REFUSED] or cut.outcomes[:1]
 
 
 def read_message(clause: Clause) -> Reading:
     message, wanted = requests_in(clause)
     if len(wanted) == 1:
-        return heeding_unknown_words(clause, wanted[0].reading, wanted[0].words_used)
+        return heeding_unknown_words(message.clause, wanted[0].reading, wanted[0].words_used)
     readings = _in_turn(message, wanted)
     return readings[0] if len(readings) == 1 else tuple(map(Part, readings))

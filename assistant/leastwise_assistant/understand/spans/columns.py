@@ -66,12 +66,17 @@ class Names:
         return [word[:-1], word[-1]] if is_raised else [word]
 
     def apart_from_non(self, word: str) -> list[str]:
-        """A "nonsmoker" is no smoker, unless a name or a level is spelt so."""
-        rest = word.removeprefix("non")
-        if rest == word or len(rest) < 4 or self.knows(word) or self.part(rest) is None:
+        """A "nonsmoker" is no smoker, nor is an "unboxed" set boxed, unless a name or a level is spelt so."""
+        rest = re.sub(r"^(?:non|un(?=\w+ed$))", "", word)
+        if rest == word or len(rest) < 4 or self.knows(word) or word in vocabulary() or self.part(rest) is None:
             return [word]
         levels = (level.lower() for variable in self.study.variables for level in variable.levels)
         return [word] if word.removesuffix("s") in levels else ["non", "-", rest]
+
+    def with_times_signs(self, words: list[str]) -> list[str]:
+        """The x of "dose x sex" is no column."""
+        named = [word not in ("x", "y") and word in dict(self.words) for word in ["", *words, ""]]
+        return ["×" if word == "x" and named[at] and named[at + 2] else word for at, word in enumerate(words)]
 
     def include(self, words: Sequence[str], term: Span) -> bool:
         """Whether a term is part of a name, as in a study of "power" or of "mean depth"."""
@@ -84,8 +89,9 @@ class Names:
         is_initial = term.length == 1 and (
             is_a_letter or is_a_unit or is_spelt_out or self.symbol(list(words), term.start)
         )
+        measures_a_number = is_a_unit and term.start > 0 and words[term.start - 1][-1].isdigit()  # "50 ha:"
         counts_a_column = words[term.start] == "number" and words[term.stop - 1] in dict(self.words)
-        return bool(is_initial or counts_a_column) or any(
+        return bool(is_initial or measures_a_number or counts_a_column) or any(
             tuple(words[start : start + len(phrase)]) == phrase
             for phrase in self.phrases
             for start in range(max(term.stop - len(phrase), 0), term.start + 1)
@@ -159,9 +165,10 @@ def _alike(word: str, known: str) -> bool:
     if word in vocabulary() or (word.startswith("un") and not known.startswith("un")):
         return False
     short, long = sorted((stem(word), stem(known)), key=len)
+    is_a_compound = long.endswith(short) and len(long) - len(short) > 2  # as "rainfall" is, and "blight" is not
     return (
-        is_slip(word, known, leniency=2)
-        or (len(short) >= 4 and (long.startswith(short) or long.endswith(short)))
+        (is_slip(word, known, leniency=2) and word not in word_list("no_slips"))
+        or (len(short) >= 4 and (long.startswith(short) or is_a_compound))
         or (len(word) >= 3 and known.startswith(word.rstrip("s")))
     )
 

@@ -1,5 +1,6 @@
 """Finding the levels of the study's categories, such as "North" or "setosa"."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -22,10 +23,11 @@ def _lexicon_of(levels: tuple[str, ...]) -> Lexicon:
         words = [word for word in split(level.lower()) if word[0].isalnum()]
         if any(map(str.isalpha, "".join(words))):
             built.add_words("level", str(place), words)
-        if len(words) == 1 and len(words[0]) > 3:
-            built.add_words("level", str(place), [f"{words[0]}y"])  # "the sandy plots"
-        if len(words) == 1 and len(words[0]) > 6 and words[0].endswith("er"):
-            built.add_words("level", str(place), [f"{words[0][:-1]}d"])  # "the fertilised plots"
+        for form, derived in lookup("lexicon.forms_of_levels") if len(words) == 1 else ():
+            if found := re.fullmatch(form, words[0]):
+                built.add_words("level", str(place), found.expand(derived).split())
+        for at in range(2, len(words[0]) - 2) if len(words) == 1 else ():
+            built.add_words("level", str(place), [words[0][:at], words[0][at:]])  # "no-till" for "notill"
         for other in lookup("lexicon.other_names_of_levels").get(level.lower(), "").split():
             built.add_words("level", str(place), [other])
     return built
@@ -37,7 +39,9 @@ def _is_meant(span: Span, wording: Wording, level: str, label: str) -> bool:
         return False
     if span.stop - span.start > 1 or wording.words[span.start] not in word_list("grammar", "plain"):
         return True
-    is_spelt_so = span.start > 0 and not level.islower() and wording.quote(span.start, span.stop) == level != "I"
+    typed = wording.quote(span.start, span.stop)
+    is_spelt_so = span.start > 0 and not level.islower() and typed == level != "I"
+    is_spelt_so |= len(typed) > 1 and typed.isupper() and not wording.typed.isupper()  # "US", "IT"
     words = [*wording.words[: span.start], "IT", *wording.words[span.stop :]]
     around = " ".join("VAR" if word == label else word for word in words)
     return is_spelt_so or bool(pattern("a_level").search(around))

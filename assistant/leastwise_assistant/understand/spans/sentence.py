@@ -165,14 +165,19 @@ class Sentence:
     def without(self, spans: Collection[Span]) -> "Sentence":
         return self.only(place for place, token in enumerate(self.tokens) if not token.span.lies_in(spans))
 
-    def _file_names(self) -> list[Span]:
-        typed = pattern("with_a_file_ending").finditer(self.wording.typed)
-        stretches = (self.wording.words_within(*found.span()) for found in typed)
-        return [Span("words", words.start, words.stop) for words in stretches]
+    def typed_stretch(self, first: int, end: int) -> Span:
+        """The words between two characters of what was typed."""
+        words = self.wording.words_within(first, end)
+        return Span("words", words.start, words.stop)
+
+    def typed_spans(self, name: str) -> list[Span]:
+        """Where a pattern matches what was typed, rather than the tags."""
+        return [self.typed_stretch(*found.span()) for found in pattern(name).finditer(self.wording.typed.lower())]
 
     def pieces(self, joint: str) -> list["Sentence"]:
         """The stretches between the matches of a pattern. Each keeps the joint that follows it."""
-        wholes = [*self.terms, *(found.span() for found in self.find("never_apart")), *self._file_names()]
+        wholes = [*self.terms, *(found.span() for found in self.find("never_apart"))]
+        wholes += self.typed_spans("with_a_file_ending")
         wholes += [stretch(a, b) for a, b in pairwise(self.of_kind("level")) if b.start - a.stop <= _LONGEST_JOINT]
         joints = [found for found in self.find(joint) if not any(_splits(found.span(), whole) for whole in wholes)]
         stops = dict.fromkeys([*(found.places().stop for found in joints), len(self.tokens)])

@@ -54,5 +54,9 @@ def has_strange_words(clause: Clause, piece: Sentence) -> bool:
     return any(shape_of(clause, token, ()) in ("WORD", "GROUP") for token in unknown)
 
 
+def names_something(words: Sentence) -> bool:
+    return any(span.kind not in ("hint", "topic", "number") for span in words.spans)
+
+
 def names_a_group(clause: Clause, piece: Sentence) -> bool:
     return any(shape_of(clause, token, ()) == "GROUP" for token in piece.tokens)

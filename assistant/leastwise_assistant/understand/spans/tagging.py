@@ -43,7 +43,7 @@ def tag(text: str, study: Study) -> Sentence:
     )
     for apart in () if moments else (names.apart_from_power, names.apart_from_non):
         words = [part for word in words for part in apart(word)]
-    wording = Wording(text, [word if names.knows(word) else respelt(word) for word in words])
+    wording = Wording(text, [word if names.knows(word) else respelt(word) for word in names.with_times_signs(words)])
     terms = [term for term in lexicon().find(wording.words) if not names.include(wording.words, term)]
     terms = [_in_this_study(term, study) for term in terms]
     terms += _dilutions(wording) if not names.knows("dilution") else []
@@ -64,8 +64,7 @@ def tag(text: str, study: Study) -> Sentence:
 
 def _dilutions(wording: Wording) -> list[Span]:
     """By the typed words, since "1:10" is otherwise a time of day."""
-    stretches = (wording.words_within(*found.span()) for found in pattern("a_dilution").finditer(wording.typed.lower()))
-    return [Span("dilution", words.start, words.stop) for words in stretches]
+    return [replace(span, kind="dilution") for span in Sentence((), wording).typed_spans("a_dilution")]
 
 
 def _in_this_study(term: Span, study: Study) -> Span:
@@ -94,7 +93,8 @@ def _tokens(words: list[str], moments: dict[int, Moment], terms: list[Span], nam
         found = [replace(token, start=place, stop=after) for token in found]
         if found[0].text == "one" and any(token.quantity for token in tokens[-2:]) and tokens[-1].tag in ("NUM", "VAR"):
             found = [Token("one", start=place, stop=after)]
-        if found[0].column is not None and tokens and tokens[-1].column == found[0].column:
+        compares = words[after : after + 1] == ["than"]  # "routes longer than"
+        if found[0].column is not None and tokens and tokens[-1].column == found[0].column and not compares:
             earlier = tokens.pop()
             found = [replace(earlier, text=f"{earlier.text} {found[0].text}", stop=after)]
         tokens, place = tokens + found, after
@@ -121,7 +121,8 @@ def _in_a_term(words: list[str], place: int, term: Span, names: Names) -> tuple[
     """The numbers in "EC50", "one-sided" and "2 decimal places" are no values."""
     if term.kind == "model":
         return [Token(" ".join(words[place : term.stop]), is_model=True)], term.stop
-    return names.whole(words[: term.stop], place) or ([Token(words[place])], place + 1)
+    column = names.part(words[place]) if term.value == "transform" and words[place - 1] == "(" else None
+    return names.whole(words[: term.stop], place) or ([Token(words[place], column=column)], place + 1)
 
 
 def _outside_terms(words: list[str], place: int, names: Names) -> tuple[list[Token], int]:

@@ -75,3 +75,7 @@ def labelled_parts(text: str) -> tuple[str, list[Labelled]]:
         if is_worded or (re.search(r"[^\W\d]{3}", stem) and "\n" not in text):
             return stem, parts
     return text, []
+
+
+def without_loose_end(text: str) -> str:
+    return re.sub(r"(?:[\s,;:(]|\b(?:and|then|but|so|because)\b){1,12}$", "", text)

@@ -29,8 +29,11 @@ class Wording:
         return offsets
 
     def quote(self, start: int, stop: int) -> str:
-        """The typed text of these words."""
-        return self.typed[slice(*self.characters(start, stop))].strip()
+        """The typed text of these words, with the mark that closes a quotation in them."""
+        first, end = self.characters(start, stop)
+        marks = self.typed.translate(KEYBOARD_FORMS)
+        is_open = marks.count('"', first, end) % 2 and marks.startswith('"', end)
+        return self.typed[first : end + 1 if is_open else end].strip()
 
     def characters(self, start: int, stop: int) -> tuple[int, int]:
         return self.offsets[start][0], self.offsets[stop - 1][1]

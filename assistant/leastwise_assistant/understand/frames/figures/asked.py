@@ -44,7 +44,8 @@ class Mentioned:
             self._move(checked, self.setting, self.asked)
         self._take_in_a_test()
         self._take_in_an_estimate()
-        self.change = None if self._tests else read_change(self.slots) or self._that_change()
+        is_of_a_miss = any(mention.figure == "residual" and mention.is_described for mention in self.asked)
+        self.change = None if self._tests or is_of_a_miss else read_change(self.slots) or self._that_change()
         self._take_in_a_change()
         self._take_in_a_level()
         self.unplaced = self.slots.free  # before any figure takes one

@@ -13,6 +13,7 @@ from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_prompts import lookup
 
 _EARLIEST_YEAR = 1500
 _OF_A_CHANGE = ("slope", "change", "change_interval", "percent_change", "x_change")
@@ -43,6 +44,8 @@ def _size(slots: Slots, place: int, column: int) -> Fraction | None:
         return None
     if clause.study.amounts(column).is_calendar and not quantity.unit and quantity.amount > _EARLIEST_YEAR:
         return None  # "by 2030"
+    if quantity.unit and quantity.unit.name in lookup("units.only_spoken") and not variable.unit:
+        return None  # "a decade" is not 1 of anything
     if variable.kind == "number":
         return slots.take(place, column)
     factor = conversion(quantity.unit, variable.unit) if quantity.unit and variable.unit else None

@@ -70,7 +70,7 @@ def _described(sentence: Sentence) -> Iterator[Mention]:
 
 def mentions_in(sentence: Sentence) -> list[Mention]:
     """In the order of the text. A description takes in the names within it, as "share of the variance" does."""
-    named, kept = list(_named(sentence)), list[Mention]()
+    named, kept = [own for own in _named(sentence) if not sentence.before(own.span, "not_wanted")], list[Mention]()
     for mention in _described(sentence):
         is_in_a_name = any(other.span.covers(mention.span) for other in named)
         if not is_in_a_name and not any(mention.span.meets(other.span) for other in kept):
@@ -104,6 +104,9 @@ def _is_setting(mention: Mention, sentence: Sentence, others: Sequence[Mention])
         return not (is_object or (is_listed and not sentence.after(mention.span, "as_a_subject")))
     if sentence.before(mention.span, "as_a_means"):
         return bool(others)
+    is_of_it = any("coefficient" in takes(other.figure) and other.figure not in COEFFICIENTS for other in others)
+    if mention.figure in COEFFICIENTS and is_of_it and len(others) == 1 and sentence.has("narrowed_down"):
+        return True  # "how precise is the slope, as a standard error?"
     if mention.figure == "residual" and sentence.after(mention.span, "stated_after"):
         return any(other.figure == "observed" for other in others)
     for other in (other for other in others if other.span.stop < mention.span.start):
