@@ -54,6 +54,7 @@ ALSO |= {"model": {"refit", "figure equation"}, "where": {"refit", "remove"}, "c
 ALSO |= {"unknowns": {"ShowUnknowns", "ShowEnd", "refit", "figure doubling_time", "figure half_life"}}
 ALSO |= {"figure slope_se": {"figure se"}, "figure slope": {"fit", "figure coefficient", "figure equation"}}
 ALSO |= {"figure intercept": {"fit", "figure equation"}}
+ALSO |= {f"figure {key}": {f"figure {key}_x", f"figure {key}_y"} for key in ("mean", "sd")}
 ALSO |= {"swap": {"refit", "figure x_on_y"}}
 ALSO |= {f"figure {key}": {"figure sums_of_squares"} for key in ("sse", "ssr", "sst")}
 ESTIMATES = {"fitted", "mean_interval", "prediction_interval"}

@@ -151,6 +151,9 @@ def _doubt(clause: Clause, place: int, column: int, value: Placed, is_alone: boo
             "value": study.amounts(column).to_four_digits(value.amount).amount(value.amount)
         }
         return Confirm(ask(value.amount), Tell("convert", facts))
+    known = study.columns[column].known
+    if is_alone and known and known.low < 0 < value.amount and clause.sentence.has_at("a_fall_of", place):
+        return Choose((ask(-value.amount), ask(value.amount)))  # "the market drops 3%", of returns
     other = _from_its_start(clause, place, value) if is_alone and column == study.y else None
     if other and other != value.amount:
         return Choose((ask(other), ask(value.amount)))

@@ -34,6 +34,8 @@ def from_other_columns(clause: Clause) -> Frame | None:
         return None
     if any(mention.is_described for mention in mentions_in(sentence)):
         return None  # "the variable cost per unit" is a slope
+    if found["total"] and order["predicted"]:
+        return None  # "model rent on area plus floor" has two predictors
     columns = columns_in(found)
     is_for_two = not (found["mean_of"] or found["total_of"])
     if len(columns) < 2 or (is_for_two and len(columns) > 2) or any(study.variable(c).levels for c in columns):

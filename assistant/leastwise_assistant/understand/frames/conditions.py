@@ -123,10 +123,12 @@ def column_of(clause: Clause, found: Found) -> int | None:
 
 
 def _with_columns(clause: Clause, name: str) -> Iterator[tuple[Found, int, list[str]]]:
-    """In "over 10 miles but under 90", the second is of the same column."""
-    column = None
-    for found in with_comparatives(clause.sentence).find(name):
-        column = column if (own := column_of(clause, found)) is None else own
+    """In "over 10 miles but under 90", one that names no column has its neighbour's."""
+    founds = with_comparatives(clause.sentence).find(name)
+    columns = [column_of(clause, found) for found in founds]
+    column = next((own for own in columns if own is not None), None)
+    for found, own in zip(founds, columns, strict=True):
+        column = column if own is None else own
         unit = clause.sentence.numbers[found.numbers()[-1]].unit  # "from 1 to 5 mg"
         cells = [] if column is None else [_cell(clause, place, column, unit) for place in found.numbers()]
         if column is not None and None not in cells:
@@ -141,6 +143,12 @@ def way_of(clause: Clause, comparison: Found, column: int) -> str:
     return _TURNED[way] if way and runs_backwards else way
 
 
+def _from_its_subject(found: Found, column: int) -> Span:
+    """The shift of "day shift below 4000 units" belongs to another condition."""
+    first, *rest = (found.tokens[place] for place in found.places())
+    return found.span() if first.column in (None, column) else stretch(*(token.span for token in rest))
+
+
 def _leaves_out_its_ends(clause: Clause, found: Found) -> bool:
     return bool(found["strictly"] or clause.sentence.after(found.span(), "filter_exclusive"))
 
@@ -148,7 +156,7 @@ def _leaves_out_its_ends(clause: Clause, found: Found) -> bool:
 def by_comparison(clause: Clause) -> Iterator[Condition]:
     for found, column, cells in _with_columns(clause, "filter_comparison"):
         if sign := _SIGNS.get(way_of(clause, found, column)):
-            yield _compared(clause.study, column, sign, cells[0], found.span())
+            yield _compared(clause.study, column, sign, cells[0], _from_its_subject(found, column))
         else:
             name, ends = _name(clause.study, column), "" if _leaves_out_its_ends(clause, found) else "="
             yield _as_written(f"{name} >{ends} {cells[0]} and {name} <{ends} {cells[-1]}", found.span(), column)

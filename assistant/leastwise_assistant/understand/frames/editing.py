@@ -118,6 +118,8 @@ def bind_remove(clause: Clause, parse: Parse) -> Frame | None:
     is_shared = any(len(rows) > 1 for place in clause.stated for rows in clause.rows_holding[place].values())
     if is_shared and len(clause.stated) == 1 and sentence.has("every_row") and not sentence.rows:
         return bind_remove_beyond(clause, parse)
+    if not (parse.rows or sentence.spans) and clause.context.last_row is not None and sentence.has("edits_it"):
+        return Frame((Confirm((Remove((clause.context.last_row,)),)),))
     return Frame((Remove(parse.rows),), used_by(clause, parse)) if parse.rows else _lacking(clause)
 
 

@@ -76,7 +76,8 @@ def _is_left_out(clause: Clause, order: Sentence, condition: Condition) -> bool:
     levels = order.of_kind("level")  # "without a garage" is itself a group
     ways = [way for way in order.find("filter_way") if not way.span().lies_in(levels)]
     nearest = [way for way in ways if way.span().start <= condition.span.start][-1:] or ways
-    is_out = any(way["out"] for way in nearest) or bool(clause.sentence.after(condition.span, "filter_negated_after"))
+    passive = clause.sentence.after(condition.span, "filter_negated_after")
+    is_out = any(way["out"] for way in nearest) or bool(passive and passive.match[0] != "out")  # "10 km out"
     is_of_the_rest = order.has("filter_the_rest") and not _stated_in(order, [condition])
     return is_out != bool(is_of_the_rest or clause.sentence.before(condition.span, "filter_exception"))
 
@@ -152,6 +153,8 @@ def bind_filter(clause: Clause, parse: Parse) -> Frame | None:
     if not (where := _where(clause.sentence, left_out)) or names_a_group(clause, clause.sentence.without(spans)):
         return None
     if any(_says_more(clause, piece, spans) for piece in clause.pieces if piece not in (*orders, *stating)):
+        return None
+    if clause.sentence.has("filter_hints_at_leaving") and not any(left_out.values()):
         return None
     columns = [span for span in clause.sentence.of_kind("column") if span.value in {own.column for own in conditions}]
     return Frame((UseRows(where, leaves_out=all(left_out.values())),), (*spans, *columns))

@@ -76,4 +76,5 @@ def cannot(key: str, *claimed: Span, **facts: object) -> Frame:
 
 
 def used_by(clause: Clause, parse: Parse) -> tuple[Span, ...]:
-    return clause.sentence.spans_at(use.place for use in parse.uses)
+    spans = clause.sentence.spans_at(use.place for use in parse.uses)
+    return (*spans, *(level for level in clause.sentence.of_kind("level") if any(map(level.meets, spans))))

@@ -169,6 +169,7 @@ def transforms(clause: Clause) -> Frame | None:
     is_dropped, is_added = (bool(first_found(sentence, name)) for name in ("terms_dropping", "terms_adding"))
     is_added &= not first_found(sentence.without(without_words), "terms_roles")  # they are all new
     factors = [(column, _transformed(found, Input(column))) for found in mentions for column in _of(found, terms)]
+    factors = [(column, factor) for column, factor in factors if not clause.study.variable(column).levels] or factors
     in_use = {factor for term in terms.terms for factor in term.factors}
     # To ask whether a term that is there is needed is to try the model without it.
     is_dropped |= bool(first_found(sentence, "terms_worth_it")) and all(factor in in_use for _, factor in factors)
@@ -244,6 +245,11 @@ def interaction(clause: Clause) -> Frame | None:
         return Frame((UseFormula(without.formula),), claimed)
     if len(columns := columns or terms.columns) < 2 or (len(columns) > 2 and not columns_in(found)):
         return cannot("terms.which_interaction", *claimed)
+    for mention in filter(_is_well_formed, each_found(clause.sentence, "terms_transform")):
+        for column in columns_in(mention)[:1]:  # "log dose, sex and their interaction"
+            factor = _transformed(mention, Input(column))
+            terms = _with_transform(terms, column, factor, is_dropped=False, is_added=False) or terms
+            claimed += (mention.span(),)
     crossing = Terms.plain(clause.study, [], terms.y).terms
     for column in columns:
         crossing = (*crossing, *crossed(crossing, [Term((terms.factor_of(column),))]))

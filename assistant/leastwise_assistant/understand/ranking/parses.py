@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import combinations, pairwise, permutations, product
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.text.patterns import pattern
@@ -61,6 +62,13 @@ def _joints(clause: Clause, places: Sequence[int]) -> set[str]:
     return {f"joint {' '.join(gap)}" if len(gap) < 3 else f"gap {len(gap).bit_length()}" for gap in gaps}
 
 
+def _is_a_level(clause: Clause, place: int) -> bool:
+    """Of confidence, which "the level at 75 metres" is not."""
+    quantity = clause.sentence.tokens[place].quantity
+    has_a_size = quantity and quantity.unit and quantity.unit.name != "percent"
+    return not has_a_size and clause.sentence.has_at("at_a_level", place)
+
+
 def _asks(clause: Clause) -> Iterator[Parse]:
     study, numbers = clause.study, clause.stated
     if len(study.xs) != 1:
@@ -74,7 +82,7 @@ def _asks(clause: Clause) -> Iterator[Parse]:
         lists[-1].append(place)
     wanted = (place for place in clause.possible if not clause.sentence.has_at("disowned", place))
     runs = [*([place] for place in wanted), *(run for run in lists if len(run) > 1)]
-    for run in (run for run in runs if not clause.sentence.has_at("at_a_level", run[-1])):
+    for run in (run for run in runs if not _is_a_level(clause, run[-1])):
         for column in (c for c in study.chosen if all(c in clause.possible[place] for place in run)):
             units = {clause.possible[place][column][1].unit for place in run}
             shape = (f"count {min(len(run), 3)}", f"units {len(units)}", *_joints(clause, run))
@@ -119,7 +127,7 @@ class Pointer(NamedTuple):
 
 
 def pointers_at(clause: Clause, place: int) -> Iterator[Pointer]:
-    """The rows that a token could name: by number, by a value, as the highest or lowest, or as the outlier."""
+    """The rows that a token could name: by number, by name, by a value, as the highest or lowest, or as the outlier."""
     token, study = clause.sentence.tokens[place], clause.study
     if token.rows:
         yield Pointer(Use(place, "row"), token.rows)
@@ -127,12 +135,22 @@ def pointers_at(clause: Clause, place: int) -> Iterator[Pointer]:
         holding = [(column, rows) for column, rows in clause.rows_holding.get(place, {}).items() if rows]
         for column, rows in holding[:_MOST_COLUMNS]:
             yield from (Pointer(Use(place, "key", column), (row,)) for row in rows[:_MOST_ROWS])
+    yield from (Pointer(Use(place, "row"), rows) for rows in _rows_so_named(clause, place))
     if token.quantity and token.quantity.amount.denominator == 1 and 1 <= token.quantity.amount <= study.size:
         yield Pointer(Use(place, "index"), (int(token.quantity.amount) - 1,))
     analysis = study.analysis_if_any() if pattern("flagged_row").fullmatch(token.text) else None
     if analysis and analysis.flagged_rows:
         yield Pointer(Use(place, "row"), tuple(sorted(row - 1 for row in analysis.flagged_rows)))
     yield from _extremes(clause, place)
+
+
+def _rows_so_named(clause: Clause, place: int) -> Iterator[tuple[int, ...]]:
+    """The one row of "Norway", in a column of countries."""
+    for level in clause.sentence.of_kind("level"):
+        column, code = cast(tuple[int, int], level.value)
+        rows = clause.study.columns[column].rows_holding(Fraction(code))
+        if level.start == clause.sentence.tokens[place].start and len(rows) == 1:
+            yield tuple(rows)
 
 
 def _extremes(clause: Clause, place: int) -> Iterator[Pointer]:

@@ -5,7 +5,7 @@ from itertools import groupby
 from leastwise_assistant.understand.ranking.pieces import weighed_pieces
 from leastwise_assistant.understand.spans.clause import Clause, clause_of
 from leastwise_assistant.understand.spans.sentence import Sentence
-from leastwise_assistant.understand.spans.shapes import has_strange_words, names_something
+from leastwise_assistant.understand.spans.shapes import is_plainly_asked, names_something
 from leastwise_assistant.understand.spans.span import stretch
 from leastwise_assistant.understand.text.labels import without_loose_end
 from leastwise_assistant.understand.text.patterns import pattern
@@ -16,8 +16,8 @@ _FAR_OFF = -2  # nearness, as of "12 years" to a column of calendar years
 
 
 def _always_counts(clause: Clause, piece: Sentence) -> bool:
-    """Whatever the weights say: a plain order, a numbered row, a file, a correction, or a span of these kinds."""
-    if piece.has("an_order") and not has_strange_words(clause, piece) and not piece.has("only_urges"):
+    """Whatever the weights say: a plain request, a numbered row, a file, a correction, or a span of these kinds."""
+    if is_plainly_asked(clause, piece):
         return True
     numbers_a_row = any(token.rows and pattern("surely_a_row").match(token.text) for token in piece.tokens)
     names_a_file = any(map(piece.extent.meets, clause.sentence.typed_spans("with_a_file_ending")))

@@ -62,10 +62,11 @@ def _can_stand(message: Message, start: int, stop: int) -> bool:
     if not any(start <= head < stop for head in message.heads) or message.pieces[start].has("points_back"):
         return False
     outcome = message.read(start, stop)
+    if start and message.surely_opens(start, start + 1) and outcome.clause.sentence.has("leans_on_the_last"):
+        return True  # it is read again in its turn, when there is something for it to point to
     if not outcome.is_sure:
         return bool(outcome.nearest and outcome.clause.sentence.has("request_form"))
-    waits_its_turn = start > 0 and outcome.clause.sentence.has("edits_it")
-    return bool(deeds(outcome.frame.reading) or outcome.left or outcome.frame.claimed or waits_its_turn)
+    return bool(deeds(outcome.frame.reading) or outcome.left or outcome.frame.claimed)
 
 
 def best_cut(message: Message) -> Cut:

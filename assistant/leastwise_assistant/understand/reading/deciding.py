@@ -103,7 +103,8 @@ def _may_act(clause: Clause, option: Option) -> bool:
     is_more_data = clause.context.entering and option.intent == "add"
     if option.intent == "change" and sentence.has("adding") and not sentence.has("replacing"):
         return False
-    is_told_to = is_more_data or _has_words_of_editing(clause, option.frame) or sentence.rows or not edits(reading)
+    is_of_a_row = sentence.rows and len(clause.sentences) == 1
+    is_told_to = is_more_data or is_of_a_row or _has_words_of_editing(clause, option.frame) or not edits(reading)
     return bool(is_told_to) and not (sentence.has("refusal") or _is_hesitant(clause))
 
 
@@ -164,7 +165,7 @@ def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
     if best.intent == "columns" and _asks_strangely(clause):
         return None
     is_plain = best.intent == "ask" and leads(meant) and _asks_plainly(clause)
-    is_plain |= best.intent == "rename" and clause.sentence.has("bids_a_renaming")
+    is_plain |= best.intent in ("rename", "add") and leads(meant) and clause.sentence.has("bids_plainly")
     if best.chance > (_ENOUGH_TO_SHOW if is_plain else _ENOUGH_TO_ACT) and _may_act(clause, best):
         return best.frame
     if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant) and _is_cued(clause, best)):

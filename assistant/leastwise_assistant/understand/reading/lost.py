@@ -10,8 +10,6 @@ from leastwise_assistant.understand.reading.message import Message
 from leastwise_assistant.understand.reading.options import edits
 from leastwise_assistant.understand.spans.sentence import Sentence
 
-_SURELY_OPENS = 0.9
-
 
 def lost(message: Message, start: int, stop: int) -> list[int]:
     """Their places. A request is known by its form, or by where the weights hear one open."""
@@ -49,7 +47,7 @@ def _is_met(message: Message, request: range, start: int, stop: int) -> bool:
         return bool(own) and _is_among(own, done)
     if any(isinstance(command, Export) for command in done) and not words.has("request_form"):
         return True  # one more thing to be saved
-    is_surely_apart = request.start == start and message.chance_of_opening(start + 1, stop) > _SURELY_OPENS
+    is_surely_apart = request.start == start and message.surely_opens(start + 1, stop)
     is_dropped = not own or not _figures_in(own) <= _figures_in(done)
     return not (_was_plundered(alone, done) or (is_surely_apart and is_dropped))
 
@@ -70,12 +68,16 @@ def _by_their_form(message: Message, start: int, stop: int) -> list[int]:
     if _has_values(message, frame) and not any(message.pieces[place].has("request_form") for place in used):
         # Its values came from a statement, so the words that ask for it are elsewhere.
         form = "edit_words" if edits(frame.reading) else "asks_for_a_value"
-        own = [head for head in others if message.pieces[head].has(form)]
+        own = [head for head in others if message.pieces[head].has(form) and not _names_a_figure(message, head)]
         others = [head for head in others if head not in own[:1]]
     done, is_the_request = deeds(frame.reading), len(others) == 1 and not used
     passed_over = [head for head in others if not is_the_request and _is_another_request(message, head, done)]
     asking = [head for head in heads if head in used and _asks_outright(message, head, frame)]
     return passed_over + [head for head in asking if len(heads) > 1 and _was_plundered(message.alone(head), done)]
+
+
+def _names_a_figure(message: Message, head: int) -> bool:
+    return message.is_joined_on(head) and bool(_figures_in(deeds(message.alone(head).frame.reading)))
 
 
 def _unnoticed(message: Message, heads: list[int], start: int, stop: int) -> list[int]:

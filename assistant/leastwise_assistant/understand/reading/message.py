@@ -12,10 +12,11 @@ from leastwise_assistant.understand.ranking.pieces import weighed_pieces
 from leastwise_assistant.understand.reading.deciding import Outcome, modified, modifiers_of, read_clause
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
+from leastwise_assistant.understand.spans.shapes import is_plainly_asked
 from leastwise_assistant.understand.spans.span import stretch
 from leastwise_assistant.understand.text.patterns import pattern
 
-_OPENS, _GOES_ON = 0.35, 0.1  # chances that a piece opens a further request
+_GOES_ON, _OPENS, _SURELY_OPENS = 0.1, 0.35, 0.9  # chances that a piece opens a further request
 _MAY_BE_TALK = 0.25
 REFUSED = (Tell("no_change"),)
 
@@ -57,17 +58,28 @@ class Message:
         return max((own.opening for own in self._weighed if any(map(own.words.extent.meets, extents))), default=0)
 
     def _opens_a_request(self, place: int) -> bool:
-        has_its_form = self.is_joined_on(place) and self.pieces[place].has("request_form")
+        previous, piece = self.pieces[place - 1 : place + 1]
+        if (piece.has("goes_on") and not piece.has("asks_to_see")) or (
+            previous.has("a_means") and not self.is_joined_on(place)
+        ):
+            return False  # "…, and report all three"; "using a straight line, estimate…"
+        if previous.has("request_form") and piece.has("an_order") and piece.has("besides_the_rest"):
+            return True
+        has_its_form = self.is_joined_on(place) and piece.has("request_form")
         return self.chance_of_opening(place, place + 1) > (_GOES_ON if has_its_form else _OPENS)
 
+    def surely_opens(self, start: int, stop: int) -> bool:
+        return self.chance_of_opening(start, stop) > _SURELY_OPENS
+
     def is_surely_one_request(self, start: int, stop: int) -> bool:
-        return self.chance_of_opening(start + 1, stop) < _GOES_ON
+        has_an_opening = any(start < own.start < stop for own in self.requests[1:])
+        return not has_an_opening and self.chance_of_opening(start + 1, stop) < _GOES_ON
 
     def _is_idle(self, place: int) -> bool:
         """Not so surely an aside as to be left out, but too likely one to be answered."""
         piece = self.pieces[place]
         chances = [own.aside for own in self._weighed if own.words.extent.meets(piece.extent)]
-        return min(chances, default=0) > _MAY_BE_TALK and not piece.has("an_order")
+        return min(chances, default=0) > _MAY_BE_TALK and not is_plainly_asked(self.clause, piece)
 
     def _could_ask(self, place: int) -> bool:
         piece = self.pieces[place]

@@ -78,6 +78,9 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
         number, after = ordinal
         following = words[after] if after < len(words) else ""
         is_time = (unit := find_unit(following)) and unit.dimension == "time"
+        hyphened = words[after + 1] if following == "-" and after + 1 < len(words) else ""  # "first-parity cows"
+        if hyphened and names.part(hyphened) is not None:
+            return [Token(" ".join(words[place:after]), Quantity(Fraction(number)))], after
         if (is_time or number > size) and names.part(following) is not None:
             return [Token(" ".join(words[place:after]), Quantity(Fraction(number), unit if is_time else None))], after
         if (0 < size < number and not compiled("<row_noun>|ones?|degree|order|-").fullmatch(following)) or not pattern(

@@ -8,8 +8,9 @@ from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence, Token
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.spans.values import same_unit, units_within
-from leastwise_assistant.understand.text.patterns import word_list
+from leastwise_assistant.understand.text.patterns import compiled, word_list
 from leastwise_assistant.understand.text.words import is_slip, request_words, stem
+from leastwise_prompts import lookup
 
 
 @cache
@@ -52,6 +53,15 @@ def shape_of(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
 def has_strange_words(clause: Clause, piece: Sentence) -> bool:
     unknown = (token for token in piece.tokens if token.text not in request_words())
     return any(shape_of(clause, token, ()) in ("WORD", "GROUP") for token in unknown)
+
+
+def is_plainly_asked(clause: Clause, piece: Sentence) -> bool:
+    """An order, or a question that points to a view, in words that are all known."""
+    cues = (cue for view in lookup("lexicon.plain_views") for cue in lookup("lexicon.cues")[view].values())
+    is_asked = piece.has("an_order") or (
+        piece.has("request_form") and any(compiled(c).search(piece.tagged) for c in cues)
+    )
+    return is_asked and not (piece.has("only_urges") or has_strange_words(clause, piece))
 
 
 def names_something(words: Sentence) -> bool:

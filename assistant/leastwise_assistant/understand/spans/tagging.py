@@ -59,6 +59,8 @@ def tag(text: str, study: Study) -> Sentence:
     long_names = [token.span for token in tokens if " " in token.text and tuple(token.text.split()) in names.phrases]
     answers = [answer for answer in find_answers(Sentence(tokens, wording), study) if not answer.lies_in(typed)]
     levels = [level for level in find_levels(wording, study) if not level.lies_in([*equations, *long_names, *answers])]
+    codes = [level for level in levels if " " not in wording.quote(level.start, level.stop)]  # "7A" is no 7
+    tokens = [replace(token, quantity=None) if token.span.lies_in(codes) else token for token in tokens]
     return Sentence(tokens, wording, [*terms, *sorted([*levels, *answers], key=lambda span: span.start), *typed])
 
 
