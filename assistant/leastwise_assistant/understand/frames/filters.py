@@ -144,7 +144,7 @@ def bind_filter(clause: Clause, parse: Parse) -> Frame | None:
     """Where the weights hear a filter, it needs no order: "men under 50"."""
     conditions, orders = _conditions(clause), _orders(clause)
     stating = [piece for piece in clause.pieces if _stated_in(piece, conditions)]
-    if any(piece in orders for piece in stating):
+    if orders:
         stating = [piece for piece in stating if piece in orders or _carries_on(clause, piece)]
     is_turned = any(piece.has("filter_turns") for piece in clause.pieces if piece not in stating)
     orders = orders if is_turned else [piece for piece in clause.pieces if piece in (*orders, *stating)]

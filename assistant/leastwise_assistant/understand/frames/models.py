@@ -128,7 +128,11 @@ def an_order_to_fit(clause: Clause) -> Frame | None:
     is_ordered = any(clause.sentence.before(span, "fitting_order") for span in claimed) or clause.sentence.has(
         "fitting_verb"
     )
-    if not (model and is_ordered) or any(number.amount for number in clause.sentence.numbers.values()):
+    if (
+        not (model and is_ordered)
+        or clause.sentence.has("asks_if_it_suits")
+        or any(number.amount for number in clause.sentence.numbers.values())
+    ):
         return None
     return Frame(_in_its_letters(clause, model), claimed)
 

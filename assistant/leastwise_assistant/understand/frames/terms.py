@@ -319,6 +319,20 @@ def what_came_last(clause: Clause) -> Frame | None:
 
 
 @frame()
+def what_was_just_tried(clause: Clause) -> Frame | None:
+    """ "Does flow add anything?", and then "put it in"."""
+    if not (found := first_found(clause.sentence, "terms_take_it_on")) or not (terms := Terms.in_use(clause.study)):
+        return None
+    claimed = (found.span(), *_methods(clause, "interaction"))
+    match clause.context.last_question:
+        case (CompareWith(formula),) if len(formula) > len(terms.formula):
+            return Frame((UseFormula(formula),), claimed)
+        case (CompareSlopes(column, None),) if column != terms.y:
+            return Frame((UseFormula(terms.for_each(column).formula),), claimed)
+    return None
+
+
+@frame()
 def what_matters_most(clause: Clause) -> Frame | None:
     found = first_found(clause.sentence, "terms_importance")
     return Frame((RankPredictors(),), (found.span(),)) if found and not clause.sentence.numbers else None

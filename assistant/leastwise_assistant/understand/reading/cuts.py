@@ -1,5 +1,6 @@
 """Where to cut a message into requests: the fewest that leave least unused."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -16,6 +17,7 @@ from leastwise_assistant.understand.reading.deciding import Outcome
 from leastwise_assistant.understand.reading.lost import lost
 from leastwise_assistant.understand.reading.message import REFUSED, Message
 from leastwise_assistant.understand.reading.options import edits
+from leastwise_assistant.understand.spans.sentence import Sentence
 
 _LONGEST_RUN = 7  # pieces in one request of several
 _UNFINISHED = 0.5  # what it costs to withhold an answer, give none, or guess at an edit
@@ -58,14 +60,24 @@ def _run(message: Message, start: int, stop: int) -> Cut:
     return Cut(cost, (replace(outcome, left=[*left, *(Unused(span, "request") for span in spans)]),))
 
 
+def _only_tells(pieces: Sequence[Sentence]) -> bool:
+    """As "my cousin is nine" does, which alone could be taken to ask about 9."""
+    asks = any(piece.has(form) for piece in pieces for form in ("request_form", "edit_words", "refusal"))
+    return any(piece.has("remark") for piece in pieces) and not asks
+
+
 def _can_stand(message: Message, start: int, stop: int) -> bool:
     if not any(start <= head < stop for head in message.heads) or message.pieces[start].has("points_back"):
         return False
+    if message.is_surely_one_request(0, len(message.pieces)) and _only_tells(message.pieces[start:stop]):
+        return False
     outcome = message.read(start, stop)
-    if start and message.surely_opens(start, start + 1) and outcome.clause.sentence.has("leans_on_the_last"):
+    words = outcome.clause.sentence
+    is_apart = message.surely_opens(start, start + 1) or words.has("terms_take_it_on")
+    if start and is_apart and words.has("leans_on_the_last"):
         return True  # it is read again in its turn, when there is something for it to point to
     if not outcome.is_sure:
-        return bool(outcome.nearest and outcome.clause.sentence.has("request_form"))
+        return bool(outcome.nearest and words.has("request_form"))
     return bool(deeds(outcome.frame.reading) or outcome.left or outcome.frame.claimed)
 
 

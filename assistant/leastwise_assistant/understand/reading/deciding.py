@@ -7,6 +7,7 @@ from itertools import combinations
 
 from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import (
+    Ask,
     Choose,
     Confirm,
     Question,
@@ -226,6 +227,12 @@ def _is_asked(clause: Clause, frame: Frame, is_chat: bool) -> bool:
     return any(map(clause.is_addressed, frame.claimed)) or is_beside or clause.only_refers_back
 
 
+def _is_of_the_wrong_kind(clause: Clause, frame: Frame) -> bool:
+    """A question makes no edit, and "row 6 should read 7.8 and 279" asks for no estimate."""
+    is_a_correction = clause.sentence.has("corrects_a_row") and any(isinstance(c, Ask) for c in deeds(frame.reading))
+    return is_a_correction or (clause.is_question and edits(frame.reading))
+
+
 def _by_name(clause: Clause, sure_of: str | None) -> Iterator[tuple[Outcome, bool]]:
     """Each named frame's outcome, and whether it yields on a tie."""
     for read, yields_to, _ in sorted(NAMED, key=lambda named: named.is_general):
@@ -233,7 +240,7 @@ def _by_name(clause: Clause, sure_of: str | None) -> Iterator[tuple[Outcome, boo
             frame = read(clause)
         except LeastwiseError as problem:
             frame = Frame((Refuse(problem),), (clause.sentence.extent,))
-        if frame and _is_asked(clause, frame, sure_of == "chat") and not (clause.is_question and edits(frame.reading)):
+        if frame and _is_asked(clause, frame, sure_of == "chat") and not _is_of_the_wrong_kind(clause, frame):
             yield _gated(clause, frame), sure_of in yields_to
 
 

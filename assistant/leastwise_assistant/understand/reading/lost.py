@@ -24,7 +24,8 @@ def lost(message: Message, start: int, stop: int) -> list[int]:
 
 
 def _bids_a_change(piece: Sentence) -> bool:
-    return piece.has("bids_a_setting") or (piece.has("an_order") and piece.has("bids_an_edit"))
+    corrects_a_row = bool(piece.rows and piece.numbers) and piece.has("edit_words") and not piece.has("refusal")
+    return corrects_a_row or piece.has("bids_a_setting") or (piece.has("an_order") and piece.has("bids_an_edit"))
 
 
 def _asks_beyond_doubt(message: Message, head: int, is_a_list: bool) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from leastwise.data.units import find_unit
 from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
+from leastwise_assistant.understand.spans.levels import words_of_levels
 from leastwise_assistant.understand.spans.lexicon import lexicon
 from leastwise_assistant.understand.spans.sentence import Token
 from leastwise_assistant.understand.spans.span import Span
@@ -50,6 +51,9 @@ class Names:
             for known, _ in self.words
             if word not in vocabulary() or word == known
         )
+
+    def is_in_a_level(self, word: str) -> bool:
+        return any(word in words_of_levels(variable.levels) for variable in self.study.variables)
 
     def whole(self, words: list[str], place: int) -> tuple[list[Token], int] | None:
         for phrase in sorted(self.phrases, key=len, reverse=True):

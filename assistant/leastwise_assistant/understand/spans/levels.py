@@ -1,7 +1,7 @@
 """Finding the levels of the study's categories, such as "North" or "setosa"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from leastwise_assistant.study import Study
@@ -31,6 +31,11 @@ def _lexicon_of(levels: tuple[str, ...]) -> Lexicon:
         for other in lookup("lexicon.other_names_of_levels").get(level.lower(), "").split():
             built.add_words("level", str(place), [other])
     return built
+
+
+def words_of_levels(levels: tuple[str, ...]) -> Collection[str]:
+    """Those that open a level's name."""
+    return _lexicon_of(levels).by_first_word.keys() if 0 < len(levels) <= _MOST_LEVELS else ()
 
 
 def _is_meant(span: Span, wording: Wording, level: str, label: str) -> bool:

@@ -43,7 +43,13 @@ def tag(text: str, study: Study) -> Sentence:
     )
     for apart in () if moments else (names.apart_from_power, names.apart_from_non):
         words = [part for word in words for part in apart(word)]
-    wording = Wording(text, [word if names.knows(word) else respelt(word) for word in names.with_times_signs(words)])
+    wording = Wording(
+        text,
+        [
+            word if names.knows(word) or names.is_in_a_level(word) else respelt(word)
+            for word in names.with_times_signs(words)
+        ],
+    )
     terms = [term for term in lexicon().find(wording.words) if not names.include(wording.words, term)]
     terms = [_in_this_study(term, study) for term in terms]
     terms += _dilutions(wording) if not names.knows("dilution") else []

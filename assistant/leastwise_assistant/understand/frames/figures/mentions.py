@@ -105,7 +105,12 @@ def _is_setting(mention: Mention, sentence: Sentence, others: Sequence[Mention])
     if sentence.before(mention.span, "as_a_means"):
         return bool(others)
     is_of_it = any("coefficient" in takes(other.figure) and other.figure not in COEFFICIENTS for other in others)
-    if mention.figure in COEFFICIENTS and is_of_it and len(others) == 1 and sentence.has("narrowed_down"):
+    if (
+        mention.figure in (*COEFFICIENTS, "coefficient")
+        and is_of_it
+        and len(others) == 1
+        and sentence.has("narrowed_down")
+    ):
         return True  # "how precise is the slope, as a standard error?"
     if mention.figure == "residual" and sentence.after(mention.span, "stated_after"):
         return any(other.figure == "observed" for other in others)
