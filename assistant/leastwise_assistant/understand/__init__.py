@@ -38,6 +38,8 @@ def understand(
         return reading
     label, text = first_label(without_marks(without_latex(text)).strip(" ") or text)
     clause = clause_of(text, study, context)
+    if not clause.sentence.tokens:  # only quotation marks
+        return (commands.Unsure(text, ()),)
     reading = _read_answer(clause) or _read_follow_up(clause) or read_guess(clause)
     reading = reading or read_exercise(text, study, context) or read_values_in(clause) or _read_prose(clause)
     is_one_request = not any(isinstance(command, commands.Part | commands.Story) for command in reading)
