@@ -12,6 +12,11 @@ from leastwise.problems import LeastwiseError
 _BRACKETED = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
 _WORDED = re.compile(r"(.+?)(?: in|,) (.+)|(.+) ([%$€£])")
 _RATE_IN_A_NAME = re.compile(r"_([^\W_]+?)_(?:per_)?([^\W_]+)$")  # conc_mg_L
+# A lone letter is a unit only after what it measures: the m of revenue_m is millions.
+_LETTER_IN_A_NAME = re.compile(
+    r"(?:distance|length|height|depth|width|altitude|elevation|diameter)_(m)$|(?:mass|weight)_(g)$"
+    r"|(?:time|duration)_([sh])$|volume_(l)$"
+)
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,8 @@ class Variable:
             return whole if len(self.label) > 1 else None
         if (rate := _RATE_IN_A_NAME.search(self.label.lower())) and all(map(find_unit, rate.groups())):
             return find_unit("/".join(rate.groups()))
+        if letter := _LETTER_IN_A_NAME.search(self.label.lower()):
+            return find_unit(letter[letter.lastindex or 0])
         words = re.findall(r"[^\W_]+", re.split(r"(?i)\b(?:per|an?|each)\b|/", self.label)[0])
         units = (find_unit(word) for word in words if len(word) > 1 and word.lower() != "in")  # mM is not mm
         return next(filter(None, units), None)

@@ -108,6 +108,11 @@ def _scaled(words: list[str], value: Fraction, place: int) -> tuple[Fraction, in
             value, place = value + rest[0], rest[1]
 
 
+def _is_given_a_value(words: list[str], after: int) -> bool:
+    """In "n = 10 s = 3", the s is no unit; in "2 hours = how many?", the hours are."""
+    return _at(words, after) == "=" and _at(words, after + 1) not in ("how", "what", "?")
+
+
 def _unit(words: list[str], place: int) -> tuple[Unit | None, int]:
     place_of_word = _past(words, place, "-")
     if _at(words, place_of_word) == ".":
@@ -119,7 +124,7 @@ def _unit(words: list[str], place: int) -> tuple[Unit | None, int]:
             and phrase not in ("in", ".")
             and (unit := find_unit(phrase))
             and phrase[-1] != "."
-            and _at(words, place_of_word + length) != "="  # in "n = 10 s = 3", the s is no unit
+            and not _is_given_a_value(words, place_of_word + length)
         ):
             return unit, place_of_word + length
     return None, place
