@@ -55,10 +55,13 @@ def _all_left_out(sentence: Sentence, conditions: Sequence[Condition]) -> str:
     return " and ".join(own[0].opposite if len(own) == 1 else f"not ({all_kept(sentence, own)})" for own in sets)
 
 
+def _usable(left_out: dict[Condition, bool]) -> list[Condition]:
+    return [condition for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
+
+
 def _where(sentence: Sentence, left_out: dict[Condition, bool]) -> str:
     """The filter, from each condition and whether its rows are to be left out."""
-    usable = [condition for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
-    runs = groupby({condition.text: condition for condition in usable}.values(), left_out.__getitem__)
+    runs = groupby({condition.text: condition for condition in _usable(left_out)}.values(), left_out.__getitem__)
     texts = [(_all_left_out if is_out else all_kept)(sentence, list(run)) for is_out, run in runs]
     return " and ".join(f"({text})" if len(texts) > 1 and " or " in text else text for text in texts)
 
@@ -149,7 +152,7 @@ def bind_filter(clause: Clause, parse: Parse) -> Frame | None:
     is_turned = any(piece.has("filter_turns") for piece in clause.pieces if piece not in stating)
     orders = orders if is_turned else [piece for piece in clause.pieces if piece in (*orders, *stating)]
     left_out = _ordered(clause, orders, conditions) if conditions and orders else {}
-    spans = [condition.span for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
+    spans = [condition.span for condition in _usable(left_out)]
     if not (where := _where(clause.sentence, left_out)) or names_a_group(clause, clause.sentence.without(spans)):
         return None
     if any(_says_more(clause, piece, spans) for piece in clause.pieces if piece not in (*orders, *stating)):
@@ -166,7 +169,7 @@ def some_rows(clause: Clause) -> Frame | None:
     if not (orders := _orders(clause)):
         return None
     left_out = _ordered(clause, orders, _conditions(clause))
-    spans = [condition.span for condition, is_out in left_out.items() if is_out or not condition.leaves_one_x]
+    spans = [condition.span for condition in _usable(left_out)]
     roles = first_found(sentence.without(spans), "terms_roles")
     spans += [roles.span()] if roles else []
     if not (where := _where(sentence, left_out)) or any(_says_more(clause, piece, spans) for piece in clause.pieces):

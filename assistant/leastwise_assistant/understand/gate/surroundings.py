@@ -33,7 +33,6 @@ class Surroundings:
         self.tags = [self._tag(place) for place in range(len(self.tokens))]
         self.facts = facts_of(clause, commands)
         self.facts |= {f"view {command.view}" for command in commands if isinstance(command, Show)}
-        self.weighed = weighed_pieces(clause)
 
     @property
     def _is_dated(self) -> bool:
@@ -103,7 +102,7 @@ class Surroundings:
         yield from self._neighbours(place, [(0, 0), (1, 0), (2, 0), (0, 1), (0, 2), (1, 1)], with_pointers=True)
         yield from self._neighbours(place, [(1, 0), (2, 0), (1, 1)], with_pointers=False)
         yield f"stands {self._standing(place)}"
-        for piece in (own for own in self.weighed if own.words.extent.meets(self.tokens[place].span)):
+        for piece in (own for own in weighed_pieces(self.clause) if own.words.extent.meets(self.tokens[place].span)):
             yield f"{self._standing(place)} aside {sum(piece.aside > chance for chance in _BANDS)}"
         yield f"run {min(len(run), 3)} {place == run[-1]}"
         yield f"named {'X' in self.tags} {'Y' in self.tags}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from leastwise.memo import remembered
 from leastwise_assistant.understand.ranking.scoring import shares
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
@@ -92,11 +93,14 @@ class Weighed(NamedTuple):
     opening: float
 
 
+@remembered
 def weighed_pieces(clause: Clause) -> list[Weighed]:
     """Empty for a message of one piece."""
-    pieces, weights = Pieces(clause), learnt("pieces")["weights"]
-    weighed = []
-    for place, piece in enumerate(pieces.all if len(pieces.all) > 1 else ()):
+    pieces, weighed = Pieces(clause), list[Weighed]()
+    if len(pieces.all) < 2:
+        return weighed
+    weights = learnt("pieces")["weights"]
+    for place, piece in enumerate(pieces.all):
         features = pieces.features(place)
         aside, opening, _ = shares([sum(weights[role].get(name, 0) for name in features) for role in ROLES])
         weighed.append(Weighed(piece, aside, opening))

@@ -23,8 +23,7 @@ def _file_named(clause: Clause) -> tuple[FileName | None, tuple[Span, ...]]:
         ending = "" if not forms else ".tex" if forms[0]["tex"] else ".md"
         name = PurePath(say("practice.worksheet.file")).with_suffix(ending).name
         return (FileName(name), (forms[0].span(),)) if forms else (None, ())
-    words = clause.sentence.wording.words_within(*found.span())
-    return FileName(found[0].strip("'\"")), (Span("words", words.start, words.stop),)
+    return FileName(found[0].strip("'\"")), (clause.sentence.typed_stretch(*found.span()),)
 
 
 @frame()
