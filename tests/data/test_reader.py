@@ -127,7 +127,10 @@ def test_dates_count_days_from_the_earliest(cells, days):
     assert pairs(table) == [(0, 1), (days, 5)]
 
 
-@pytest.mark.parametrize("cells", [["1st", "2nd", "3rd", "Crew"], ["2WD", "4WD", "FWD"], ["2 doors", "4 wheels"]])
+@pytest.mark.parametrize(
+    "cells",
+    [["1st", "2nd", "3rd", "Crew"], ["2WD", "4WD", "FWD"], ["2 doors", "4 wheels"], ["7A", "7B"], ["8X", "9Y"]],
+)
 def test_words_that_start_with_a_number_are_levels(cells):
     assert read_values("c", cells * 2).cells.variable.levels == tuple(cells)
 

@@ -20,6 +20,7 @@ from leastwise.data.totals import mentions_total
 from leastwise.data.vocabulary import is_word_for
 from leastwise.problems import AmbiguityError, LeastwiseError
 
+_CODE = re.compile(r"\d\d?[A-Za-e]")
 _USUAL_DENOMINATORS = frozenset({2, 3, 4, 5, 6, 8, 10, 16, 32, 64, 100})
 
 
@@ -45,7 +46,7 @@ class ColumnReader:
         # However often it comes, one word among several numbers is a way to write a gap, such as "ND".
         if values[sort] < words and (values[sort] < 3 or cells.count_shapes(Sort.WORD, Sort.PHRASE) > 1):
             return Sort.WORD
-        return sort if values[sort] and not self._holds_pairs() else Sort.WORD
+        return sort if values[sort] and not (self._holds_pairs() or self._holds_codes()) else Sort.WORD
 
     @cached_property
     def _names_months_abroad(self) -> bool:
@@ -80,6 +81,15 @@ class ColumnReader:
         """A blood pressure of 120/80 is no fraction."""
         pairs = [(int(above), int(below)) for above, below in self._slashed]
         return len({below for _, below in pairs}) > 1 and all(above > max(below, 31) for above, below in pairs)
+
+    def _holds_codes(self) -> bool:
+        """Classes 7A and 7B are groups, while 7K and 7M are sizes, and 7C and 7F temperatures."""
+        if not _CODE.fullmatch(self.cells.first(Sort.NUMBER, Sort.PHRASE)):
+            return False
+        texts = self.cells.distinct(Sort.NUMBER, Sort.PHRASE).texts
+        letters = {text[-1].upper() for text in texts}
+        are_measures = len(letters) == 1 or letters <= set("KMBT") or letters <= set("CFK")
+        return all(map(_CODE.fullmatch, texts)) and not are_measures
 
     @cached_property
     def _numbers(self) -> Numbers:

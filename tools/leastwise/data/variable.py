@@ -7,6 +7,7 @@ from functools import cached_property
 
 from leastwise.data.dates import MONTH_NAMES, DateOrder, Kind, to_datetime
 from leastwise.data.units import Measure, Unit, find_unit, read_measure
+from leastwise.data.vocabulary import has_word_for
 from leastwise.problems import LeastwiseError
 
 _BRACKETED = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
@@ -71,7 +72,8 @@ class Variable:
 
     @property
     def measure(self) -> Measure:
-        return read_measure(self._parts[1])
+        is_in_millions = self._parts[1].lower() == "m" and has_word_for("large_amounts", self.label.replace("_", " "))
+        return Measure("", 10**6) if is_in_millions else read_measure(self._parts[1])
 
     @cached_property
     def unit(self) -> Unit | None:
