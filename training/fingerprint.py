@@ -7,6 +7,7 @@ from corpus import read
 from leastwise_assistant.commands import Context, Show
 from leastwise_assistant.understand.frames.frame import BINDERS
 from leastwise_assistant.understand.gate.surroundings import Surroundings
+from leastwise_assistant.understand.ranking import kinds
 from leastwise_assistant.understand.ranking.features import Observer, parts
 from leastwise_assistant.understand.ranking.pieces import Pieces
 from leastwise_assistant.understand.ranking.scoring import candidates
@@ -46,6 +47,11 @@ def fingerprint():
 def fingerprint_of_pieces():
     sample = (Pieces(_clause(p)) for p in list(read([FOLDER / "chatty.txt"]))[::20])
     return _digest(*(sorted(pieces.features(place)) for pieces in sample for place in range(len(pieces.all))))
+
+
+def fingerprint_of_kinds():
+    sample = list(read([FOLDER / "chatty.txt"]))[::20]
+    return _digest(lookup("lexicon.kinds"), *(sorted(kinds.features(_clause(p))) for p in sample))
 
 
 def fingerprint_of_surroundings():

@@ -98,6 +98,8 @@ def _found(request):
     """One figure can go by two names."""
     if request.figure in ESTIMATES and request.x:
         return _estimate("x", request.x[0])
+    if request.figure == "solved_x":
+        return _estimate("y", request.y)
     if request.figure == "se" and request.coefficient == "intercept":
         return "figure intercept_se"
     return "figure slope" if (request.figure, request.change) == ("change", 1) else f"figure {request.figure}"
@@ -187,7 +189,8 @@ def _verdict(store, phrasing, conversation, owned_up):
     study = conversation.study
     # "For the girls, predict at 165" is answered as well by a filter for that answer as by a lasting one.
     if conversation.supposed and phrasing.more and any("refit" in ways for ways in wanted):
-        study, done = Conversation(store, study=study).perform(conversation.supposed).study, done | {"refit"}
+        supposed = [own for at, own in enumerate(conversation.supposed) if own not in conversation.supposed[:at]]
+        study, done = Conversation(store, study=study).perform(supposed).study, done | {"refit"}
     is_all_done = all(ways & done for ways in wanted)
     has_its_rows = rows_of(study) == rows_of(phrasing.study)
     is_as_meant = _is_as_meant(store, phrasing, study)

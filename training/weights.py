@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 
-ROUNDS, STEP, SPARSITY, SHRINKAGE, DROPOUT = 400, 0.3, 0.2, 0.3, 0.3  # chosen on files held back from learning
+ROUNDS, STEP = 400, 0.3  # these, and the penalties, were chosen on files held back from learning
 
 
 class Lesson(NamedTuple):
@@ -58,6 +58,26 @@ class Problem:
         return odds / np.repeat(np.add.reduceat(odds, self.starts), sizes)
 
 
+class Labelling:
+    """Each label is a yes or a no of its own. A lesson is the key of its study, its features and its labels."""
+
+    def __init__(self, lessons):
+        studies = defaultdict(set)
+        for study, features, _ in lessons:
+            for feature in features:
+                studies[feature].add(study)
+        common = sorted(feature for feature, keys in studies.items() if len(keys) > 2)
+        places = {feature: place for place, feature in enumerate(common)}
+        labels = sorted(set().union(*(own for *_, own in lessons)))
+        self.names = [(label, feature) for feature in common for label in labels]
+        self.cells = _matrix({places[f]: 1 for f in sorted(own) if f in places} for _, own, _ in lessons)
+        self.right = np.array([[label in own for label in labels] for *_, own in lessons], np.float32)
+
+    def slope(self, weights):
+        chances = special.expit(self.cells @ weights.reshape(self.cells.shape[1], -1))
+        return (self.cells.T @ (chances - self.right)).ravel()
+
+
 def _matrix(rows):
     rows = list(rows)
     values = np.fromiter((value for row in rows for value in row.values()), np.float32)
@@ -65,7 +85,7 @@ def _matrix(rows):
     return sparse.csr_array((values, columns, np.cumsum([0, *map(len, rows)])))
 
 
-def fit(problem):
+def fit(problem, sparsity=0.2, shrinkage=0.3, dropout=0.3):
     """AdaGrad, with penalties that hold most weights at zero. Each round hides some features, so none is leant on."""
     random, features = (
         np.random.default_rng(0),
@@ -73,12 +93,12 @@ def fit(problem):
     )
     weights, total, travel = (np.full(len(features), start, np.float32) for start in (0, 0, 1))
     for done in range(ROUNDS):
-        shown = (random.random(features.max() + 1, np.float32) > DROPOUT)[features] / np.float32(1 - DROPOUT)
-        slope = problem.slope(weights * shown) * shown + SHRINKAGE * weights
+        shown = (random.random(features.max() + 1, np.float32) > dropout)[features] / np.float32(1 - dropout)
+        slope = problem.slope(weights * shown) * shown + shrinkage * weights
         travel += slope * slope
         steps = STEP / np.sqrt(travel)
         weights -= steps * slope
-        weights = np.sign(weights) * np.maximum(np.abs(weights) - steps * SPARSITY, 0)
+        weights = np.sign(weights) * np.maximum(np.abs(weights) - steps * sparsity, 0)
         if done >= ROUNDS / 2:
             total += weights
     table = defaultdict(dict)

@@ -6,12 +6,12 @@ from functools import cache
 
 import pytest
 
-from fingerprint import fingerprint, fingerprint_of_pieces, fingerprint_of_surroundings
+from fingerprint import fingerprint, fingerprint_of_kinds, fingerprint_of_pieces, fingerprint_of_surroundings
 from leastwise_assistant.commands import Context
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.understand import understand
 from leastwise_assistant.understand.gate import unknown_words
-from leastwise_assistant.understand.ranking import pieces
+from leastwise_assistant.understand.ranking import kinds, pieces
 from leastwise_assistant.understand.reading.asides import without_asides
 from leastwise_assistant.understand.spans.clause import clause_of
 from leastwise_assistant.understand.spans.tagging import tag
@@ -136,6 +136,26 @@ def test_no_weights_can_make_an_aside_of_an_order_a_row_or_a_setting(monkeypatch
     assert without_asides(clause_of(f"Good morning. {text}", studied(), Context())).typed == text
 
 
+def hearing(monkeypatch, **odds):
+    weights = {"^": dict.fromkeys(lookup("lexicon.kinds"), -9) | odds}
+    monkeypatch.setattr(kinds, "learnt", lambda name: {"weights": weights})
+
+
+@pytest.mark.parametrize("odds", [{}, {"line": 9, "rows": 9}], ids=["uncalled for", "something else left undone"])
+def test_an_answer_that_the_words_do_not_call_for_is_offered_and_not_given(monkeypatch, odds):
+    hearing(monkeypatch, **odds)
+    offered, given = replies("kindly tell me the slope", "a")
+    assert [block.kind for block in offered.blocks] == ["question"]
+    assert "a) give the slope" in said(offered)
+    assert "Slope = 3.861" in said(given)
+
+
+def test_no_weights_can_withhold_a_request_whose_every_word_is_used(monkeypatch):
+    hearing(monkeypatch)
+    (reply,) = replies("what is the slope?")
+    assert "Slope = 3.861" in said(reply)
+
+
 @pytest.mark.parametrize("word", ["steep", "friction", "poison", "medication", "neutral", "factory"])
 def test_a_real_word_is_not_taken_for_a_slip(word):
     assert word in tag(f"what about the {word}", studied()).wording.words
@@ -168,6 +188,7 @@ def test_a_typed_formula_or_filter_is_one_span(text, kind, value):
 def test_the_weights_were_learnt_with_these_features():
     assert learnt()["fingerprint"] == fingerprint(), "run training/learn.py"
     assert learnt("pieces")["fingerprint"] == fingerprint_of_pieces(), "run training/learn_pieces.py"
+    assert learnt("kinds")["fingerprint"] == fingerprint_of_kinds(), "run training/learn_kinds.py"
     assert learnt("unknown_words")["fingerprint"] == fingerprint_of_surroundings(), (
         "run training/learn_unknown_words.py"
     )

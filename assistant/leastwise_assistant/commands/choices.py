@@ -37,6 +37,7 @@ class Unsure(Command):
 
     text: str
     nearest: tuple[Reading, ...]
+    hint: str = ""  # names a sentence on how to say it, where the kind of request is clear
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,9 @@ def vouch(turn: Turn, command: commands.Vouch) -> None:
 def unsure(turn: Turn, command: commands.Unsure) -> None:
     if command.nearest:
         turn.do(Choose(command.nearest, Tell("not_understood")))
+    elif command.hint:
+        names = [variable.label for variable in turn.study.variables]
+        turn.do(commands.Unanswered((Tell(command.hint, {"names": names}),)))
     else:
         turn.say("not_a_pair" if turn.context.entering and not turn.study.unnamed else "lost")
 

@@ -1,7 +1,6 @@
 """Questions of the fit. Predicting and solving are one request: the number's variable sets the direction."""
 
 import re
-from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
@@ -13,13 +12,15 @@ from leastwise_assistant.commands import Ask, Choose, Confirm, Tell
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.frames.cases import read_case
-from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, frame, used_by
+from leastwise_assistant.understand.frames.frame import Frame, binder, cannot, used_by
 from leastwise_assistant.understand.frames.relative import NO_START, as_a_change, counted_on
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause, notes
 from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.values import Placed, dimension, likely_conversions
 from leastwise_assistant.understand.text.patterns import pattern
+
+_MOST_WITHOUT_A_WORD = 12  # values; more are likelier to be data than questions
 
 
 def asked_of(study: Study, column: int, amount: Fraction) -> Asked:
@@ -30,14 +31,8 @@ def _of_a_spare_column(clause: Clause) -> Frame | None:
     for candidates in clause.stated.values():
         for column, (_, evidence) in candidates.items():
             if column not in clause.study.chosen and evidence.is_firm:
-                return cannot("not_in_use", name=clause.study.variable(column).label)
+                return cannot("not_in_use", clause.sentence.extent, name=clause.study.variable(column).label)
     return None
-
-
-@frame(is_general=True)
-def what_about_a_spare_column(clause: Clause) -> Frame | None:
-    found = _of_a_spare_column(clause) if clause.study.has_roles and clause.sentence.has("what_about_a_value") else None
-    return found and replace(found, claimed=(clause.sentence.extent,))
 
 
 @binder("ask")
@@ -59,6 +54,8 @@ def bind_ask(clause: Clause, parse: Parse) -> Frame | None:
 
 def _at_values(clause: Clause, parse: Parse) -> Frame:
     if not parse.uses or (column := parse.uses[0].column) is None:
+        return cannot("which_value")
+    if len(parse.uses) > _MOST_WITHOUT_A_WORD and not any(token.is_word for token in clause.sentence.tokens):
         return cannot("which_value")
     if all(clause.sentence.has_at("so_many_of_them", use.place) for use in parse.uses):
         return cannot("which_value")

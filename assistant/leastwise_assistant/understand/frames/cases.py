@@ -7,8 +7,8 @@ from itertools import product
 from leastwise_assistant.commands import Ask, AskCase
 from leastwise_assistant.study import Asked, Study
 from leastwise_assistant.understand.frames.frame import Frame, frame
-from leastwise_assistant.understand.frames.wordings import levels_in
 from leastwise_assistant.understand.spans.clause import Clause, notes
+from leastwise_assistant.understand.spans.levels import levels_in
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.spans.values import remoteness
 from leastwise_assistant.understand.text.patterns import pattern

@@ -8,7 +8,8 @@ from leastwise_assistant.commands.terms import Compute, Convert, Rescale, Stack
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.figures.mentions import mentions_in
 from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
-from leastwise_assistant.understand.frames.wordings import columns_in, first_found
+from leastwise_assistant.understand.frames.plots import typed_span
+from leastwise_assistant.understand.frames.wordings import columns_in, each_found, first_found
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found, Token
 from leastwise_assistant.understand.text.patterns import pattern
@@ -56,14 +57,17 @@ def from_other_columns(clause: Clause) -> Frame | None:
 def spoken_arithmetic(clause: Clause) -> Frame | None:
     """ "Add a monthly pay column, salary divided by 12". Without a name of its own, it goes by its arithmetic."""
     study, sentence = clause.study, clause.sentence
-    sums = [found for found in sentence.find("column_in_words") if columns_in(found)]
-    if not (sums and sentence.has("column_is_made")):
+    sums = [found for found in each_found(sentence, "column_in_words") if columns_in(found)]
+    if not (sums and sentence.has("column_is_made")) or sentence.without([sums[-1].span()]).numbers:
         return None
-    tokens = (sentence.tokens[place] for place in sums[-1].places())
-    arithmetic = " ".join(filter(None, (_in_arithmetic(study, token) for token in tokens)))
+    words = [_in_arithmetic(study, sentence.tokens[place]) for place in sums[-1].places()]
+    arithmetic = " ".join(filter(None, words)) + ")" * sum(word.endswith("(") for word in words)
+    if sums[-1]["signed"] and "-" not in arithmetic:
+        return None  # "minus 5" is one number, so a number with no word before it must be such
     named = pattern("column_name").search(clause.typed.lower())
-    name = clause.typed[slice(*named.span(named.lastgroup or 0))] if named else sentence.quote(sums[-1].span())
-    return Frame((Compute(name.strip(), arithmetic),), (sentence.extent,))
+    is_named = named and not typed_span(clause, *named.span(named.lastgroup or 0)).meets(sums[-1].span())
+    name = clause.typed[slice(*named.span(named.lastgroup or 0))] if named and is_named else None
+    return Frame((Compute((name or sentence.quote(sums[-1].span())).strip(), arithmetic),), (sentence.extent,))
 
 
 def _in_arithmetic(study: Study, token: Token) -> str:

@@ -11,8 +11,9 @@ from leastwise.document.numbers import in_full
 from leastwise.formula.tokens import quoted
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.relative import with_comparatives
-from leastwise_assistant.understand.frames.wordings import columns_in, each_found, levels_in
+from leastwise_assistant.understand.frames.wordings import columns_in, each_found
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.levels import levels_in
 from leastwise_assistant.understand.spans.sentence import Found
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.spans.values import dimension, place_in, remoteness, same_unit
@@ -109,6 +110,9 @@ def column_of(clause: Clause, found: Found) -> int | None:
     piece = next(piece for piece in clause.pieces if piece.extent.stop > found.span().start)
     is_time = all(q.moment or (q.amount in _YEARS and not q.unit) for q in quantities)
     subject = sentence.tokens[found.places()[0]].column
+    ages = [column for column in able if pattern("an_age").search(study.variable(column).label.lower())]
+    if sentence.before(found.span(), "aged"):
+        return ages[0] if len(ages) == 1 else None
     signs = (
         [column for column in near if column == subject and not study.variable(column).unit],
         in_that_unit,
@@ -116,7 +120,7 @@ def column_of(clause: Clause, found: Found) -> int | None:
         [column for column in able if is_time and study.amounts(column).is_calendar][:1],
         beside[:1],
         [column for column in piece.columns if column in near],
-        [column for column in near if pattern("an_age").search(study.variable(column).label.lower()) and not units],
+        [column for column in near if column in ages and not units],
         near,
     )
     return next((columns[0] for columns in signs if len(columns) == 1), None)

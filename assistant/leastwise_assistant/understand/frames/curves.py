@@ -18,7 +18,7 @@ def _first(sentence: Sentence, name: str) -> Found | None:
 
 @frame()
 def about_a_curve(clause: Clause) -> Frame | None:
-    if not clause.study.has_roles or clause.sentence.has("giving_a_title"):
+    if not clause.study.has_roles:
         return None
     wording = CurveWording(clause)
     if found := _for_groups(wording) or _for_unknowns(wording):
@@ -64,7 +64,8 @@ def _for_the_end(wording: CurveWording) -> Frame | None:
     sentence, ending = wording.sentence, _first(wording.sentence, "curves_ending")
     if not (ending or (wording.speaks_of_the_level and sentence.has("curves_asking_where"))):
         return None
-    if sentence.has("curves_defining") or (not wording.unknowns and sentence.of_kind("model")):
+    asks_otherwise = sentence.has("curves_defining") or sentence.has("fitting_verb")
+    if asks_otherwise or (not wording.unknowns and sentence.of_kind("model")):
         return None
     if any(not token.span.lies_in(wording.claimed) for token in sentence.tokens if token.quantity or token.implied):
         return None  # "where will it end up next year?" asks for an estimate

@@ -99,6 +99,8 @@ def _just_shown(clause: Clause, ending: str | None) -> Content | None:
             content = kind
         case (Show("residuals"),):
             content = "residuals"
+        case (Show("plot"),) if not ending or ending in ENDINGS["plot"]:
+            return "plot" if clause.sentence.has("what_was_shown") else None
         case (FindFigures((Request("anova"),)),):
             content = "anova"
         case _:
@@ -205,6 +207,13 @@ def _is_an_occasion(clause: Clause, content: Span) -> bool:
     """The report of "the report is due" and of "for my lab report" is what an answer is wanted for."""
     is_a_remark = clause.sentence.after(content, "is_due") and not clause.is_addressed(content)
     return bool(is_a_remark or clause.sentence.before(content, "for_an_occasion"))
+
+
+@binder("save")
+def bind_save(clause: Clause, parse: Parse) -> Frame:
+    """The study needs no saving, but the plot that was just shown, or a copy in some format, does."""
+    is_of_a_file = _just_shown(clause, None) or _first("endings", clause.sentence)[0]
+    return _with_files(clause) if is_of_a_file else Frame((Tell("always_saved"),))
 
 
 @frame(yields_to=("define", "studies"))

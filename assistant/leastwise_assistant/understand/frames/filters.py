@@ -27,6 +27,7 @@ from leastwise_assistant.understand.spans.sentence import Found, Sentence
 from leastwise_assistant.understand.spans.shapes import has_strange_words, names_a_group
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.text.patterns import pattern
+from leastwise_prompts import lookup
 
 _NO_PLAIN_FILTER = ("filter_sets_a_limit", "filter_compares_back")
 
@@ -67,7 +68,7 @@ def _where(sentence: Sentence, left_out: dict[Condition, bool]) -> str:
 
 
 def _orders(clause: Clause) -> list[Sentence]:
-    return [piece for piece in clause.pieces if piece.has("filter_order")]
+    return [piece for piece in clause.pieces if piece.has("filter_order") and not piece.has("filter_deletes_nothing")]
 
 
 def _stated_in(piece: Sentence, conditions: Sequence[Condition]) -> list[Condition]:
@@ -117,8 +118,10 @@ def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
     """Whether it asks for something else, or picks rows in a way that was not understood."""
     rest, sentence = piece.without(spans), clause.sentence
     if len(rest.tokens) < len(piece.tokens) or piece in _orders(clause):
-        names_more = rest.numbers or rest.rows or rest.of_kind("figure", "model", "method", "chart")
+        names_more = rest.numbers or rest.rows or rest.of_kind(*lookup("lexicon.asked_for"))
         return bool(names_more) or rest.has("filter_asks_more") or names_a_group(clause, rest)
+    if piece.has("filter_deletes_nothing"):
+        return False
     if piece.has("filter_of_some_kind") and has_strange_words(clause, piece):
         return True
     if piece.numbers and sentence.before(piece.extent, "filter_then"):
@@ -146,6 +149,8 @@ def _conditions(clause: Clause) -> list[Condition]:
 def bind_filter(clause: Clause, parse: Parse) -> Frame | None:
     """Where the weights hear a filter, it needs no order: "men under 50"."""
     conditions, orders = _conditions(clause), _orders(clause)
+    if clause.sentence.has("only_without") and clause.context.last_question:
+        return None  # it asks that question again
     stating = [piece for piece in clause.pieces if _stated_in(piece, conditions)]
     if orders:
         stating = [piece for piece in stating if piece in orders or _carries_on(clause, piece)]

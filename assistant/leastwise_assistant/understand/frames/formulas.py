@@ -13,7 +13,7 @@ from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import Tell, Unanswered, UseModel
 from leastwise_assistant.commands.terms import Compute, UseBestWeights, UseFormula, UseWeights
 from leastwise_assistant.study import Study
-from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
+from leastwise_assistant.understand.frames.frame import Frame, frame
 from leastwise_assistant.understand.frames.models import form_of, named_model
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span
@@ -137,15 +137,13 @@ def spoken_column(clause: Clause) -> Frame | None:
         return None
     stop = _end_of_arithmetic(clause, lead.end())
     text = _as_arithmetic(written := typed[lead.end() : stop].strip(" :"))
-    is_arithmetic = (expression := _parsed(text, clause.study)) and not isinstance(expression, Input)
-    if expression and not is_arithmetic:
+    expression = _parsed(text, clause.study)
+    if not expression or isinstance(expression, Input) or not inputs_of(expression) or unknowns_of(expression):
         return None
-    if not (expression and inputs_of(expression)) or unknowns_of(expression):
-        return cannot("computing.unclear", clause.sentence.extent) if lead["new"] else None
     return Frame((Compute(written, _by_name(text, clause.study)),), (clause.sentence.typed_stretch(first, stop),))
 
 
-@frame(yields_to=("define",))
+@frame(yields_to=("define", "columns"))
 def weights(clause: Clause) -> Frame | None:
     sentence, (typed, first, end) = clause.sentence, _characters(clause)
     if found := pattern("weights_off").search(typed.lower(), first, end):
@@ -173,8 +171,8 @@ def _reciprocal_in_words(clause: Clause) -> tuple[str, Span] | None:
     for found in sentence.find("weights_in_words"):
         column, is_squared = sentence.tokens[found.places("column")[0]], found["square"] or found["squared"]
         amounts = {sentence.numbers[place].amount for place in found.numbers()}
-        if column.column is not None and column.text not in "xy" and amounts <= {1, 2}:
-            name = quoted(clause.study.variable(column.column).name)
+        if column.column is not None and amounts <= {1, 2}:
+            name = column.text if column.text in "xy" else quoted(clause.study.variable(column.column).name)
             is_whole = not sentence.after(found.span(), "weights_go_on")
             return (f"1/{name}^2" if is_squared else f"1/{name}", found.span()) if is_whole else None
     return None
@@ -183,16 +181,16 @@ def _reciprocal_in_words(clause: Clause) -> tuple[str, Span] | None:
 def _rule_for_weights(clause: Clause) -> tuple[str, Span] | None:
     """The first arithmetic on columns that is a reciprocal, or else that follows a word such as "by"."""
     typed, first, end = _characters(clause)
-    words = re.compile(r"[^\s(=:]+").finditer(typed, first, end)
-    for word in sorted(words, key=lambda word: not word[0].startswith("1/")):
+    rules = []
+    for word in re.compile(r"[^\s(=:]+").finditer(typed, first, end):
         stop = _end_of_arithmetic(clause, word.start())
         written = typed[word.start() : stop]
         text = _as_arithmetic(written if "(" in written else written.partition(")")[0])
         is_led = text.startswith("1/") or pattern("weights_lead").search(typed[first : word.start()].lower())
         expression = _parsed(text, clause.study) if is_led else None
         if expression and inputs_of(expression) and not unknowns_of(expression):
-            return text, clause.sentence.typed_stretch(word.start(), stop)
-    return None
+            rules.append((text, clause.sentence.typed_stretch(word.start(), stop)))
+    return min(rules, key=lambda rule: not rule[0].startswith("1/"), default=None)
 
 
 def _as_arithmetic(spoken: str) -> str:

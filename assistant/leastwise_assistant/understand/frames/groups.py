@@ -9,8 +9,9 @@ from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.terms import Among, ShowGroupMeans
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.frame import Frame, frame
-from leastwise_assistant.understand.frames.wordings import columns_in, first_found, levels_in
+from leastwise_assistant.understand.frames.wordings import columns_in, first_found
 from leastwise_assistant.understand.spans.clause import Clause, notes
+from leastwise_assistant.understand.spans.levels import levels_in
 
 _MOST_GROUPS = 12
 

@@ -125,14 +125,12 @@ def bind_model(clause: Clause, parse: Parse) -> Frame | None:
 )
 def an_order_to_fit(clause: Clause) -> Frame | None:
     model, claimed = named_model(clause)
-    is_ordered = any(clause.sentence.before(span, "fitting_order") for span in claimed) or clause.sentence.has(
-        "fitting_verb"
-    )
-    if (
-        not (model and is_ordered)
-        or clause.sentence.has("asks_if_it_suits")
-        or any(number.amount for number in clause.sentence.numbers.values())
-    ):
+    sentence = clause.sentence
+    is_ordered = sentence.has("fitting_verb") or any(sentence.before(span, "fitting_order") for span in claimed)
+    is_bidden = not (clause.is_question or sentence.has("wanting"))
+    is_ordered |= is_bidden and any(term.value == "origin" for term in sentence.of_kind("fitting"))
+    has_values = any(number.amount for number in sentence.numbers.values())
+    if not (model and is_ordered) or has_values or sentence.has("asks_if_it_suits"):
         return None
     return Frame(_in_its_letters(clause, model), claimed)
 

@@ -3,13 +3,15 @@
 from itertools import pairwise
 
 from leastwise.model.choice import YES_NO
-from leastwise_assistant.commands import Ask, Show, Swap, Tell, Then, UseColumns
+from leastwise_assistant.commands import Ask, Quietly, Show, Swap, Tell, Then, UseColumns, UseModel
 from leastwise_assistant.commands.forecasts import Forecast
 from leastwise_assistant.understand.frames.frame import Frame, binder, frame
+from leastwise_assistant.understand.frames.models import named_model
 from leastwise_assistant.understand.frames.wordings import columns_in
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Token
+from leastwise_assistant.understand.spans.span import Span
 
 _LETTERS = ("x", "y")
 
@@ -39,18 +41,26 @@ def _by_its_letter(clause: Clause, letter: Token, name: Token) -> Frame | None:
     )
 
 
+def _as_dummies(clause: Clause) -> list[Span]:
+    """A column of words enters as dummy variables in any case."""
+    has_words = any(clause.study.variable(column).levels for column in clause.sentence.columns)
+    methods = clause.sentence.of_kind("method") if has_words else []
+    return [term for term in methods if term.value == "groups" and "variable" in clause.sentence.quote(term)]
+
+
 @binder("columns")
 def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     """ "Predict price from area and rooms", "also use rooms", "leave out age"."""
     sentence, study = clause.sentence, clause.study
     mentions = {place: token for place, token in enumerate(sentence.tokens) if token.column is not None}
-    named, claimed = sentence.columns, sentence.spans_at(mentions)
+    named, claimed = sentence.columns, (*sentence.spans_at(mentions), *_as_dummies(clause))
     for one, other in pairwise(mentions.values()):
         letter, name = (one, other) if one.text in _LETTERS else (other, one)
         is_a_role = letter.text in _LETTERS and name.text not in _LETTERS and not sentence.has("as_well")
         if is_a_role and letter.column != name.column:
             return _by_its_letter(clause, letter, name)
-    if not (named or sentence.has("everything_else")) or sentence.numbers or sentence.rows:
+    has_values = sentence.rows or not all(map(clause.is_mere_count, sentence.numbers))
+    if not (named or sentence.has("everything_else")) or has_values:
         return None
     unwanted = {token.column for place, token in mentions.items() if sentence.has_at("left_out", place)}
     wanted = [column for column in named if column not in unwanted]
@@ -65,9 +75,18 @@ def bind_columns(clause: Clause, parse: Parse) -> Frame | None:
     xs = tuple(column for column in dict.fromkeys(wanted) if column != y and column not in unwanted)
     if (xs, y) == (study.xs, study.y) and named and unwanted.issuperset(named):
         return Frame((Tell("already_out", {"name": study.variable(named[-1]).label}),), claimed)
-    if y is None or y in unwanted or not (xs or y != study.y):
+    adds_nothing = (xs, y) == (study.xs, study.y) and sentence.has("as_well") and not set(named) & set(xs)
+    if y is None or y in unwanted or adds_nothing or not (xs or y != study.y):
         return None
     return Frame((Swap() if (y, *xs) == study.chosen else UseColumns(xs, y),), claimed)
+
+
+@binder("swap")
+def bind_swap(clause: Clause, parse: Parse) -> Frame:
+    """Words that say which way round may describe the fit as it stands."""
+    study, sentence = clause.study, clause.sentence
+    says_which = len(sentence.columns) == 2 and sentence.has("as_target") and not sentence.has("the_other_way_round")
+    return Frame((UseColumns(study.xs, study.y),) if says_which and sentence.columns[0] == study.y else (Swap(),))
 
 
 @frame(yields_to=("columns", "plot", "define", "chat"), is_general=True)
@@ -148,4 +167,7 @@ def one_on_another(clause: Clause) -> Frame | None:
     equations = [term for term in sentence.of_kind("figure") if term.value == "equation"]
     has_two_answers = study.columns[y].known.distinct(3) == 2  # and so gets that model unasked
     models = [term for term in sentence.of_kind("model") if has_two_answers and term.value in ("logistic", YES_NO)]
+    model, naming = named_model(clause)
+    if xs and model and not models and sentence.has("orders_an_estimate"):
+        return Frame((Quietly((command,)), UseModel(model)), (found[0].span(), *naming))
     return Frame((command,), (found[0].span(), *equations, *models)) if xs else None

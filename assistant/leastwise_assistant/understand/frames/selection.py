@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -10,9 +9,9 @@ import numpy as np
 from leastwise.data.column import Mask
 from leastwise_assistant.understand.frames.conditions import column_of, way_of
 from leastwise_assistant.understand.frames.relative import with_comparatives
-from leastwise_assistant.understand.frames.wordings import levels_in
 from leastwise_assistant.understand.ranking.parses import pointers_at
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.levels import named_singly
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_prompts import lookup
 
@@ -68,13 +67,12 @@ def rows_by_value(clause: Clause, places: Sequence[int]) -> Selection | None:
 
 
 def labelled_rows(clause: Clause) -> Selection | None:
-    """Those that are known by a name of their own, as "Dev" is in a column of students."""
-    levels = levels_in(clause.sentence)
-    held = [clause.study.columns[column].rows_holding(Fraction(level)) for column, level in levels.values()]
-    if not held or any(len(rows) != 1 for rows in held):
+    """Where every level that is named is one row's own."""
+    levels = named_singly(clause.sentence, clause.study)
+    if not levels or len(levels) < len(clause.sentence.of_kind("level")):
         return None
     headings = [span for span in clause.sentence.of_kind("column") if any(span.stop == own.start for own in levels)]
-    return Selection(tuple(dict.fromkeys(row for (row,) in held)), stretch(*levels, *headings))
+    return Selection(tuple(dict.fromkeys(levels.values())), stretch(*levels, *headings))
 
 
 def extreme_rows(clause: Clause) -> Selection | None:

@@ -5,7 +5,7 @@ import re
 from leastwise.figures.sheet import FIGURES
 from leastwise_assistant.commands import Define, Derive, SetLettering
 from leastwise_assistant.understand.frames.figures.mentions import mentions_in
-from leastwise_assistant.understand.frames.figures.working import figures_named, meaning, working_of
+from leastwise_assistant.understand.frames.figures.working import definitions, figures_named, working_of
 from leastwise_assistant.understand.frames.frame import Frame, binder
 from leastwise_assistant.understand.frames.models import lettering_in, named_model
 from leastwise_assistant.understand.ranking.parses import Parse
@@ -40,7 +40,7 @@ def bind_define(clause: Clause, parse: Parse) -> Frame | None:
     if sentence.has("an_order_to_find") or any(FIGURES[mention.figure].form != "judgement" for mention in described):
         return None
     if any(mention.span.kind == "figure" for mention in figures_named(sentence)):
-        return meaning(clause)
+        return definitions(clause)
     if not (terms := _glossary_terms(sentence)):
         return None
     is_a_list = sentence.has("difference") or sentence.has("and")

@@ -13,18 +13,18 @@ from leastwise_assistant.commands.terms import (
     UseFormula,
 )
 from leastwise_assistant.study import Study
-from leastwise_assistant.terms import Terms
+from leastwise_assistant.terms import Terms, with_formula
 from leastwise_assistant.understand.frames.frame import Frame, cannot, frame
 from leastwise_assistant.understand.frames.groups import has_few_values
 from leastwise_assistant.understand.frames.wordings import (
     columns_in,
     each_found,
     first_found,
-    levels_in,
     starting_terms,
 )
 from leastwise_assistant.understand.spans.clause import Clause
-from leastwise_assistant.understand.spans.sentence import Found
+from leastwise_assistant.understand.spans.levels import levels_in
+from leastwise_assistant.understand.spans.sentence import Found, Sentence
 from leastwise_assistant.understand.spans.span import Span
 
 _MOST_GROUPS = 12
@@ -32,7 +32,8 @@ _MOST_GROUPS = 12
 
 def _changed(clause: Clause, terms: Terms, claimed: tuple[Span, ...]) -> Frame:
     """ "Does it help to add…?" asks, and so changes nothing."""
-    if asking := first_found(clause.sentence, "terms_worth_it"):
+    own = next((own for own in clause.sentences if any(map(own.extent.meets, claimed))), clause.sentence)
+    if asking := first_found(own, "terms_worth_it"):
         return Frame((CompareWith(terms.formula),), (*claimed, asking.span()))
     return Frame((UseFormula(terms.formula),), claimed)
 
@@ -167,8 +168,11 @@ def transforms(clause: Clause) -> Frame | None:
     if terms is None:
         return None
     is_dropped, is_added = (bool(first_found(sentence, name)) for name in ("terms_dropping", "terms_adding"))
-    is_added &= not first_found(sentence.without(without_words), "terms_roles")  # they are all new
-    factors = [(column, _transformed(found, Input(column))) for found in mentions for column in _of(found, terms)]
+    # "Use weight, weight squared and power" names a plain term beside them.
+    plain = [span for span in sentence.of_kind("column") if sentence.before(span, "terms_and") and not is_dropped]
+    is_added &= not (plain or first_found(sentence.without(without_words), "terms_roles"))  # they are all new
+    operands = [(found, column) for found in mentions for column in _of(sentence, found, terms)]
+    factors = [(column, _transformed(found, Input(column))) for found, column in operands]
     factors = [(column, factor) for column, factor in factors if not clause.study.variable(column).levels] or factors
     in_use = {factor for term in terms.terms for factor in term.factors}
     # To ask whether a term that is there is needed is to try the model without it.
@@ -177,16 +181,19 @@ def transforms(clause: Clause) -> Frame | None:
         if (changed := _with_transform(terms, column, factor, is_dropped, is_added)) is None:
             return None
         terms = changed
-    # "Use weight, weight squared and power" names a plain term beside them.
-    plain = [span for span in sentence.of_kind("column") if sentence.before(span, "terms_and") and not is_dropped]
+    if terms == Terms.in_use(clause.study) and sentence.of_kind("figure"):
+        return None  # "the coefficient on log price" only names a term
     terms = terms.with_columns(
         [c for c in (int(str(span.value)) for span in plain) if c not in (terms.y, *terms.columns)]
     )
     return _changed(clause, terms, (*claimed, *plain, *(found.span() for found in mentions)))
 
 
-def _of(found: Found, terms: Terms) -> list[int]:
-    return columns_in(found) or ([*terms.columns, terms.y] if found["both"] else [terms.y] if found["response"] else [])
+def _of(sentence: Sentence, found: Found, terms: Terms) -> list[int]:
+    if sentence.before(found.span(), "terms_before_a_noun") and "of" not in found.match[0].split():
+        return columns_in(found)[:1]  # "use log dose and pH" leaves pH as it is
+    is_of_all = found["both"] or found["every"]
+    return columns_in(found) or ([*terms.columns, terms.y] if is_of_all else [terms.y] if found["response"] else [])
 
 
 @frame()
@@ -318,6 +325,11 @@ def what_came_last(clause: Clause) -> Frame | None:
     return Frame((UseFormula(before) if found["out"] else CompareWith(before),), (found.span(),))
 
 
+def _is_larger(formula: str, terms: Terms) -> bool:
+    other = Terms.in_use(with_formula(terms.study, formula))
+    return other is not None and len(other.terms) > len(terms.terms)
+
+
 @frame()
 def what_was_just_tried(clause: Clause) -> Frame | None:
     """ "Does flow add anything?", and then "put it in"."""
@@ -325,7 +337,7 @@ def what_was_just_tried(clause: Clause) -> Frame | None:
         return None
     claimed = (found.span(), *_methods(clause, "interaction"))
     match clause.context.last_question:
-        case (CompareWith(formula),) if len(formula) > len(terms.formula):
+        case (CompareWith(formula),) if _is_larger(formula, terms):
             return Frame((UseFormula(formula),), claimed)
         case (CompareSlopes(column, None),) if column != terms.y:
             return Frame((UseFormula(terms.for_each(column).formula),), claimed)

@@ -9,13 +9,11 @@ from leastwise_assistant.understand.spans.clause import Clause
 
 _COMMANDS: dict[str, commands.Command] = {
     **{view: commands.Show(view) for view in get_args(commands.ViewName) if view != "examples"},
-    "swap": commands.Swap(),
     "guess": commands.Guess(),
     "quiz": commands.Quiz(),
     "redo": commands.Undo(forwards=True),
     "new": commands.New(),
     "quit": commands.Quit(),
-    "save": commands.Tell("always_saved"),
     "chat": commands.Tell("small_talk"),
 }
 

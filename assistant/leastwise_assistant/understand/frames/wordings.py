@@ -1,7 +1,6 @@
 """What the frames for terms, filters and computed columns share: a view of the sentence, and the columns in it."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from leastwise_assistant.terms import Terms
 from leastwise_assistant.understand.spans.clause import Clause
@@ -30,11 +29,6 @@ def first_found(sentence: Sentence, name: str) -> Found | None:
 def columns_in(found: Found, group: str | int = 0) -> list[int]:
     columns = (found.tokens[place].column for place in found.places(group))
     return list(dict.fromkeys(column for column in columns if column is not None))
-
-
-def levels_in(sentence: Sentence) -> dict[Span, tuple[int, int]]:
-    """Each level that is named, as its column and its place there."""
-    return {span: cast(tuple[int, int], span.value) for span in sentence.of_kind("level")}
 
 
 def starting_terms(clause: Clause, *claimed: Span) -> tuple[Terms | None, tuple[Span, ...]]:

@@ -6,14 +6,24 @@ from dataclasses import dataclass, replace
 from leastwise.data.text import one_line
 from leastwise.figures.sheet import FIGURES
 from leastwise.model.choice import FAMILIES, Model
-from leastwise_assistant.commands import Ask, Command, Edit, Reading, Show, Tell, Unanswered, UseColumns, deeds
+from leastwise_assistant.commands import (
+    Ask,
+    Command,
+    Edit,
+    Reading,
+    Show,
+    Tell,
+    Unanswered,
+    UseColumns,
+    UseModel,
+    deeds,
+)
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.terms import UseFormula, UseRows
 from leastwise_assistant.understand.frames.frame import Frame
-from leastwise_assistant.understand.frames.models import form_of, named_model
+from leastwise_assistant.understand.gate.excuses import is_excused, is_given
 from leastwise_assistant.understand.gate.restrictions import restrictions
 from leastwise_assistant.understand.spans.clause import Clause
-from leastwise_assistant.understand.spans.quantities import Quantity
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_prompts import lookup
@@ -40,31 +50,6 @@ def is_shown_by(span: Span, command: Command) -> bool:
     return "everything" in shown or span.kind in shown or f"{span.kind}.{span.value}" in shown
 
 
-def _is_given(clause: Clause, span: Span) -> bool:
-    """Whether it only describes the study as it stands."""
-    study = clause.study
-    match span.kind:
-        case "column":
-            return span.value in study.chosen
-        case "model":
-            is_a_polynomial = span.value == "polynomial"  # whose degree counts too
-            return (
-                named_model(clause)[0] == study.model_in_use
-                if is_a_polynomial
-                else span.value == study.model_in_use.name
-            )
-        case "formula":
-            return form_of(str(span.value), study) == study.model_in_use.name
-        case "method" if span.value == "control":
-            named = set(clause.sentence.only(clause.sentence.places_of(replace(span, stop=span.stop + 3))).columns)
-            return len(study.xs) > 1 and bool(named) and named <= set(study.xs)
-        case "unadjusted":
-            return len(study.xs) == 1
-        case "fitting":
-            return span.value in ("constant" if study.model.intercept else "origin", "logs")
-    return not {span.kind, f"{span.kind}.{span.value}"}.isdisjoint(lookup("lexicon.idle"))
-
-
 def _asks_for_the_equation(clause: Clause, span: Span, commands: Reading) -> bool:
     """Beside an estimate the equation is mostly the means, but it can be the thing asked for."""
     sentence = clause.sentence
@@ -79,56 +64,9 @@ def _is_set_aside(clause: Clause, span: Span, commands: Reading) -> bool:
     return span.value == "outlier" and is_an_answer and bool(clause.sentence.before(span, "setting_aside"))
 
 
-def _names_the_cases(clause: Clause, span: Span, place: int) -> bool:
-    """ "A runner who trains 38 km" is any row, though a column of names is headed "runner"."""
-    levels = clause.study.variable(int(str(span.value))).levels
-    return bool(levels) and (len(levels) == clause.study.size or clause.sentence.has_at("any_case", place))
-
-
-def _is_through_the_origin(sentence: Sentence) -> bool:
-    return any(term.value == "origin" for term in sentence.of_kind("fitting"))
-
-
-def _is_excused(clause: Clause, span: Span, frame: Frame) -> bool:
-    sentence, is_edit = clause.sentence, any(isinstance(command, Edit) for command in deeds(frame.reading))
-    place, is_background = sentence.places_of(span)[0], clause.is_background(span, frame.claimed)
-    if span.kind == "figure" and sentence.before(span, "not_wanted"):
-        return True
-    if span.kind == "figure" and (value := sentence.after(span, "given_a_value")):
-        return value.span().stop in (claim.stop for claim in frame.claimed)  # the t of "at t = 5" is a variable
-    used = [*frame.claimed, *(other for other in sentence.of_kind("column") if other.lies_in(frame.claimed))]
-    is_repeated = any(_same_value(span, other) for other in used)
-    if span.kind not in ("number", "row", "column"):
-        always_counts = span.kind in ("rounding", "dilution")
-        is_an_aside = is_background and not always_counts and not sentence.before(span, "wished_for")
-        return is_an_aside or (is_repeated and bool(sentence.before(span, "in_other_words")))
-    if is_repeated or sentence.has_at("disowned", place) or sentence.has_at("only_a_heading", place):
-        return True
-    if span.kind == "column" and clause.study.amounts(int(str(span.value))).is_calendar and not is_edit:
-        return is_background or sentence.has_at("one_period", place)  # "a cold month" is a case, and not that column
-    if isinstance(span.value, Quantity) and not span.value.amount and _is_through_the_origin(sentence):
-        return True  # "zero staff close zero tickets, so…"
-    if span.kind == "column" and not is_edit and _names_the_cases(clause, span, place):
-        return True
-    if span.kind != "number":
-        return is_background or (span.kind == "row" and span.length == 1)  # "last" alone is seldom a row
-    if (
-        not clause.is_addressed(span)
-        and sentence.has_at("only_a_label", place)
-        and any(claim.kind == "number" for claim in frame.claimed)
-    ):
-        return True
-    is_tied = any(candidate.evidence.is_firm for candidate in clause.stated[place].values())
-    describes_the_case = not is_edit and sentence.has_at("of_the_case", place)
-    return clause.is_mere_count(place) or (is_background and not is_tied and not describes_the_case)
-
-
-def _same_value(span: Span, other: Span) -> bool:
-    if isinstance(span.value, Quantity) and isinstance(other.value, Quantity):
-        return span.value.amount == other.value.amount and (
-            span.value.unit in (None, other.value.unit) or not other.value.unit
-        )
-    return (span.kind, span.value) == (other.kind, other.value)
+def chooses(reading: Reading) -> bool:
+    """Rows or terms, of which a part is not worth having."""
+    return any(isinstance(command, UseRows | UseColumns | UseFormula) for command in deeds(reading))
 
 
 def _reason(span: Span) -> str:
@@ -153,12 +91,21 @@ def _is_heeded(logged: Span, frame: Frame) -> bool:
     return not is_answered or replace(logged, stop=logged.start + 1).lies_in(frame.claimed)
 
 
+def _answers_at_no_value(clause: Clause, frame: Frame) -> bool:
+    is_an_answer = any(isinstance(own, FindFigures) or own == Show("fit") for own in deeds(frame.reading))
+    return is_an_answer and not any(span.lies_in(frame.claimed) for span in clause.sentence.of_kind("number"))
+
+
 def _is_a_missing_part(clause: Clause, span: Span, frame: Frame) -> bool:
     """Half a filter picks other rows, and half a list of predictors is another model."""
     piece = next(piece.extent for piece in clause.sentences if piece.extent.stop > span.start)
     is_beside = any(map(piece.meets, frame.claimed))
-    is_chosen = any(isinstance(command, UseRows | UseColumns | UseFormula) for command in deeds(frame.reading))
-    return is_chosen and is_beside and span.kind in ("number", "column", "level")
+    if span.kind == "number" and _answers_at_no_value(clause, frame):
+        return clause.is_addressed(span)  # "r at 40" asks for no r
+    if span.kind == "level" and any(isinstance(command, Edit) for command in deeds(frame.reading)):
+        return is_beside  # "the first zeolite row" is not the first row
+    is_a_term = span.kind == "column" and any(isinstance(command, UseModel) for command in deeds(frame.reading))
+    return is_beside and (is_a_term or (chooses(frame.reading) and span.kind in ("number", "column", "level")))
 
 
 def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
@@ -167,8 +114,8 @@ def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
     used = [*frame.claimed, *accounted]
     for span in sentence.spans:
         is_wanted = _asks_for_the_equation(clause, span, commands) or _is_set_aside(clause, span, commands)
-        is_given = _is_given(clause, span) and not is_wanted
-        if not (span.lies_in(used) or is_given or _is_excused(clause, span, frame)):
+        is_idle = is_given(clause, span) and not is_wanted
+        if not (span.lies_in(used) or is_idle or is_excused(clause, span, frame)):
             yield Unused(span, _reason(span), _is_a_missing_part(clause, span, frame))
     if commands and clause.study.model_in_use == Model.of("linear"):
         logged = (found.span() for found in sentence.find("a_logged_column"))

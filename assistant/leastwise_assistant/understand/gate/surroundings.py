@@ -6,9 +6,11 @@ from itertools import groupby
 
 from leastwise.data.units import find_unit
 from leastwise_assistant.commands import Reading, Show
+from leastwise_assistant.understand.gate.excuses import is_called_by_name
 from leastwise_assistant.understand.gate.restrictions import facts_of
 from leastwise_assistant.understand.ranking.pieces import weighed_pieces
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.levels import levels_in
 from leastwise_assistant.understand.spans.shapes import shape_of
 from leastwise_assistant.understand.spans.span import Span, stretch
 from leastwise_assistant.understand.text.patterns import pattern
@@ -16,7 +18,7 @@ from leastwise_assistant.understand.text.words import plain, request_words, spli
 
 _STRANGE = ("WORD", "GROUP", "UNIT", "AIM")
 _LOOSELY_NAMED = ("X~", "Y~")  # taken for a column by a word that is not in its name
-_OF_AN_ESTIMATE = {"estimate", "unnamed", "loose"}
+_TELLING = {"estimate", "unnamed", "loose", "UseRows", "UseColumns", "UseFormula"}  # facts
 _BANDS = (0.03, 0.15, 0.4)  # of the chance that a piece is an aside
 _REACH = 3  # neighbours on each side
 
@@ -33,6 +35,9 @@ class Surroundings:
         self.tags = [self._tag(place) for place in range(len(self.tokens))]
         self.facts = facts_of(clause, commands)
         self.facts |= {f"view {command.view}" for command in commands if isinstance(command, Show)}
+        named = {*clause.sentence.columns, *(column for column, _ in levels_in(clause.sentence).values())}
+        if any(variable.levels and column not in named for column, variable in enumerate(clause.study.variables)):
+            self.facts.add("unnamed groups")  # of which a strange word may be one
 
     @property
     def _is_dated(self) -> bool:
@@ -41,12 +46,15 @@ class Surroundings:
     def _tag(self, place: int) -> str:
         token, shape = self.tokens[place], self.shapes[place]
         is_named = not {*self.names, *self.clause.context.vouched}.isdisjoint(map(stem, token.text.split()))
+        if token.column is not None and token.column not in self.clause.study.chosen:
+            is_named |= is_called_by_name(self.clause, token.span)
         if token.quantity:
             return f"NUM{self.clause.side(self.clause.likeliest_column(place))}" if shape == "USED" else "NUM"
         if shape in ("X", "Y"):
             return shape if is_named or token.text in ("x", "y") else f"{shape}~"
         if unit := find_unit(token.text):
             is_named |= shape == "KNOWN" or (unit.dimension == "time" and self._is_dated)
+            is_named |= stem(unit.dimension) in self.names  # amps, of a current
         if shape in ("KNOWN", *_STRANGE) and (is_named or stem(token.text) in self.clause.context.subject):
             return "NAME"
         if shape == "WORD" and pattern("a_way_of_moving").fullmatch(token.text):
@@ -127,9 +135,9 @@ class Surroundings:
         """Those of its kind of word, and those of the word itself, which is paired with the study's own words."""
         token, tag, close = self.tokens[place], self.tags[place], list(self._close_by(place))
         kind = "strange" if tag in _STRANGE else tag if tag in _LOOSELY_NAMED else "plain"
-        estimate = "+".join(sorted(self.facts & _OF_AN_ESTIMATE))
-        of_its_kind = [*close, *(f"{estimate}: {feature}" for feature in close), *self._further_off(place)]
-        of_itself = ["", f"{estimate}:", f"asked {self.clause.is_addressed(token.span)}", *self.names]
+        asked = "+".join(sorted(self.facts & _TELLING))
+        of_its_kind = [*close, *(f"{asked}: {feature}" for feature in close), *self._further_off(place)]
+        of_itself = ["", f"{asked}:", f"asked {self.clause.is_addressed(token.span)}", *self.names]
         of_itself += self._neighbours(place, [(1, 0)], with_pointers=False)
         of_itself += [f"({dimension})" for dimension in self.clause.dimensions.values()]
         names = [*(f"{kind} {name}" for name in of_its_kind), *(f"={stem(token.text)} {name}" for name in of_itself)]

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from leastwise.data.text import one_line
 from leastwise_assistant.commands import Choose, Confirm, Question, Reading, Tell, Unanswered, Vouch, deeds
+from leastwise_assistant.understand.gate.accounting import chooses
 from leastwise_assistant.understand.gate.surroundings import Surroundings
 from leastwise_assistant.understand.ranking.scoring import shares
 from leastwise_assistant.understand.spans.clause import Clause
@@ -17,9 +18,9 @@ _LONGEST_QUOTE = 60
 
 
 def surroundings_of(clause: Clause, reading: Reading, used: Collection[str]) -> Surroundings | None:
-    """None where the reading gives no answer of the data, or leaves the choice to the person."""
+    """None where the reading neither answers nor chooses rows or terms, or leaves the choice to the person."""
     commands = deeds(reading)
-    answers = any(isinstance(command, Question) for command in commands)
+    answers = chooses(reading) or any(isinstance(command, Question) for command in commands)
     is_open = any(isinstance(command, Choose) for command in reading)
     return Surroundings(clause, commands, used) if answers and clause.study.has_roles and not is_open else None
 
@@ -34,7 +35,7 @@ def _most_telling(around: Surroundings) -> tuple[Span, float]:
 def heeding_unknown_words(clause: Clause, reading: Reading, used: Collection[str]) -> Reading:
     """The reading after a word on such a phrase; or, where it may only be the person's way of talking, a question."""
     around = surroundings_of(clause, reading, used)
-    if not (around and around.places):
+    if not (around and around.places) or "causation" in around.facts:  # that answer is already a refusal
         return reading
     phrase, chance = _most_telling(around)
     text = one_line(clause.sentence.quote(phrase), _LONGEST_QUOTE)
@@ -43,8 +44,11 @@ def heeding_unknown_words(clause: Clause, reading: Reading, used: Collection[str
         return reading
     # An exercise is answered in one go, and a reply has room for one question.
     can_ask = not (named or clause.context.subject or any(isinstance(command, Confirm) for command in reading))
+    why = (Tell("unanswered.unknown", {"text": text}),)
+    if chooses(reading):
+        return (Unanswered(why, offers=(reading,)),) if chance > _WORTH_NAMING and can_ask else reading
     if chance > (_SURE if can_ask else _WORTH_NAMING):
-        return (Unanswered((Tell("unanswered.unknown", {"text": text}),)), *reading)
+        return (Unanswered(why), *reading)
     if chance > _WORTH_ASKING and can_ask:
         stems = frozenset(map(stem, clause.sentence.wording.words[phrase.start : phrase.stop]))
         return (Confirm((Vouch(stems), *reading), Tell("confirm_despite", {"text": text})),)

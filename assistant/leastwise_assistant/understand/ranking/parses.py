@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import combinations, pairwise, permutations, product
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.levels import named_singly
 from leastwise_assistant.understand.text.patterns import pattern
 from leastwise_prompts import lookup
 
@@ -135,22 +135,14 @@ def pointers_at(clause: Clause, place: int) -> Iterator[Pointer]:
         holding = [(column, rows) for column, rows in clause.rows_holding.get(place, {}).items() if rows]
         for column, rows in holding[:_MOST_COLUMNS]:
             yield from (Pointer(Use(place, "key", column), (row,)) for row in rows[:_MOST_ROWS])
-    yield from (Pointer(Use(place, "row"), rows) for rows in _rows_so_named(clause, place))
+    named = named_singly(clause.sentence, study).items()
+    yield from (Pointer(Use(place, "row"), (row,)) for level, row in named if level.start == token.start)
     if token.quantity and token.quantity.amount.denominator == 1 and 1 <= token.quantity.amount <= study.size:
         yield Pointer(Use(place, "index"), (int(token.quantity.amount) - 1,))
     analysis = study.analysis_if_any() if pattern("flagged_row").fullmatch(token.text) else None
     if analysis and analysis.flagged_rows:
         yield Pointer(Use(place, "row"), tuple(sorted(row - 1 for row in analysis.flagged_rows)))
     yield from _extremes(clause, place)
-
-
-def _rows_so_named(clause: Clause, place: int) -> Iterator[tuple[int, ...]]:
-    """The one row of "Norway", in a column of countries."""
-    for level in clause.sentence.of_kind("level"):
-        column, code = cast(tuple[int, int], level.value)
-        rows = clause.study.columns[column].rows_holding(Fraction(code))
-        if level.start == clause.sentence.tokens[place].start and len(rows) == 1:
-            yield tuple(rows)
 
 
 def _extremes(clause: Clause, place: int) -> Iterator[Pointer]:

@@ -16,6 +16,22 @@ ROLES = ("aside", "opening", "rest")
 _STRANGE = ("WORD", "GROUP", "AIM")
 
 
+def tag_at(clause: Clause, place: int, is_masked: bool) -> str:
+    """A token as the weights see it. Masking hides which term it is, or which word of the subject."""
+    token = clause.sentence.tokens[place]
+    if token.quantity:
+        is_firm = any(found.evidence.is_firm for found in clause.stated[place].values())
+        return "VALUE" if is_firm else "NUM" if token.text[0].isdigit() or is_masked else token.text
+    if token.column is not None:
+        return clause.side(token.column).upper()
+    terms = [term for term in clause.sentence.terms if token.span.meets(term)]
+    if terms and (is_masked or terms[0].kind == "level"):
+        return terms[0].kind.upper()
+    if not token.is_word:
+        return token.text if token.rows and token.text.isalpha() else token.tag
+    return "WORD" if is_masked and shape_of(clause, token, ()) in _STRANGE else stem(token.text)
+
+
 class Pieces:
     """Finer than a clause's own pieces, since an aside may be set off by a colon, a dash or brackets."""
 
@@ -27,21 +43,7 @@ class Pieces:
         self._signs = [set(self._signs_of(place)) for place in range(len(self.all))]
 
     def _tags(self, piece: Sentence, is_masked: bool) -> list[str]:
-        return [self._tag(place, is_masked) for place in self.clause.sentence.places_of(piece.extent)]
-
-    def _tag(self, place: int, is_masked: bool) -> str:
-        clause, token = self.clause, self.clause.sentence.tokens[place]
-        if token.quantity:
-            is_firm = any(found.evidence.is_firm for found in clause.stated[place].values())
-            return "VALUE" if is_firm else "NUM" if token.text[0].isdigit() or is_masked else token.text
-        if token.column is not None:
-            return clause.side(token.column).upper()
-        terms = [term for term in clause.sentence.terms if token.span.meets(term)]
-        if terms and (is_masked or terms[0].kind == "level"):
-            return terms[0].kind.upper()
-        if not token.is_word:
-            return token.text if token.rows and token.text.isalpha() else token.tag
-        return "WORD" if is_masked and shape_of(clause, token, ()) in _STRANGE else stem(token.text)
+        return [tag_at(self.clause, place, is_masked) for place in self.clause.sentence.places_of(piece.extent)]
 
     def _signs_of(self, place: int) -> Iterator[str]:
         piece, shapes = self.all[place], self._shapes[place]

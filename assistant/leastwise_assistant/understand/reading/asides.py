@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from leastwise_assistant.understand.gate.second_opinion import called_for
 from leastwise_assistant.understand.ranking.pieces import weighed_pieces
 from leastwise_assistant.understand.spans.clause import Clause, clause_of
 from leastwise_assistant.understand.spans.sentence import Sentence
@@ -25,6 +26,7 @@ def _always_counts(clause: Clause, piece: Sentence) -> bool:
         numbers_a_row
         or names_a_file
         or piece.has("a_correction")
+        or piece.has("a_restriction")
         or bool(piece.of_kind(*lookup("lexicon.never_aside")))
     )
 
@@ -32,18 +34,24 @@ def _always_counts(clause: Clause, piece: Sentence) -> bool:
 def _gives_a_value(clause: Clause, piece: Sentence) -> bool:
     stated = (clause.stated[place] for place in clause.sentence.places_of(piece.extent) if place in clause.stated)
     evidence = (found.evidence for columns in stated for found in columns.values())
-    return any(own.is_firm and own.nearness > _FAR_OFF for own in evidence)
+    return any(not own.nearness or (own.is_firm and own.nearness > _FAR_OFF) for own in evidence)
+
+
+def _is_weighty(clause: Clause, piece: Sentence) -> bool:
+    has_its_form = any(map(piece.has, ("refusal", "musing", "taken_back", "sets_a_bound")))
+    return has_its_form or _gives_a_value(clause, piece) or bool(called_for(clause.narrowed(piece)))
 
 
 def _is_an_aside(clause: Clause, piece: Sentence, chance: float) -> bool:
-    is_weighty = _gives_a_value(clause, piece) or any(map(piece.has, ("refusal", "musing", "taken_back")))
-    return chance > (_SURE if is_weighty else _LIKELY) and not _always_counts(clause, piece)
+    is_likely = chance > _SURE or (chance > _LIKELY and not _is_weighty(clause, piece))
+    return is_likely and not _always_counts(clause, piece)
 
 
 def _may_be_pointed_to(piece: Sentence, rest: Sentence) -> bool:
-    """As by "…, take it out", or "What is it for these data?"."""
-    if rest.has("edits_it"):
-        return bool(piece.spans or any(token.implied for token in piece.tokens))
+    """As by a later "take it out", or "What is it for these data?"."""
+    if edits := rest.find("edits_it"):
+        names_a_case = piece.spans or any(token.implied for token in piece.tokens)
+        return bool(names_a_case) and piece.extent.start < edits[-1].span().start
     return rest.has("a_pronoun") and not rest.spans and names_something(piece)
 
 

@@ -13,10 +13,10 @@ from leastwise_assistant.commands import (
 )
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import Unused
-from leastwise_assistant.understand.reading.deciding import Outcome
 from leastwise_assistant.understand.reading.lost import lost
 from leastwise_assistant.understand.reading.message import REFUSED, Message
 from leastwise_assistant.understand.reading.options import edits
+from leastwise_assistant.understand.reading.outcome import Outcome
 from leastwise_assistant.understand.spans.sentence import Sentence
 
 _LONGEST_RUN = 7  # pieces in one request of several
@@ -71,9 +71,12 @@ def _can_stand(message: Message, start: int, stop: int) -> bool:
         return False
     if message.is_surely_one_request(0, len(message.pieces)) and _only_tells(message.pieces[start:stop]):
         return False
+    if start and stop > start + 1 and message.pieces[start].has("goes_on"):
+        return False
     outcome = message.read(start, stop)
     words = outcome.clause.sentence
-    is_apart = message.surely_opens(start, start + 1) or words.has("terms_take_it_on")
+    follows_a_question = words.has("an_order") and message.clause.sentence.before(words.extent, "question_mark")
+    is_apart = message.surely_opens(start, start + 1) or follows_a_question
     if start and is_apart and words.has("leans_on_the_last"):
         return True  # it is read again in its turn, when there is something for it to point to
     if not outcome.is_sure:

@@ -5,14 +5,28 @@ from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.reports import SetPlot
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import is_shown_by
-from leastwise_assistant.understand.reading.deciding import Outcome
+from leastwise_assistant.understand.gate.second_opinion import called_for, left_undone
 from leastwise_assistant.understand.reading.message import Message
 from leastwise_assistant.understand.reading.options import edits
+from leastwise_assistant.understand.reading.outcome import Outcome
 from leastwise_assistant.understand.spans.sentence import Sentence
 
 
 def lost(message: Message, start: int, stop: int) -> list[int]:
-    """Their places. A request is known by its form, or by where the weights hear one open."""
+    """Their places."""
+    return _by_form_or_opening(message, start, stop) or _by_their_kinds(message, start, stop)
+
+
+def _by_their_kinds(message: Message, start: int, stop: int) -> list[int]:
+    """Where the run and one of its pieces both call for something that is not done."""
+    whole = message.read(start, stop)
+    heads = _unnoticed(message, [head for head in message.heads if start <= head < stop], start, stop)
+    if len(heads) < 2 or whole.modifiers or not (undone := left_undone(whole.clause, whole.frame)):
+        return []
+    return [head for head in heads if undone & called_for(message.alone(head).clause)]
+
+
+def _by_form_or_opening(message: Message, start: int, stop: int) -> list[int]:
     by_form = _by_their_form(message, start, stop)
     if message.is_surely_one_request(start, stop):
         is_a_list = any(map(message.is_joined_on, range(start + 1, stop)))

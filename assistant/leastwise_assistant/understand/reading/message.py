@@ -9,7 +9,8 @@ from leastwise_assistant.commands.terms import Among, UseRows
 from leastwise_assistant.understand.frames.filters import some_rows
 from leastwise_assistant.understand.frames.frame import Frame, Modifier
 from leastwise_assistant.understand.ranking.pieces import weighed_pieces
-from leastwise_assistant.understand.reading.deciding import Outcome, modified, modifiers_of, read_clause
+from leastwise_assistant.understand.reading.deciding import modified, modifiers_of, read_clause
+from leastwise_assistant.understand.reading.outcome import Outcome
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.shapes import is_plainly_asked

@@ -30,7 +30,7 @@ class Names:
                 self.phrases.setdefault((initials,), place)
         if study.has_roles:
             self.phrases = {("x",): study.xs[0], ("y",): study.chosen[-1]} | self.phrases
-        self.words = [(word, place) for phrase, place in self.phrases.items() for word in phrase if word.isalpha()]
+        self.words = [(word, place) for phrase, place in self.phrases.items() for word in phrase if word[0].isalpha()]
 
     @cached_property
     def unit_words(self) -> set[str]:
@@ -43,6 +43,12 @@ class Names:
             meant = [label for label in labels if label.lower() in names.split()]
             if len(meant) == 1:
                 text = re.sub(symbol, meant[0], text)
+        # Only their capitals tell these from an article and a thousand.
+        dimensions = {variable.unit.dimension for variable in self.study.variables if variable.unit}
+        if "current" in dimensions:
+            text = re.sub(r"(?<=\d) ?A\b", " amps", text)
+        if "temperature" in dimensions:
+            text = re.sub(r"(?<=\d) K\b", " kelvin", text)
         return text
 
     def knows(self, word: str) -> bool:
@@ -113,7 +119,10 @@ class Names:
     def symbol(self, words: list[str], place: int) -> tuple[list[Token], int] | None:
         """In "v = 7" or "HR = ?", initials stand for the one variable that has them."""
         word = words[place]
-        if words[place + 1 : place + 2] != ["="] or pattern("statistic_letter").fullmatch(word):
+        is_a_variable = words[place + 1 : place + 2] == ["="] or pattern("t_as_a_variable").match(
+            " ".join(words[place:][:3])
+        )
+        if not is_a_variable or pattern("statistic_letter").fullmatch(word):
             return None
         if word == "s" and not self.study.size:
             return None  # among figures with no data, it is one of them
@@ -124,10 +133,14 @@ class Names:
         }
         return ([Token(word, column=columns.pop())], place + 1) if len(columns) == 1 else None
 
+    def is_only_related(self, word: str) -> bool:
+        """As "size" is to an area."""
+        return not any(_same_stem(word, known) or _alike(word, known) for known, _ in self.words)
+
     def part(self, word: str, previous: str = "") -> int | None:
         is_command = pattern("command_word").fullmatch(word) and not pattern("before_a_name").fullmatch(previous)
         is_a_time = previous in ("next", "last", "this") and find_unit(word)
-        if not word.isalpha() or is_command or is_a_time or pattern("never_a_name").fullmatch(word):
+        if not word[0].isalpha() or is_command or is_a_time or pattern("never_a_name").fullmatch(word):
             return None
         for matches in (_same_stem, _alike, _related):
             if columns := {place for known, place in self.words if matches(word, known)}:
@@ -166,6 +179,8 @@ def _same_stem(word: str, known: str) -> bool:
 
 def _alike(word: str, known: str) -> bool:
     """A slip, a shortening such as "temp", or a longer form."""
+    if not (word + known).isalpha():
+        return False  # NO2 is no slip for CO2
     if word in vocabulary() or (word.startswith("un") and not known.startswith("un")):
         return False
     short, long = sorted((stem(word), stem(known)), key=len)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator
+from fractions import Fraction
 from functools import lru_cache
+from typing import cast
 
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.spans.lexicon import Lexicon
@@ -67,6 +69,18 @@ def _possible_levels(wording: Wording, study: Study) -> Iterator[tuple[Span, str
             place = int(str(span.value))
             if _is_meant(span, wording, levels[place], series.variable.label.lower()):
                 yield Span("level", span.start, span.stop, (column, place)), levels[place]
+
+
+def levels_in(sentence: Sentence) -> dict[Span, tuple[int, int]]:
+    """Each level that is named, as its column and its place there."""
+    return {span: cast(tuple[int, int], span.value) for span in sentence.of_kind("level")}
+
+
+def named_singly(sentence: Sentence, study: Study) -> dict[Span, int]:
+    """The levels that only one row has, as "Norway" in a column of countries, each with that row."""
+    levels = levels_in(sentence).items()
+    held = {span: study.columns[column].rows_holding(Fraction(place)) for span, (column, place) in levels}
+    return {span: rows[0] for span, rows in held.items() if len(rows) == 1}
 
 
 def _yes_of(study: Study, column: int) -> int | None:

@@ -74,6 +74,8 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
             numbers, after = _so_many(names.study, words, after, -1)
     elif pattern("top_row").match(rest):
         numbers, after = [1], place + 1
+        if _counts_rows(words, after, size):
+            numbers, after = _so_many(names.study, words, after, 1)
     elif ordinal := _ordinal(words, place):
         number, after = ordinal
         following = words[after] if after < len(words) else ""
@@ -81,7 +83,9 @@ def read_rows(words: list[str], place: int, size: int, names: Names) -> tuple[li
         hyphened = words[after + 1] if following == "-" and after + 1 < len(words) else ""  # "first-parity cows"
         if hyphened and names.part(hyphened) is not None:
             return [Token(" ".join(words[place:after]), Quantity(Fraction(number)))], after
-        if (is_time or number > size) and names.part(following) is not None:
+        column = names.part(following) if following else None
+        is_spare = column is not None and column not in names.study.chosen and not names.study.variable(column).levels
+        if (is_time or is_spare or number > size) and column is not None:
             return [Token(" ".join(words[place:after]), Quantity(Fraction(number), unit if is_time else None))], after
         if (0 < size < number and not compiled("<row_noun>|ones?|degree|order|-").fullmatch(following)) or not pattern(
             "ordinal_row"

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
 
 from leastwise.data.dates import DateOrder, Moment, read_moment
 from leastwise.data.units import find_unit
@@ -13,10 +12,12 @@ from leastwise_assistant.understand.spans.columns import Names
 from leastwise_assistant.understand.spans.formulas import find_formulas
 from leastwise_assistant.understand.spans.levels import find_answers, find_levels
 from leastwise_assistant.understand.spans.lexicon import lexicon
+from leastwise_assistant.understand.spans.lookalikes import without_codes, without_counts, without_loose_names
 from leastwise_assistant.understand.spans.quantities import Quantity, read_quantity
 from leastwise_assistant.understand.spans.rows import read_labelled_row, read_rows
 from leastwise_assistant.understand.spans.sentence import Sentence, Token
 from leastwise_assistant.understand.spans.span import Span
+from leastwise_assistant.understand.spans.values import remoteness
 from leastwise_assistant.understand.text.offsets import Wording
 from leastwise_assistant.understand.text.patterns import pattern
 from leastwise_assistant.understand.text.spoken_amounts import with_plain_amounts
@@ -39,7 +40,7 @@ def tag(text: str, study: Study) -> Sentence:
     names = Names(study)
     dated = not study.size or any(series.variable.kind in _CALENDAR for series in study.columns)
     words, moments = _words(
-        _with_decimal_points(written_out(plain(names.for_symbols(text)), study)), dated, date_order(study)
+        _with_decimal_points(written_out(plain(names.for_symbols(text)), study), study), dated, date_order(study)
     )
     for apart in () if moments else (names.apart_from_power, names.apart_from_non):
         words = [part for word in words for part in apart(word)]
@@ -65,9 +66,8 @@ def tag(text: str, study: Study) -> Sentence:
     long_names = [token.span for token in tokens if " " in token.text and tuple(token.text.split()) in names.phrases]
     answers = [answer for answer in find_answers(Sentence(tokens, wording), study) if not answer.lies_in(typed)]
     levels = [level for level in find_levels(wording, study) if not level.lies_in([*equations, *long_names, *answers])]
-    codes = [level for level in levels if " " not in wording.quote(level.start, level.stop)]  # "7A" is no 7
-    tokens = [replace(token, quantity=None) if token.span.lies_in(codes) else token for token in tokens]
-    return Sentence(tokens, wording, [*terms, *sorted([*levels, *answers], key=lambda span: span.start), *typed])
+    terms = [*terms, *sorted([*levels, *answers], key=lambda span: span.start), *typed]
+    return without_codes(Sentence(tokens, wording, terms), names)
 
 
 def _dilutions(wording: Wording) -> list[Span]:
@@ -99,30 +99,19 @@ def _tokens(words: list[str], moments: dict[int, Moment], terms: list[Span], nam
                 or _outside_terms(words[:end], place, names)
             )
         found = [replace(token, start=place, stop=after) for token in found]
-        if found[0].text == "one" and any(token.quantity for token in tokens[-2:]) and tokens[-1].tag in ("NUM", "VAR"):
+        recent = [token for token in tokens[-3:] if token.text != "-"][-2:]
+        if found[0].text == "one" and any(token.quantity for token in recent) and tokens[-1].tag in ("NUM", "VAR"):
             found = [Token("one", start=place, stop=after)]
         compares = words[after : after + 1] == ["than"]  # "routes longer than"
         if found[0].column is not None and tokens and tokens[-1].column == found[0].column and not compares:
             earlier = tokens.pop()
             found = [replace(earlier, text=f"{earlier.text} {found[0].text}", stop=after)]
         tokens, place = tokens + found, after
-    tokens = _without_counts(tokens)
+    tokens = without_counts(without_loose_names(tokens, names))
     return [
         token if token.span.lies_in(terms) else replace(token, implied=_implied(tokens[: place + 1][-3:]))
         for place, token in enumerate(tokens)
     ]
-
-
-def _without_counts(tokens: list[Token]) -> list[Token]:
-    """Beside the figures themselves, the three of "my three samples" only counts them."""
-    if not any(token.quantity and not token.text.isalpha() for token in tokens):
-        return tokens
-    counts = {
-        place
-        for place, (token, following) in enumerate(pairwise(tokens))
-        if token.quantity and pattern("counts_the_values").fullmatch(f"{token.text} {following.tag}")
-    }
-    return [replace(token, quantity=None) if place in counts else token for place, token in enumerate(tokens)]
 
 
 def _in_a_term(words: list[str], place: int, term: Span, names: Names) -> tuple[list[Token], int]:
@@ -164,12 +153,17 @@ def date_order(study: Study) -> DateOrder | None:
     return next((series.variable.date_order for series in study.columns if series.variable.date_order), None)
 
 
-def _with_decimal_points(text: str) -> str:
-    """The "5,5 km" of a question is one number, though in an edit it could be a pair."""
+def _with_decimal_points(text: str, study: Study) -> str:
+    """In a question, "5,5 km" is one number, as is "36,8" among values of 35 to 40. In an edit they could be pairs."""
     if pattern("editing").search(text) or pattern("adding").search(text):
         return text
-    measured = r"(?<![\d,.])(\d+),(\d\d?)(?= ?([a-z°%€/]+))"
-    return re.sub(measured, lambda found: f"{found[1]}.{found[2]}" if find_unit(found[3]) else found[0], text)
+
+    def written(found: re.Match[str]) -> str:
+        whole, tail = f"{found[1]}.{found[2]}", Fraction(found[2])
+        fits_better = any(remoteness(study, c, Fraction(whole)) < 1 < remoteness(study, c, tail) for c in study.chosen)
+        return whole if find_unit(found[3]) or fits_better else found[0]
+
+    return re.sub(r"(?<![\d,.(])(\d{1,9}),(\d\d?)(?![\d,.)])(?= ?([a-z°%€/]*))", written, text)
 
 
 def _words(text: str, dated: bool, order: DateOrder | None) -> tuple[list[str], dict[int, Moment]]:

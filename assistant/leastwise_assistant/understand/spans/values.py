@@ -101,6 +101,17 @@ def _is_scaled_already(study: Study, column: int, quantity: Quantity) -> bool:
     return is_wild and remoteness(study, column, quantity.amount / quantity.scale) < _FAR
 
 
+def _on_its_scale(study: Study, column: int, quantity: Quantity, text: str) -> Fraction | None:
+    """A half is 50 among percentages, and 4/10 is 4 among marks out of ten."""
+    known = study.columns[column].known
+    if not known or known.high <= 1 or quantity.unit or not 0 < quantity.amount < 1:
+        return None
+    if study.variable(column).is_percentage and text.startswith("half"):
+        return 100 * quantity.amount
+    out_of = re.fullmatch(r"(\d+) / (5|10)", text)
+    return Fraction(out_of[1]) if out_of and known.high <= int(out_of[2]) else None
+
+
 def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed | None:
     """The quantity as a value of this column; None if it cannot be one."""
     series = study.columns[column]
@@ -124,12 +135,16 @@ def place_in(study: Study, column: int, quantity: Quantity, text: str) -> Placed
         return Placed(Value(start, variable.kind), _taken_as(study, column, text, start))
     if quantity.unit == find_unit("%") and holds_shares(variable, series.known):
         return Placed(Value(amount / 100), Tell("taken_as", {"text": text, "value": in_full(amount / 100)}))
+    if (meant := _on_its_scale(study, column, quantity, text)) is not None:
+        return Placed(Value(meant), _taken_as(study, column, text, meant))
     if (turn := nearest_turn(amount, variable, series.known)) != amount:
         return Placed(Value(turn), _taken_as(study, column, text, turn))
     unit, own, scale = quantity.unit, variable.unit, variable.measure.scale
     if unit and own and own.dimension == "molar concentration":
         unit = find_unit(unit.name.replace("metre", "molar")) or unit  # the capital of mM is lost by now
-    if scale >= 10**6 and unit == find_unit("m") != own:
+    if scale == 1 and variable.name.endswith("_k") and not own and quantity.scale > 1:
+        return Placed(Value(amount / 1000), _taken_as(study, column, text, amount / 1000))
+    if scale >= 1000 and unit == find_unit("m") != own:
         unit, amount = None, amount * 10**6
     elif _is_own_k(variable, quantity, text):
         amount /= 1000

@@ -24,6 +24,8 @@ def with_plain_amounts(text: str, study: Study) -> str:
         return in_full(value, group=False).replace("−", "-") + (found["degrees"] or "")
 
     text = pattern("degrees_below").sub(below, text)
+    if any(variable.unit and variable.unit.dimension == "temperature" for variable in variables):
+        text = pattern("freezing_point").sub(f"{freezing} degrees", text)
     return pattern("coins_too").sub(r"\g<lead>\g<whole>.\g<coins> \g<currency>", text)
 
 

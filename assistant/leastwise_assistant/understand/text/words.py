@@ -8,7 +8,7 @@ from leastwise.data.units import unit_spellings
 from leastwise_prompts import learnt, lookup
 
 _NUMBER = r"(?<![\w)])-?[$€£¥₹]?-?\d*\.?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|\d+(?:\.\d+)?"
-_SYMBOL = r"km/h|m/s|°[cf]?|[a-z]+\d\b"
+_SYMBOL = r"km/h|m/s|°[cf]?|pm2\.5|[a-z]+\d(?![^\W_])"
 WORD = re.compile(rf"""{_NUMBER}|{_SYMBOL}|[^\W\d_]+²?|[^\s'"]""", re.IGNORECASE)
 KEYBOARD_FORMS = str.maketrans("’‘“”−–₀₁₂ₐₑₓᵧᵢ", "''\"\"--012aexyi")
 _SHORTEST_TERM_TO_RESPELL = 7  # letters; shorter ones lie too near to everyday words

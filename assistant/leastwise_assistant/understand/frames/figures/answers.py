@@ -24,7 +24,7 @@ def back_to_the_data(clause: Clause) -> Frame | None:
     return Frame((FindFigures(known=Known()),), (clause.sentence.extent,)) if found else None
 
 
-@frame()
+@frame(yields_to=("columns",))
 def which_roles(clause: Clause) -> Frame | None:
     """ "Which is the explanatory variable?"."""
     found = clause.sentence.find("which_roles") if clause.sentence.has("asks_of_the_roles") else []

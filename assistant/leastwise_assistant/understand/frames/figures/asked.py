@@ -97,7 +97,7 @@ class Mentioned:
             self.slots.claimed += [*words, *self.sentence.of_kind("hypothesis", "tail")]
             is_tested = words or self.sentence.of_kind("hypothesis")
             tested = [m for m in self.asked if m.figure in TESTED and is_tested and not self._is_ordered(m)]
-            self._move(tested, self.asked, self.setting)
+            self._move([m for m in tested if not self._is_asked_apart(m)], self.asked, self.setting)
             self.asked = [mention for mention in self.asked if mention.figure not in ("reliability", "strength")]
 
     def _take_in_an_estimate(self) -> None:
@@ -110,6 +110,11 @@ class Mentioned:
         )
         if is_apart or self.sentence.has("opens_with_an_estimate"):
             self.asked.insert(0, Mention("fitted", value, is_described=True))
+
+    def _is_asked_apart(self, mention: Mention) -> bool:
+        own = next(sentence for sentence in self.clause.sentences if sentence.extent.meets(mention.span))
+        others = (other for other in self.asked if other.figure not in TESTED and other.span.meets(own.extent))
+        return own.has("opens_with_wh_or_how") and not (any(others) or asks_for_a_test(own) or own.numbers)
 
     def _follows_a_number(self, mention: Mention) -> bool:
         return bool(self.sentence.before(mention.span, "a_value_for"))

@@ -62,9 +62,13 @@ def _by_a_step(slots: Slots, found: Found) -> Request | None:
     rest = clause.sentence.without([found.span()])
     is_a_rate = rest.has("asks_a_rate") and clause.sentence.before(clause.sentence.tokens[place].span, "for_each")
     is_asked = is_a_rate or rest.has("asks_a_change") or any(t.value in _OF_A_CHANGE for t in rest.of_kind("figure"))
+    # After an estimate, "adding 4" counts on from there.
+    is_a_step = clause.context.last_was != "x" and pattern("only_a_step").search(found.match[0])
     if found["span"] and not (rest.has("asks_by_how_much") and clause.sentence.numbers[place].unit):
         return None  # "in 5 years" mostly says when
-    if not is_asked or (column := _moved_column(clause, place)) is None:
+    is_a_period = found["span"] and clause.study.amounts(clause.study.xs[0]).is_calendar
+    column = clause.study.xs[0] if is_a_period else _moved_column(clause, place)
+    if not (is_asked or is_a_step) or column is None:
         return None
     if column == clause.study.y and not rest.has("asks_how_much_more"):
         return None  # "when has it dropped by 30?" asks for an x, and not for a change in x
@@ -110,7 +114,7 @@ def _for_one_unit(slots: Slots, found: Found) -> Request | None:
     is_a_rate = found["extra"].strip() not in ("", "single") or sentence.has("a_rate_verb")
     if not sentence.has("asks_a_rate") or (found["weak"] and not is_a_rate):
         return None
-    if found.match[0].startswith(("each", "every")) and not is_a_rate:
+    if not is_a_rate and (found.match[0].startswith(("each", "every")) or sentence.has("a_summary_per")):
         return None
     column = token.column if token.column is not None else clause.study.xs[0]
     size = in_steps_of_x(clause, column, token.text)
@@ -145,11 +149,17 @@ def bind_relative(clause: Clause, parse: Parse) -> Frame | None:
     return Frame((*slots.told, FindFigures((request,))), (*slots.claimed, *terms))
 
 
+def _names_a_predictor(clause: Clause, found: Found) -> bool:
+    units = [clause.study.variable(x).unit for x in clause.study.xs]
+    return any(unit and find_unit(found.tokens[place].text) == unit for place in found.places() for unit in units)
+
+
 def read_change(slots: Slots) -> Request | None:
     sentence = with_comparatives(slots.clause.sentence)
     ways = {"a_step": _by_a_step, "two_ends": _between_two, "per_unit": _for_one_unit, "an_amount": _by_a_lone_number}
     for name, read in ways.items():
-        for found in sentence.find(name):
+        # Of "words per minute" and "each week", the one in x's own unit is meant.
+        for found in sorted(sentence.find(name), key=lambda own: not _names_a_predictor(slots.clause, own)):
             if set(found.numbers()) <= set(slots.free) and (request := read(slots, found)):
                 return request
     return None

@@ -87,6 +87,11 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
     return sorted(kept, key=lambda mention: mention.span.start)
 
 
+def _next_in_a_list(mention: Mention, sentence: Sentence, others: Sequence[Mention]) -> Mention | None:
+    joint = sentence.after(mention.span, "and_the")
+    return next((other for other in others if joint and other.span.start == joint.span().stop), None)
+
+
 def _is_setting(mention: Mention, sentence: Sentence, others: Sequence[Mention]) -> bool:
     """Whether it only says what another figure is of, or what it is to be found from."""
     if mention.is_described and mention.figure != "slope":
@@ -100,18 +105,16 @@ def _is_setting(mention: Mention, sentence: Sentence, others: Sequence[Mention])
             mention.span, "as_a_subject"
         )
         is_joined_on = sentence.before(mention.span, "and_the") or sentence.before(mention.span, "and_that_one")
-        is_listed = is_joined_on or mention.span.start <= sentence.extent.start + 1
+        heads_a_list = _next_in_a_list(mention, sentence, others) and not sentence.before(mention.span, "as_a_setting")
+        is_listed = is_joined_on or heads_a_list or mention.span.start <= sentence.extent.start + 1
         return not (is_object or (is_listed and not sentence.after(mention.span, "as_a_subject")))
     if sentence.before(mention.span, "as_a_means"):
         return bool(others)
     is_of_it = any("coefficient" in takes(other.figure) and other.figure not in COEFFICIENTS for other in others)
-    if (
-        mention.figure in (*COEFFICIENTS, "coefficient")
-        and is_of_it
-        and len(others) == 1
-        and sentence.has("narrowed_down")
-    ):
-        return True  # "how precise is the slope, as a standard error?"
+    if mention.figure in (*COEFFICIENTS, "coefficient") and is_of_it and len(others) == 1:
+        both = sentence.only(sentence.places_of(stretch(mention.span, others[0].span)))
+        if not both.has("as_well_as") or (sentence.has("narrowed_down") and not both.has("and_then")):
+            return True  # "how precise is the slope, as a standard error?"
     if mention.figure == "residual" and sentence.after(mention.span, "stated_after"):
         return any(other.figure == "observed" for other in others)
     for other in (other for other in others if other.span.stop < mention.span.start):
@@ -126,16 +129,20 @@ def _is_setting(mention: Mention, sentence: Sentence, others: Sequence[Mention])
     return is_later and bool(sentence.before(mention.span, "as_a_setting"))
 
 
+def _renames(mention: Mention, previous: Mention) -> bool:
+    """ "The slope β", "the offset (intercept)"."""
+    return mention.figure == previous.figure and mention.span.start - previous.span.stop <= 1
+
+
 def sorted_out(sentence: Sentence, mentions: Sequence[Mention]) -> tuple[list[Mention], list[Mention]]:
     """Those that are asked for, and those that are their setting. In a list, each goes with the one before it."""
     asked: list[Mention] = []
     setting: list[Mention] = []
     for previous, mention in zip([None, *mentions], mentions, strict=False):
-        joint = previous and sentence.after(previous.span, "and_the")
-        is_paired = joint and joint.span().stop == mention.span.start and mention.figure in COEFFICIENTS
+        is_paired = previous and _next_in_a_list(previous, sentence, [mention]) and mention.figure in COEFFICIENTS
         if previous and is_paired and previous.figure in ("slope_se", "intercept_se"):
             asked.append(Mention(f"{mention.figure}_se", mention.span))
-        elif is_paired and previous in setting and previous.figure in COEFFICIENTS:
+        elif previous in setting and previous.figure in COEFFICIENTS and (is_paired or _renames(mention, previous)):
             setting.append(mention)
         else:
             is_setting = _is_setting(mention, sentence, [other for other in mentions if other is not mention])

@@ -76,6 +76,9 @@ class Asking(Mentioned):
             figure = "intercept"
         if figure == "slope_se" and self._typed_unknown(mention):
             return "se"  # in y = ax + b, the b is no slope
+        is_a_line = self.clause.study.model_in_use.name == "linear"
+        if figure == "growth_rate" and is_a_line and not self.sentence.has("as_a_percentage"):
+            figure = "slope"
         if figure == "s" and mention.called.lower() == "se":
             figure = "se"
         if self.change and self.change.figure == "slope":

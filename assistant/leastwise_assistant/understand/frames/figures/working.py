@@ -7,6 +7,7 @@ from leastwise_assistant.commands.figures import (
     FindFigures,
     ShowWorking,
 )
+from leastwise_assistant.understand.frames.figures.follow_ups import just_asked
 from leastwise_assistant.understand.frames.figures.mentions import Mention, mentions_in
 from leastwise_assistant.understand.frames.figures.requests import OF_THE_EQUATION, Asking
 from leastwise_assistant.understand.frames.figures.slots import Slots, last_case
@@ -28,10 +29,16 @@ def figures_named(sentence: Sentence) -> list[Mention]:
 @frame(is_general=True)
 def meaning(clause: Clause) -> Frame | None:
     """ "What is SSE?", "what does r mean?"."""
+    rest = clause.sentence.without([mention.span for mention in figures_named(clause.sentence)])
+    return definitions(clause) if rest.has("asks_the_meaning") else None
+
+
+def definitions(clause: Clause) -> Frame | None:
+    """Of the figures that are named, unless some words call for their values."""
     sentence, mentions = clause.sentence, figures_named(clause.sentence)
     named = [mention for mention in mentions if mention.span.kind != "hint"]
     rest = sentence.without([mention.span for mention in mentions])
-    if not (named and rest.has("asks_the_meaning")) or rest.has("asks_for_its_value") or rest.of_kind("column"):
+    if not named or rest.has("asks_for_its_value") or rest.of_kind("column"):
         return None
     others = [term for term in rest.of_kind("topic", "hint") if term.value in lookup("glossary")]
     commands = [
@@ -41,6 +48,15 @@ def meaning(clause: Clause) -> Frame | None:
     examples = (sentence.after(mention.span, "an_example") for mention in named)  # "what does a p of 0.03 mean?"
     claimed = (*(mention.span for mention in named), *(found.span() for found in examples if found))
     return Frame(tuple(dict.fromkeys(commands)), claimed)
+
+
+@frame()
+def meaning_of_the_last(clause: Clause) -> Frame | None:
+    """ "And what does that term mean?"."""
+    sentence, asked = clause.sentence, just_asked(clause.context)
+    if not (asked and sentence.has("that_term") and sentence.has("asks_the_meaning")) or figures_named(sentence):
+        return None
+    return Frame((DefineFigure(asked[-1].figure),), (sentence.extent,))
 
 
 def _working_of_a_prediction(clause: Clause, asking: Asking) -> Frame:

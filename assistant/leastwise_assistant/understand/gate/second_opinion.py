@@ -1,0 +1,55 @@
+"""A frame needs only a few words, and may fit a request for something else. So all the words are heard as well."""
+
+from leastwise_assistant.commands import deeds
+from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.understand.frames.frame import Frame
+from leastwise_assistant.understand.ranking.kinds import heard_kinds, kinds_in
+from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.text.patterns import word_list
+from leastwise_prompts import lookup
+
+_FAINT, _CLEAR = 0.2, 0.75  # chances that the words call for a kind of thing
+
+
+def _kinds_of(clause: Clause, frame: Frame) -> set[str]:
+    """To name the model in use is to choose it, though no command is needed."""
+    names_a_model = any(term.meets(claim) for term in clause.sentence.of_kind("model") for claim in frame.claimed)
+    kinds = kinds_in(frame.reading)
+    return kinds | {"model"} if kinds and names_a_model else kinds
+
+
+def _coming_with(kinds: set[str]) -> set[str]:
+    return {other for kind in kinds for other in lookup("lexicon.comes_with").get(kind, ())}
+
+
+def _leaves_words_over(clause: Clause, frame: Frame) -> bool:
+    words = (token for token in clause.sentence.tokens if token.is_word and not token.span.lies_in(frame.claimed))
+    return any(token.text not in word_list("grammar") for token in words)
+
+
+def _gives_figures_at_a_value(clause: Clause, frame: Frame) -> bool:
+    """Such a frame seldom fits by chance, though a change or a residual is asked for much as an estimate is."""
+    uses_a_value = any(span.lies_in(frame.claimed) for span in clause.sentence.of_kind("number", "row"))
+    return uses_a_value and any(isinstance(command, FindFigures) for command in deeds(frame.reading))
+
+
+def is_uncalled_for(clause: Clause, frame: Frame) -> bool:
+    """Whether it does a kind of thing that the words hardly call for: "let the slope vary" asks for no slope."""
+    kinds = _kinds_of(clause, frame)
+    kinds -= {*_coming_with(kinds), *lookup("lexicon.beyond_doubt")}
+    if not (kinds and _leaves_words_over(clause, frame)):
+        return False
+    if _gives_figures_at_a_value(clause, frame) and not left_undone(clause, frame):
+        return False
+    return any(heard_kinds(clause)[kind] < _FAINT for kind in kinds)
+
+
+def called_for(clause: Clause) -> set[str]:
+    return {kind for kind, chance in heard_kinds(clause).items() if chance > _CLEAR}
+
+
+def left_undone(clause: Clause, frame: Frame) -> set[str]:
+    """The kinds of thing that the words call for, and the frame does not do."""
+    done = _kinds_of(clause, frame)
+    done |= {"estimate"} if _gives_figures_at_a_value(clause, frame) else set()
+    return called_for(clause) - done - _coming_with(done) if done else set()
