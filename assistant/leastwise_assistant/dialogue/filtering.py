@@ -57,7 +57,7 @@ def use_rows(turn: Turn, command: UseRows) -> None:
     _bring_groups_back(turn)
     if command.where is None:
         turn.study = replace(turn.study, where=None)
-        turn.say("rows.all", n=turn.study.size)
+        turn.say("rows.all_left" if turn.study.removed_rows else "rows.all", n=turn.study.size)
     else:
         study = replace(turn.study, where=None) if command.stands_alone else turn.study
         whole = _with_roles(study, command)

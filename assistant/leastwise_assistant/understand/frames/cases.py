@@ -24,6 +24,10 @@ def _is_awaited(clause: Clause) -> bool:
 
 
 def _named_column(clause: Clause, place: int) -> int | None:
+    following = next((token.column for token in clause.sentence.tokens[place + 1 : place + 2]), None)
+    has_a_unit = clause.sentence.numbers[place].unit is not None
+    if has_a_unit and following in clause.study.xs and following is not None and clause.value(place, following):
+        return following  # "10 years experience", though an age is in years too
     stated = {column: candidate.evidence.stated for column, candidate in clause.stated[place].items()}
     firmest = [column for column, evidence in stated.items() if evidence == max(stated.values()) >= _NAMED]
     return firmest[0] if len(firmest) == 1 else None

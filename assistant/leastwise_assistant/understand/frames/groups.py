@@ -44,7 +44,7 @@ def between_two_groups(clause: Clause) -> Frame | None:
     return Frame((*notes(placed.values()), FindFigures(requests)), (*levels, found.span(), *sentence.spans_at(owners)))
 
 
-@frame()
+@frame(is_general=True)
 def group_means(clause: Clause) -> Frame | None:
     study = clause.study
     if not (found := first_found(clause.sentence, "terms_group_means")):

@@ -345,6 +345,16 @@ def what_was_just_tried(clause: Clause) -> Frame | None:
 
 
 @frame()
+def what_was_just_doubted(clause: Clause) -> Frame | None:
+    """ "Do I need age?", and then "drop it"."""
+    found, terms = first_found(clause.sentence, "terms_let_it_go"), Terms.in_use(clause.study)
+    match clause.context.last_question:
+        case (CompareWith(formula),) if found and terms and not _is_larger(formula, terms):
+            return Frame((UseFormula(formula),), (found.span(),))
+    return None
+
+
+@frame()
 def what_matters_most(clause: Clause) -> Frame | None:
     found = first_found(clause.sentence, "terms_importance")
     return Frame((RankPredictors(),), (found.span(),)) if found and not clause.sentence.numbers else None

@@ -3,7 +3,7 @@
 from leastwise_assistant.commands import deeds
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.understand.frames.frame import Frame
-from leastwise_assistant.understand.ranking.kinds import heard_kinds, kinds_in
+from leastwise_assistant.understand.ranking.kinds import described_figures, heard_kinds, kinds_in
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.text.patterns import word_list
 from leastwise_prompts import lookup
@@ -11,11 +11,14 @@ from leastwise_prompts import lookup
 _FAINT, _CLEAR = 0.2, 0.75  # chances that the words call for a kind of thing
 
 
+def _claims_any(clause: Clause, frame: Frame, *kinds_of_span: str) -> bool:
+    return any(span.meets(claim) for span in clause.sentence.of_kind(*kinds_of_span) for claim in frame.claimed)
+
+
 def _kinds_of(clause: Clause, frame: Frame) -> set[str]:
     """To name the model in use is to choose it, though no command is needed."""
-    names_a_model = any(term.meets(claim) for term in clause.sentence.of_kind("model") for claim in frame.claimed)
     kinds = kinds_in(frame.reading)
-    return kinds | {"model"} if kinds and names_a_model else kinds
+    return kinds | {"model"} if kinds and _claims_any(clause, frame, "model") else kinds
 
 
 def _coming_with(kinds: set[str]) -> set[str]:
@@ -28,9 +31,15 @@ def _leaves_words_over(clause: Clause, frame: Frame) -> bool:
 
 
 def _gives_figures_at_a_value(clause: Clause, frame: Frame) -> bool:
-    """Such a frame seldom fits by chance, though a change or a residual is asked for much as an estimate is."""
-    uses_a_value = any(span.lies_in(frame.claimed) for span in clause.sentence.of_kind("number", "row"))
-    return uses_a_value and any(isinstance(command, FindFigures) for command in deeds(frame.reading))
+    """A change or a residual is asked for in much the same words as an estimate."""
+    gives_figures = any(isinstance(command, FindFigures) for command in deeds(frame.reading))
+    return gives_figures and _claims_any(clause, frame, "number", "row")
+
+
+def _seldom_fits_by_chance(clause: Clause, frame: Frame) -> bool:
+    """A figure that is described at length, or has a use for the person's number."""
+    given = {own.figure for each in deeds(frame.reading) if isinstance(each, FindFigures) for own in each.requests}
+    return _gives_figures_at_a_value(clause, frame) or not given.isdisjoint(described_figures(clause))
 
 
 def is_uncalled_for(clause: Clause, frame: Frame) -> bool:
@@ -39,7 +48,7 @@ def is_uncalled_for(clause: Clause, frame: Frame) -> bool:
     kinds -= {*_coming_with(kinds), *lookup("lexicon.beyond_doubt")}
     if not (kinds and _leaves_words_over(clause, frame)):
         return False
-    if _gives_figures_at_a_value(clause, frame) and not left_undone(clause, frame):
+    if _seldom_fits_by_chance(clause, frame) and not left_undone(clause, frame):
         return False
     return any(heard_kinds(clause)[kind] < _FAINT for kind in kinds)
 
@@ -52,4 +61,5 @@ def left_undone(clause: Clause, frame: Frame) -> set[str]:
     """The kinds of thing that the words call for, and the frame does not do."""
     done = _kinds_of(clause, frame)
     done |= {"estimate"} if _gives_figures_at_a_value(clause, frame) else set()
+    done |= {"rows"} if done and _claims_any(clause, frame, "level", "row") else set()
     return called_for(clause) - done - _coming_with(done) if done else set()

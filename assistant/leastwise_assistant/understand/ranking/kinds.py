@@ -31,6 +31,12 @@ def kinds_in(reading: Reading) -> set[str]:
     return {kinds_by_name()[name] for name in names if name in kinds_by_name()}
 
 
+@remembered
+def described_figures(clause: Clause) -> list[str]:
+    descriptions = lookup("lexicon.descriptions").items()
+    return [figure for figure, source in descriptions if compiled(source).search(clause.sentence.tagged)]
+
+
 def features(clause: Clause) -> set[str]:
     """Runs of its words: as they are, with subject words and terms masked, and with each term as its key."""
     sentence, keyed = clause.sentence, clause.sentence.of_kind(*lookup("lexicon.signs.keyed"))
@@ -40,8 +46,7 @@ def features(clause: Clause) -> set[str]:
         for token, tag in zip(sentence.tokens, masked, strict=True)
     ]
     found = {f"a {term.kind}" for term in sentence.terms}
-    described = lookup("lexicon.descriptions").items()
-    found |= {f"describes {figure}" for figure, source in described if compiled(source).search(sentence.tagged)}
+    found |= {f"describes {figure}" for figure in described_figures(clause)}
     for tags in (words, masked, keys):
         line = ["^", *(tag for tag, _ in groupby(tags)), "$"]
         found.update(line, map(" ".join, pairwise(line)))

@@ -10,7 +10,7 @@ from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_prompts import learnt
 
 # The weights come from sentences on their own; these are what the conversation adds, in the same log-odds.
-_ANOTHER_QUESTION = _SAME_WAY_AGAIN = 2.0
+_ANOTHER_QUESTION = _SAME_WAY_AGAIN = _AMONG_ITS_VALUES = 2.0
 _MORE_DATA = _NO_FIT_TO_SHOW = 3.0
 _WRONG_WAY_ROUND = 6.0
 
@@ -30,8 +30,11 @@ def _leaning(clause: Clause, parse: Parse) -> float:
         case "define" if clause.study.size < 2 and sentence.terms:
             return _NO_FIT_TO_SHOW
         case "ask" if context.last_was in ("x", "y") and sentence.has("follow_up"):
-            sides = {clause.side(use.column) for use in parse.uses if use.column is not None}
-            return _ANOTHER_QUESTION + (_SAME_WAY_AGAIN if sides == {context.last_was} else 0)
+            uses = [(use.place, use.column) for use in parse.uses if use.column is not None]
+            if {clause.side(column) for _, column in uses} != {context.last_was}:
+                return _ANOTHER_QUESTION
+            is_inside = not any(clause.possible[place][column].evidence.nearness for place, column in uses)
+            return _ANOTHER_QUESTION + _SAME_WAY_AGAIN + (_AMONG_ITS_VALUES if is_inside else 0)
     return 0
 
 

@@ -56,7 +56,7 @@ def _is_of_the_wrong_kind(clause: Clause, frame: Frame) -> bool:
 
 
 def _by_name(clause: Clause, sure_of: str | None) -> list[tuple[Outcome, bool]]:
-    """Each named frame's outcome, and whether it yields on a tie. Of two alike, the one that claims more is first."""
+    """Each named frame's outcome, and whether it yields on a tie. Of two particular ones, the fuller is first."""
     found = []
     for read, yields_to, is_general in NAMED:
         try:
@@ -64,7 +64,7 @@ def _by_name(clause: Clause, sure_of: str | None) -> list[tuple[Outcome, bool]]:
         except LeastwiseError as problem:
             frame = Frame((Refuse(problem),), (clause.sentence.extent,))
         if frame and _is_asked(clause, frame, sure_of == "chat") and not _is_of_the_wrong_kind(clause, frame):
-            size = len(clause.sentence.words_of(frame.claimed)) if deeds(frame.reading) else 0
+            size = len(clause.sentence.words_of(frame.claimed)) if deeds(frame.reading) and not is_general else 0
             found.append(((is_general, -size), gated(clause, frame), sure_of in yields_to))
     return [(outcome, yields) for _, outcome, yields in sorted(found, key=lambda own: own[0])]
 

@@ -139,7 +139,8 @@ def _in_doubt(clause: Clause, meant: list[Option], idle: float) -> Reading:
     offers = offers_of(checked(clause, option.frame) for option in meant)
     if offers and meant[0].chance > idle and sum(option.chance for option in meant[:3]) > _ENOUGH_TO_ACT:
         return (Choose(offers),)
-    if sentence.has("refusal"):
+    asks_more = any(piece.has("an_order") and not piece.has("refusal") for piece in clause.pieces[1:])
+    if sentence.has("refusal") and not asks_more:
         return (Tell("no_change"),)
     if offers and _is_hesitant(clause) and not all(map(changes_nothing, offers)):
         return (Choose(offers, Tell("hesitant")),)

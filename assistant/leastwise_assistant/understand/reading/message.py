@@ -64,6 +64,8 @@ class Message:
             previous.has("a_means") and not self.is_joined_on(place)
         ):
             return False  # "…, and report all three"; "using a straight line, estimate…"
+        if len(self.clause.study.xs) > 1 and piece.has("one_named_value"):
+            return False  # "…10 years of service and 16 of schooling" is one case
         if previous.has("request_form") and piece.has("an_order") and piece.has("besides_the_rest"):
             return True
         has_its_form = self.is_joined_on(place) and piece.has("request_form")
@@ -80,7 +82,8 @@ class Message:
         """Not so surely an aside as to be left out, but too likely one to be answered."""
         piece = self.pieces[place]
         chances = [own.aside for own in self._weighed if own.words.extent.meets(piece.extent)]
-        return min(chances, default=0) > _MAY_BE_TALK and not is_plainly_asked(self.clause, piece)
+        counts = is_plainly_asked(self.clause, piece) or (piece.has("refusal") and piece.has("edit_words"))
+        return min(chances, default=0) > _MAY_BE_TALK and not counts
 
     def _could_ask(self, place: int) -> bool:
         piece = self.pieces[place]
