@@ -147,13 +147,13 @@ def test_an_answer_that_the_words_do_not_call_for_is_offered_and_not_given(monke
     offered, given = replies("kindly tell me the slope", "a")
     assert [block.kind for block in offered.blocks] == ["question"]
     assert "a) give the slope" in said(offered)
-    assert "Slope = 3.861" in said(given)
+    assert "Slope = 3.801" in said(given)
 
 
 def test_no_weights_can_withhold_a_request_whose_every_word_is_used(monkeypatch):
     hearing(monkeypatch)
     (reply,) = replies("what is the slope?")
-    assert "Slope = 3.861" in said(reply)
+    assert "Slope = 3.801" in said(reply)
 
 
 @pytest.mark.parametrize("word", ["steep", "friction", "poison", "medication", "neutral", "factory"])

@@ -143,7 +143,7 @@ def spoken_column(clause: Clause) -> Frame | None:
     return Frame((Compute(written, _by_name(text, clause.study)),), (clause.sentence.typed_stretch(first, stop),))
 
 
-@frame(yields_to=("define", "columns"))
+@frame(yields_to=("define",))
 def weights(clause: Clause) -> Frame | None:
     sentence, (typed, first, end) = clause.sentence, _characters(clause)
     if found := pattern("weights_off").search(typed.lower(), first, end):
@@ -152,7 +152,7 @@ def weights(clause: Clause) -> Frame | None:
     if not (found := pattern("weights_on").search(typed.lower(), first, end)):
         return None
     asking = sentence.typed_stretch(*found.span())
-    if found["by"] and sentence.before(asking, "weight_as_a_noun"):
+    if (found["by"] or found[0] == "weight") and sentence.before(asking, "weight_as_a_noun"):
         return None
     terms = [term for term in sentence.of_kind("method") if term.value == "weights"]
     if rule := _reciprocal_in_words(clause) or _rule_for_weights(clause):

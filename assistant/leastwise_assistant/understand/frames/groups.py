@@ -12,6 +12,7 @@ from leastwise_assistant.understand.frames.frame import Frame, frame
 from leastwise_assistant.understand.frames.wordings import columns_in, first_found
 from leastwise_assistant.understand.spans.clause import Clause, notes
 from leastwise_assistant.understand.spans.levels import levels_in
+from leastwise_assistant.understand.spans.span import stretch
 
 _MOST_GROUPS = 12
 
@@ -41,10 +42,11 @@ def between_two_groups(clause: Clause) -> Frame | None:
         for _, level in levels.values()
     )
     requests = tuple(Request(figure, x=x, to_x=to_x) for figure in ("change", "change_interval"))
-    return Frame((*notes(placed.values()), FindFigures(requests)), (*levels, found.span(), *sentence.spans_at(owners)))
+    claimed = (stretch(*levels, found.span()), *sentence.spans_at(owners))
+    return Frame((*notes(placed.values()), FindFigures(requests)), claimed)
 
 
-@frame(is_general=True)
+@frame()
 def group_means(clause: Clause) -> Frame | None:
     study = clause.study
     if not (found := first_found(clause.sentence, "terms_group_means")):

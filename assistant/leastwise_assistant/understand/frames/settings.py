@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Literal
 
 from leastwise_assistant.commands import Name, Retitle, SetConfidence, SetLimit
-from leastwise_assistant.understand.frames.frame import Frame, binder
+from leastwise_assistant.understand.frames.frame import Frame, binder, frame
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause, notes
 from leastwise_assistant.understand.text.patterns import pattern
@@ -25,6 +25,12 @@ def bind_rename(clause: Clause, parse: Parse) -> Frame | None:
     if clause.sentence.has("two_renamings") and (both := pattern("two_new_names").fullmatch(name)):
         return Frame(tuple(map(Name, columns, (both["first"], both["second"]))), (clause.sentence.extent,))
     return Frame((Name(columns[0], name),))
+
+
+@frame()
+def an_order_to_rename(clause: Clause) -> Frame | None:
+    found = bind_rename(clause, Parse("rename")) if clause.sentence.has("order_to_rename") else None
+    return found and Frame(found.reading, (clause.sentence.extent,))
 
 
 @binder("limit")

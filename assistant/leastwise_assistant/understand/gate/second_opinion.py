@@ -25,9 +25,9 @@ def _coming_with(kinds: set[str]) -> set[str]:
     return {other for kind in kinds for other in lookup("lexicon.comes_with").get(kind, ())}
 
 
-def _leaves_words_over(clause: Clause, frame: Frame) -> bool:
+def _words_left_over(clause: Clause, frame: Frame) -> int:
     words = (token for token in clause.sentence.tokens if token.is_word and not token.span.lies_in(frame.claimed))
-    return any(token.text not in word_list("grammar") for token in words)
+    return sum(token.text not in word_list("grammar") for token in words)
 
 
 def _gives_figures_at_a_value(clause: Clause, frame: Frame) -> bool:
@@ -37,7 +37,9 @@ def _gives_figures_at_a_value(clause: Clause, frame: Frame) -> bool:
 
 
 def _seldom_fits_by_chance(clause: Clause, frame: Frame) -> bool:
-    """A figure that is described at length, or has a use for the person's number."""
+    """It uses most of the words, or gives a figure that is described at length or that uses the person's number."""
+    if sum(token.span.lies_in(frame.claimed) for token in clause.sentence.tokens) >= _words_left_over(clause, frame):
+        return True
     given = {own.figure for each in deeds(frame.reading) if isinstance(each, FindFigures) for own in each.requests}
     return _gives_figures_at_a_value(clause, frame) or not given.isdisjoint(described_figures(clause))
 
@@ -46,7 +48,7 @@ def is_uncalled_for(clause: Clause, frame: Frame) -> bool:
     """Whether it does a kind of thing that the words hardly call for: "let the slope vary" asks for no slope."""
     kinds = _kinds_of(clause, frame)
     kinds -= {*_coming_with(kinds), *lookup("lexicon.beyond_doubt")}
-    if not (kinds and _leaves_words_over(clause, frame)):
+    if not (kinds and _words_left_over(clause, frame)):
         return False
     if _seldom_fits_by_chance(clause, frame) and not left_undone(clause, frame):
         return False

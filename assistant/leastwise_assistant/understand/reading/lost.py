@@ -1,6 +1,6 @@
 """The requests in a run of pieces that its one frame would pass over."""
 
-from leastwise_assistant.commands import Ask, Confirm, Export, Question, Reading, Show, UseModel, deeds
+from leastwise_assistant.commands import Ask, AskCase, Confirm, Export, Question, Reading, Show, UseModel, deeds
 from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.reports import SetPlot
 from leastwise_assistant.understand.frames.frame import Frame
@@ -117,6 +117,8 @@ def _was_plundered(alone: Outcome, done: Reading) -> bool:
     kinds = set(map(type, done))
     if "fitted" in _figures_in(done):
         kinds.add(Ask)
+    if Ask in kinds:
+        kinds.add(AskCase)  # which is a part of one case
     return alone.is_sure and not alone.left and not kinds.issuperset(map(type, deeds(alone.frame.reading)))
 
 

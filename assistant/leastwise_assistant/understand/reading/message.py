@@ -64,8 +64,6 @@ class Message:
             previous.has("a_means") and not self.is_joined_on(place)
         ):
             return False  # "…, and report all three"; "using a straight line, estimate…"
-        if len(self.clause.study.xs) > 1 and piece.has("one_named_value"):
-            return False  # "…10 years of service and 16 of schooling" is one case
         if previous.has("request_form") and piece.has("an_order") and piece.has("besides_the_rest"):
             return True
         has_its_form = self.is_joined_on(place) and piece.has("request_form")

@@ -38,7 +38,7 @@ def definitions(clause: Clause) -> Frame | None:
     sentence, mentions = clause.sentence, figures_named(clause.sentence)
     named = [mention for mention in mentions if mention.span.kind != "hint"]
     rest = sentence.without([mention.span for mention in mentions])
-    if not named or rest.has("asks_for_its_value") or rest.of_kind("column"):
+    if not (named and rest.tokens) or rest.has("asks_for_its_value") or rest.of_kind("column"):
         return None
     others = [term for term in rest.of_kind("topic", "hint") if term.value in lookup("glossary")]
     commands = [
