@@ -11,11 +11,13 @@ from leastwise.data.variable import Variable
 from leastwise_assistant.study import Study
 from leastwise_assistant.understand.text.labels import without_loose_end
 
-PHRASINGS = [
-    path for folder in ("phrasings", "pieces") for path in sorted(Path(__file__).parent.glob(f"{folder}/*.txt"))
-]
-MARKED = sorted((Path(__file__).parent / "unknown_words").glob("*.txt"))
-UNSEEN = sorted((Path(__file__).parent / "unseen").glob("*.txt"))
+
+def _files_in(*folders):
+    return [path for folder in folders for path in sorted(Path(__file__).parent.glob(f"{folder}/*.txt"))]
+
+
+PHRASINGS, UNSEEN = _files_in("phrasings", "pieces"), _files_in("unseen")
+FOR_THE_NETWORK = _files_in("unknown_words", "messages")
 OF_THE_FIT = {"equation", "slope", "intercept", "r", "r_squared", "strength"}
 RANKED_FIGURES = {"change": "relative", "residual": "miss"}
 NAMED = {"figure", "weights", "compute", "axes", "unknowns", "impossible"}  # by frames that need no learning
@@ -131,8 +133,8 @@ def _table(text):
     roles, rows = text.split(" | ")
     read = read_text(rows.replace("; ", "\n")).columns
     columns = tuple(column if isinstance(column, Series) else column.cells for column in read)
-    y, x = ([series.name for series in columns].index(name) for name in roles.split(" from "))
-    return Study(columns, (x,), y, unnamed=())
+    y, *xs = ([series.name for series in columns].index(name) for name in re.split(r" from | \+ ", roles))
+    return Study(columns, tuple(xs), y, unnamed=())
 
 
 def read(paths):

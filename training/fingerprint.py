@@ -4,12 +4,10 @@ import hashlib
 from pathlib import Path
 
 from corpus import read
-from leastwise_assistant.commands import Context, Show
+from leastwise_assistant.commands import Context
 from leastwise_assistant.understand.frames.frame import BINDERS
-from leastwise_assistant.understand.gate.surroundings import Surroundings
-from leastwise_assistant.understand.ranking import kinds
+from leastwise_assistant.understand.hearing.script import Script
 from leastwise_assistant.understand.ranking.features import Observer, parts
-from leastwise_assistant.understand.ranking.pieces import Pieces
 from leastwise_assistant.understand.ranking.scoring import candidates
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.tagging import tag
@@ -44,16 +42,6 @@ def fingerprint():
     return _digest(features, sorted(BINDERS), lookup("lexicon.cues"))
 
 
-def fingerprint_of_pieces():
-    sample = (Pieces(_clause(p)) for p in list(read([FOLDER / "chatty.txt"]))[::20])
-    return _digest(*(sorted(pieces.features(place)) for pieces in sample for place in range(len(pieces.all))))
-
-
-def fingerprint_of_kinds():
-    sample = list(read([FOLDER / "chatty.txt"]))[::20]
-    return _digest(lookup("lexicon.kinds"), *(sorted(kinds.features(_clause(p))) for p in sample))
-
-
-def fingerprint_of_surroundings():
-    sample = (Surroundings(_clause(p), (Show("fit"),), ()) for p in list(read([FOLDER / "chatty.txt"]))[::20])
-    return _digest(*(sorted(around.features(place)) for around in sample for place in around.places))
+def fingerprint_of_scripts():
+    sample = (Script(_clause(p)) for p in list(read([FOLDER / "chatty.txt"]))[::20])
+    return _digest(*([(word.text, sorted(word.signs)) for word in script.words] for script in sample))

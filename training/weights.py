@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
 ROUNDS, STEP = 400, 0.3  # these, and the penalties, were chosen on files held back from learning
 
@@ -56,26 +56,6 @@ class Problem:
         sizes = np.diff(self.starts, append=len(scores))
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, self.starts), sizes))
         return odds / np.repeat(np.add.reduceat(odds, self.starts), sizes)
-
-
-class Labelling:
-    """Each label is a yes or a no of its own. A lesson is the key of its study, its features and its labels."""
-
-    def __init__(self, lessons):
-        studies = defaultdict(set)
-        for study, features, _ in lessons:
-            for feature in features:
-                studies[feature].add(study)
-        common = sorted(feature for feature, keys in studies.items() if len(keys) > 2)
-        places = {feature: place for place, feature in enumerate(common)}
-        labels = sorted(set().union(*(own for *_, own in lessons)))
-        self.names = [(label, feature) for feature in common for label in labels]
-        self.cells = _matrix({places[f]: 1 for f in sorted(own) if f in places} for _, own, _ in lessons)
-        self.right = np.array([[label in own for label in labels] for *_, own in lessons], np.float32)
-
-    def slope(self, weights):
-        chances = special.expit(self.cells @ weights.reshape(self.cells.shape[1], -1))
-        return (self.cells.T @ (chances - self.right)).ravel()
 
 
 def _matrix(rows):

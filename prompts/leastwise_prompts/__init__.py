@@ -9,13 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+HOME = Path(__file__).parent
 _REWORDING: ContextVar[str | None] = ContextVar("rewording", default=None)
 
 
 @cache
 def _subject(name: str) -> dict[str, Any]:
     """One file, or a folder with a file for each topic, whose tables are merged and whose lists are joined."""
-    home = Path(__file__).parent / name
+    home = HOME / name
     merged: dict[str, Any] = {}
     for path in sorted(home.glob("*.toml")) or [home.with_suffix(".toml")]:
         _merge(merged, tomllib.loads(path.read_text(encoding="utf-8")))
@@ -35,9 +36,9 @@ def _merge(merged: dict[str, Any], more: dict[str, Any]) -> None:
 
 
 @cache
-def learnt(name: str = "learnt") -> dict[str, Any]:
-    """The words and weights that a script under training/ drew from its phrasings."""
-    return dict(json.loads((Path(__file__).parent / f"{name}.json").read_text(encoding="utf-8")))
+def learnt() -> dict[str, Any]:
+    """The words and weights that training/learn.py drew from its phrasings."""
+    return dict(json.loads((HOME / "learnt.json").read_text(encoding="utf-8")))
 
 
 @contextmanager

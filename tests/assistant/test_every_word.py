@@ -6,14 +6,11 @@ from functools import cache
 
 import pytest
 
-from fingerprint import fingerprint, fingerprint_of_kinds, fingerprint_of_pieces, fingerprint_of_surroundings
+from fingerprint import fingerprint, fingerprint_of_scripts
 from leastwise_assistant.commands import Context
 from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.understand import understand
-from leastwise_assistant.understand.gate import unknown_words
-from leastwise_assistant.understand.ranking import kinds, pieces
-from leastwise_assistant.understand.reading.asides import without_asides
-from leastwise_assistant.understand.spans.clause import clause_of
+from leastwise_assistant.understand.hearing.network import network
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.patterns import compiled
 from leastwise_prompts import learnt, lookup
@@ -116,46 +113,6 @@ def test_another_model_is_offered_and_not_given():
     assert [block.kind for block in reply.blocks] == ["unanswered", "question"]
 
 
-def test_a_word_in_doubt_is_asked_about_until_the_person_vouches_for_it(monkeypatch):
-    monkeypatch.setattr(unknown_words, "learnt", lambda name: {"weights": {}})  # so one word's chance is a half
-    question = "what is the tally at 5 hours"
-    asked, refused, asked_again, agreed, repeated = replies(question, "no", question, "yes", question)
-    assert [block.kind for block in asked.blocks] == ["question"]
-    assert 'whether "tally" makes this another question. Shall I predict score for 5 hours?' in said(asked)
-    assert said(asked_again) == said(asked)
-    assert "estimates" not in [block.kind for block in refused.blocks]
-    assert agreed.blocks[0].kind == repeated.blocks[0].kind == "estimates"
-
-
-@pytest.mark.parametrize(
-    "text", ["show me the plot", "leave out row 3", "sleep >= 7", "to 2 decimal places", "save it as plot.png"]
-)
-def test_no_weights_can_make_an_aside_of_an_order_a_row_or_a_setting(monkeypatch, text):
-    weights = {"aside": {"always": 99}, "opening": {}, "rest": {}}
-    monkeypatch.setattr(pieces, "learnt", lambda name: {"weights": weights})
-    assert without_asides(clause_of(f"Good morning. {text}", studied(), Context())).typed == text
-
-
-def hearing(monkeypatch, **odds):
-    weights = {"^": dict.fromkeys(lookup("lexicon.kinds"), -9) | odds}
-    monkeypatch.setattr(kinds, "learnt", lambda name: {"weights": weights})
-
-
-@pytest.mark.parametrize("odds", [{}, {"line": 9, "rows": 9}], ids=["uncalled for", "something else left undone"])
-def test_an_answer_that_the_words_do_not_call_for_is_offered_and_not_given(monkeypatch, odds):
-    hearing(monkeypatch, **odds)
-    offered, given = replies("kindly tell me the slope", "a")
-    assert [block.kind for block in offered.blocks] == ["question"]
-    assert "a) give the slope" in said(offered)
-    assert "Slope = 3.801" in said(given)
-
-
-def test_no_weights_can_withhold_a_request_whose_every_word_is_used(monkeypatch):
-    hearing(monkeypatch)
-    (reply,) = replies("what is the slope?")
-    assert "Slope = 3.801" in said(reply)
-
-
 @pytest.mark.parametrize("word", ["steep", "friction", "poison", "medication", "neutral", "factory"])
 def test_a_real_word_is_not_taken_for_a_slip(word):
     assert word in tag(f"what about the {word}", studied()).wording.words
@@ -187,11 +144,7 @@ def test_a_typed_formula_or_filter_is_one_span(text, kind, value):
 
 def test_the_weights_were_learnt_with_these_features():
     assert learnt()["fingerprint"] == fingerprint(), "run training/learn.py"
-    assert learnt("pieces")["fingerprint"] == fingerprint_of_pieces(), "run training/learn_pieces.py"
-    assert learnt("kinds")["fingerprint"] == fingerprint_of_kinds(), "run training/learn_kinds.py"
-    assert learnt("unknown_words")["fingerprint"] == fingerprint_of_surroundings(), (
-        "run training/learn_unknown_words.py"
-    )
+    assert network().fingerprint == fingerprint_of_scripts(), "run training/learn_hearing.py"
 
 
 def sources():

@@ -10,7 +10,7 @@ from leastwise.render.voice import model_name
 from leastwise_assistant import commands
 from leastwise_assistant.commands import Choose, Reading, Tell, Value
 from leastwise_assistant.commands.figures import FindFigures
-from leastwise_assistant.commands.terms import UseFormula, UseRows
+from leastwise_assistant.commands.terms import Among, UseFormula, UseRows
 from leastwise_assistant.dialogue.practice import quiz_question, stop_an_impossible_quiz
 from leastwise_assistant.dialogue.turn import Turn, handler
 from leastwise_assistant.study import Asked
@@ -112,6 +112,12 @@ def _describe(turn: Turn, command: commands.Command) -> str:
         case FindFigures(requests) if requests:
             names = [lookup(f"figures.{request.figure}.name") for request in requests]
             return turn.words("actions.figures", names=list(dict.fromkeys(names)))
+        case Among(reading, where):
+            return turn.words("actions.among", action=describe(turn, reading), where=one_line(where))
+        case commands.Suppose(reading, model, rows) if model or rows:
+            action = describe(turn, reading)
+            action = turn.words("actions.under", action=action, model=model_name(model)) if model else action
+            return turn.words("actions.omitting", action=action, rows=[row + 1 for row in rows]) if rows else action
         case commands.Wrapper(reading):
             return describe(turn, reading)
         case commands.Tell() | commands.Unanswered() | commands.Vouch():

@@ -100,7 +100,7 @@ def to_commands(found: Interpretation, text: str, study: Study) -> Reading:
     frame = _frame(found, clause)
     if not frame:
         return ()
-    return heeding_unknown_words(clause, checked(clause, frame), clause.sentence.words_of(frame.claimed))
+    return heeding_unknown_words(clause, checked(clause, frame), frame.phrases)
 
 
 def _figures(text: str) -> set[Fraction]:

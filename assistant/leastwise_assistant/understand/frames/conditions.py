@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from leastwise.data.units import Unit
+from leastwise.data.units import Unit, find_unit
 from leastwise.document.numbers import in_full
 from leastwise.formula.tokens import quoted
 from leastwise_assistant.study import Study
@@ -106,6 +106,7 @@ def column_of(clause: Clause, found: Found) -> int | None:
     near = [column for column in able if any(lies_among(clause, place, column) for place in places)]
     units = [quantity.unit for quantity in quantities if quantity.unit]
     in_that_unit = [c for c in able if (own := study.variable(c).unit) and any(same_unit(u, own) for u in units)]
+    named_for_it = [c for c in able if find_unit(study.variable(c).label.split("_")[-1]) in units]  # weight_kg
     beside = [column for place in found.places() if (column := sentence.tokens[place].column) in able]
     piece = next(piece for piece in clause.pieces if piece.extent.stop > found.span().start)
     is_time = all(q.moment or (q.amount in _YEARS and not q.unit) for q in quantities)
@@ -114,6 +115,7 @@ def column_of(clause: Clause, found: Found) -> int | None:
     if sentence.before(found.span(), "aged"):
         return ages[0] if len(ages) == 1 else None
     signs = (
+        named_for_it,
         [column for column in near if column == subject and not study.variable(column).unit],
         in_that_unit,
         [column for column in beside if column in near][-1:],
@@ -153,7 +155,7 @@ def _from_its_subject(found: Found, column: int) -> Span:
     return found.span() if first.column in (None, column) else stretch(*(token.span for token in rest))
 
 
-def _leaves_out_its_ends(clause: Clause, found: Found) -> bool:
+def leaves_out_its_ends(clause: Clause, found: Found) -> bool:
     return bool(found["strictly"] or clause.sentence.after(found.span(), "filter_exclusive"))
 
 
@@ -162,7 +164,7 @@ def by_comparison(clause: Clause) -> Iterator[Condition]:
         if sign := _SIGNS.get(way_of(clause, found, column)):
             yield _compared(clause.study, column, sign, cells[0], _from_its_subject(found, column))
         else:
-            name, ends = _name(clause.study, column), "" if _leaves_out_its_ends(clause, found) else "="
+            name, ends = _name(clause.study, column), "" if leaves_out_its_ends(clause, found) else "="
             yield _as_written(f"{name} >{ends} {cells[0]} and {name} <{ends} {cells[-1]}", found.span(), column)
 
 

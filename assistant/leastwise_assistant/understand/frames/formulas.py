@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from leastwise.formula.parsing import bound, parse
@@ -157,7 +156,7 @@ def weights(clause: Clause) -> Frame | None:
     terms = [term for term in sentence.of_kind("method") if term.value == "weights"]
     if rule := _reciprocal_in_words(clause) or _rule_for_weights(clause):
         text, stretch = rule
-        model, named = named_model(replace(clause, sentence=sentence.without([stretch])))
+        model, named = named_model(clause.with_only(sentence.without([stretch])))
         return Frame((UseWeights(text, model),), (asking, stretch, *named, *terms))
     if found["by"] or "/" in typed[first:end] or "weights" in found[0].split()[2:]:
         return Frame((Unanswered((Tell("terms.which_weights"),)),), (sentence.extent,))

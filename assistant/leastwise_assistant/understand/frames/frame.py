@@ -9,11 +9,18 @@ from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span
 
+_LONGEST_PHRASE = 7  # words
+
 
 @dataclass(frozen=True)
 class Frame:
     reading: Reading
     claimed: tuple[Span, ...] = ()  # a claim takes in every span that it covers
+
+    @property
+    def phrases(self) -> tuple[Span, ...]:
+        """The shorter claims. A longer one may take in words that the frame does not know."""
+        return tuple(claim for claim in self.claimed if claim.length <= _LONGEST_PHRASE)
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,10 @@ def stated_level(clause: Clause) -> tuple[Fraction, Span] | None:
     sentence = clause.sentence
     for place, quantity in sentence.numbers.items():
         is_named = sentence.has_at("at_a_level", place) and quantity.unit in (None, find_unit("%"))
-        if is_named or _can_only_be_a_level(clause, quantity):
+        is_listed = (
+            not quantity.unit and 1 <= quantity.amount < _LOWEST_BARE_LEVEL and sentence.has_at("last_of_some", place)
+        )
+        if (is_named and not is_listed) or _can_only_be_a_level(clause, quantity):
             share = quantity.amount / 100 if quantity.unit or quantity.amount >= 1 else quantity.amount
             if 0 < share < 1:
                 span = _widened(sentence, sentence.tokens[place].span, "before_a_level", "after_a_level")

@@ -119,7 +119,7 @@ def chance(clause: Clause) -> Frame | None:
         return None
     if not (rest := sentence.without([*words, *outcomes, *chances.values()])).tokens:
         rest = sentence.only([0])
-    inner = replace(clause, sentence=rest)
+    inner = clause.with_only(rest)
     if chances:
         found = _solving(inner, list(chances))
     elif rest.numbers or named_levels(inner)[1] or sentence.has("asks_for_a_chance"):

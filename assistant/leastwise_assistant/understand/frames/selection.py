@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from leastwise.data.column import Mask
-from leastwise_assistant.understand.frames.conditions import column_of, way_of
+from leastwise_assistant.understand.frames.conditions import column_of, leaves_out_its_ends, way_of
 from leastwise_assistant.understand.frames.relative import with_comparatives
 from leastwise_assistant.understand.ranking.parses import pointers_at
 from leastwise_assistant.understand.spans.clause import Clause
@@ -43,7 +43,9 @@ def compared_rows(clause: Clause, within: Span) -> Selection | None:
         series = clause.study.columns[column]
         below, above = series.column.beyond(amounts[0], -1), series.column.beyond(amounts[-1], 1)
         ways = {"above": above, "below": below, "least": ~below, "most": ~above, "floor": ~below, "ceiling": ~above}
-        masks.append(ways.get(way_of(clause, found, column), ~below & ~above) & series.present)
+        within_both = series.column.beyond(amounts[0], 1) & series.column.beyond(amounts[-1], -1)
+        between = within_both if leaves_out_its_ends(clause, found) else ~below & ~above
+        masks.append(ways.get(way_of(clause, found, column), between) & series.present)
         spans.append(found.span())
     return _selection(np.logical_and.reduce(masks), stretch(*spans)) if masks else None
 

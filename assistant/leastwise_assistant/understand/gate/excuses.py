@@ -9,7 +9,7 @@ from leastwise_assistant.commands import (
 )
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.frames.models import form_of, named_model
-from leastwise_assistant.understand.ranking.pieces import weighed_pieces
+from leastwise_assistant.understand.hearing.pieces import weighed_pieces
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.quantities import Quantity
 from leastwise_assistant.understand.spans.sentence import Sentence

@@ -40,8 +40,8 @@ def _requests(clause: Clause, claimed: Sequence[Span]) -> Iterator[Sentence]:
             yield sentence
 
 
-def facts_of(clause: Clause, commands: Reading) -> set[str]:
-    """What a rule's `when` can ask for, and the weights of unknown words can notice."""
+def _facts_of(clause: Clause, commands: Reading) -> set[str]:
+    """What a rule's `when` can ask for."""
     study = clause.study
     facts = {"always", *(type(command).__name__ for command in commands)}
     for asked in (asked for command in commands if isinstance(command, Ask) for asked in command.questions):
@@ -55,6 +55,8 @@ def facts_of(clause: Clause, commands: Reading) -> set[str]:
         facts.add("unnamed")
     requests = [request for command in commands if isinstance(command, FindFigures) for request in command.requests]
     facts |= {request.figure for request in requests}
+    if "estimate" in facts or any(request.x for request in requests):
+        facts.add("at_a_case")
     if requests and all(FIGURES[request.figure].about == "column" for request in requests):
         facts.add("of_a_column")
     if Show("residuals") in commands or any(r.figure == "residual" and not (r.rows or r.x) for r in requests):
@@ -71,7 +73,7 @@ def restrictions(clause: Clause, frame: Frame) -> Iterator[tuple[Span, str]]:
     commands = deeds(frame.reading)
     if not any(isinstance(command, Question | UseColumns | UseModel) for command in commands):
         return
-    facts = facts_of(clause, commands)
+    facts = _facts_of(clause, commands)
     for sentence in _requests(clause, frame.claimed):
         shape = " ".join(shape_of(clause, token, frame.claimed) for token in sentence.tokens)
         for rule in lookup("lexicon.restrictions").values():

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from leastwise_assistant.understand.gate.second_opinion import called_for
-from leastwise_assistant.understand.ranking.pieces import weighed_pieces
+from leastwise_assistant.understand.hearing.pieces import weighed_pieces
 from leastwise_assistant.understand.spans.clause import Clause, clause_of
 from leastwise_assistant.understand.spans.sentence import Sentence
 from leastwise_assistant.understand.spans.shapes import is_plainly_asked, names_something
@@ -12,13 +12,19 @@ from leastwise_assistant.understand.text.labels import without_loose_end
 from leastwise_assistant.understand.text.patterns import pattern
 from leastwise_prompts import lookup
 
-_LIKELY, _SURE = 0.6, 0.8  # chances that a piece is an aside
+_LIKELY, _SURE = 0.6, 0.9  # chances that a piece is an aside
 _FAR_OFF = -2  # nearness, as of "12 years" to a column of calendar years
+
+
+def _goes_on_from_a_remark(clause: Clause, piece: Sentence) -> bool:
+    """ "I had to go and let the dog out" gives no order."""
+    earlier = [own for own in weighed_pieces(clause) if own.words.extent.stop == piece.extent.start]
+    return any(own.aside > _SURE and own.words.tokens[-1].text == "and" for own in earlier)
 
 
 def _always_counts(clause: Clause, piece: Sentence) -> bool:
     """Whatever the weights say: a plain request, a numbered row, a file, a correction, or a span of these kinds."""
-    if is_plainly_asked(clause, piece):
+    if is_plainly_asked(clause, piece) and (names_something(piece) or not _goes_on_from_a_remark(clause, piece)):
         return True
     numbers_a_row = any(token.rows and pattern("surely_a_row").match(token.text) for token in piece.tokens)
     names_a_file = any(map(piece.extent.meets, clause.sentence.typed_spans("with_a_file_ending")))
@@ -48,7 +54,9 @@ def _is_an_aside(clause: Clause, piece: Sentence, chance: float) -> bool:
 
 
 def _may_be_pointed_to(piece: Sentence, rest: Sentence) -> bool:
-    """As by a later "take it out", or "What is it for these data?"."""
+    """As by a later "take it out", "test that", or "What is it for these data?"."""
+    if piece.numbers and rest.has("of_a_claim"):
+        return True
     if edits := rest.find("edits_it"):
         names_a_case = piece.spans or any(token.implied for token in piece.tokens)
         return bool(names_a_case) and piece.extent.start < edits[-1].span().start

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from leastwise.memo import remembered
 from leastwise.problems import LeastwiseError
 from leastwise_assistant.commands import (
     Ask,
@@ -12,16 +13,17 @@ from leastwise_assistant.commands import (
     Reading,
     Refuse,
     Tell,
-    Unsure,
     deeds,
     wrapped,
 )
 from leastwise_assistant.understand.frames.frame import BINDERS, MODIFIERS, NAMED, Frame, Modifier, cannot
 from leastwise_assistant.understand.gate.accounting import checked
-from leastwise_assistant.understand.gate.second_opinion import is_uncalled_for
+from leastwise_assistant.understand.gate.second_opinion import doubts_of, is_called_for, is_uncalled_for
 from leastwise_assistant.understand.ranking.scoring import candidates
 from leastwise_assistant.understand.reading.everyday import by_weights, sure_intent
+from leastwise_assistant.understand.reading.heard import by_hearing
 from leastwise_assistant.understand.reading.options import (
+    Option,
     edits,
     leads,
     offers_of,
@@ -69,11 +71,15 @@ def _by_name(clause: Clause, sure_of: str | None) -> list[tuple[Outcome, bool]]:
     return [(outcome, yields) for _, outcome, yields in sorted(found, key=lambda own: own[0])]
 
 
+@remembered
+def _options(clause: Clause) -> list[Option]:
+    options = ranked(clause, candidates(clause, BINDERS))
+    return [option for option in options if not (clause.is_question and edits(option.frame.reading))]
+
+
 def _rivals(clause: Clause) -> list[Outcome]:
     """Of two that leave as much in doubt, the earlier is to be taken."""
-    options = ranked(clause, candidates(clause, BINDERS))
-    if clause.is_question:
-        options = [option for option in options if not edits(option.frame.reading)]
+    options = _options(clause)
     named = _by_name(clause, sure_intent(options))
     eager, yielding = ([outcome for outcome, yields in named if yields == wanted] for wanted in (False, True))
     return [*eager, by_weights(clause, options), *yielding]
@@ -82,18 +88,18 @@ def _rivals(clause: Clause) -> list[Outcome]:
 def follows_on(outcome: Outcome) -> bool:
     """Whether it draws on the conversation so far, of which the weights know nothing."""
     clause = outcome.clause
-    afresh = replace(clause, context=Context(last_row=clause.context.last_row, entering=False))
+    afresh = replace(clause, context=Context(last_row=clause.context.last_row, entering=False), cut_from=clause.whole)
     return afresh.context != clause.context and all(own.frame != outcome.frame for own in _rivals(afresh))
 
 
 def _as_it_stands(clause: Clause) -> Outcome:
-    rivals = sorted(_rivals(clause), key=lambda outcome: outcome.doubt)
-    if not is_uncalled_for(clause, rivals[0].frame) or follows_on(rivals[0]):
-        return rivals[0]
-    if left := rivals[0].left:
-        return replace(rivals[0], left=[replace(item, is_a_missing_part=True) for item in left])
-    offers = offers_of(checked(clause, own.frame) for own in rivals)
-    return Outcome(clause, Frame((Unsure(clause.typed, offers),)), is_sure=False)
+    """A frame that the words do not call for gives way to one that they do."""
+    first, *others = sorted(_rivals(clause), key=lambda outcome: outcome.doubt)
+    if not is_uncalled_for(clause, first.frame):
+        return first
+    seconded = (own for own in others if own.is_sure and is_called_for(clause, own.frame.reading))
+    other = next(seconded, None)
+    return other if other and not follows_on(first) else first
 
 
 def modifiers_of(clause: Clause) -> list[Modifier]:
@@ -124,7 +130,7 @@ def _with_modifiers(clause: Clause) -> Iterator[Outcome]:
         if pattern("nothing_more").fullmatch(rest.tagged):
             inner = Outcome(clause, Frame(() if clause.sentence.has("bids_rows_out") else clause.context.last_question))
         else:
-            inner = _as_it_stands(replace(clause, sentence=rest))
+            inner = _as_it_stands(clause.with_only(rest))
         if outcome := modified(inner, modifiers):
             yield outcome
 
@@ -137,10 +143,15 @@ def read_clause(clause: Clause) -> Outcome:
         return Outcome(clause, cannot("stray_word", word=word))
     if sentence.has("withdrawn"):
         return Outcome(clause, Frame((Tell("no_change"),), (sentence.extent,)))
+
+    def faults(outcome: Outcome) -> tuple[int, bool, bool]:
+        return *outcome.shortfall, bool(doubts_of(clause, outcome.whole_frame))
+
     best, others = _as_it_stands(clause), _with_modifiers(clause)
-    while any(best.shortfall) and (other := next(others, None)):
-        best = min(best, other, key=lambda outcome: outcome.shortfall)
-    return best
+    while any(faults(best)) and (other := next(others, None)):
+        best = min(best, other, key=faults)
+    is_open = not best.is_sure or (is_uncalled_for(clause, best.whole_frame) and not follows_on(best))
+    return (by_hearing(clause, _options(clause)) if is_open else None) or best
 
 
 def read_as(clause: Clause, intent: str) -> Reading:

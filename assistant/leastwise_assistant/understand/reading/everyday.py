@@ -15,8 +15,7 @@ from leastwise_assistant.commands import (
 )
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import checked, unused
-from leastwise_assistant.understand.gate.second_opinion import called_for
-from leastwise_assistant.understand.ranking.kinds import kinds_in
+from leastwise_assistant.understand.gate.second_opinion import called_for, is_called_for
 from leastwise_assistant.understand.ranking.scoring import candidates
 from leastwise_assistant.understand.reading.options import (
     Option,
@@ -123,8 +122,7 @@ def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
     if best.intent == "remove" and clause.sentence.has("filter_order") and not _is_cued(clause, best):
         return None  # "take the first five" keeps them
     is_plain = best.intent == "ask" and leads(meant) and _asks_plainly(clause)
-    is_seconded = bool(kinds := kinds_in(best.frame.reading)) and kinds == called_for(clause)
-    is_plain |= best.intent != "ask" and leads(meant) and is_seconded
+    is_plain |= leads(meant) and is_called_for(clause, best.frame.reading)
     if best.chance > (_ENOUGH_TO_SHOW if is_plain else _ENOUGH_TO_ACT) and _may_act(clause, best):
         return best.frame
     if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant) and _is_cued(clause, best)):

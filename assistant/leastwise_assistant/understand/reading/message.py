@@ -1,14 +1,15 @@
 """A message of several pieces: which could be requests, and which only hold for the others."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from leastwise_assistant.commands import Suppose, Tell, deeds
 from leastwise_assistant.commands.terms import Among, UseRows
 from leastwise_assistant.understand.frames.filters import some_rows
 from leastwise_assistant.understand.frames.frame import Frame, Modifier
-from leastwise_assistant.understand.ranking.pieces import weighed_pieces
+from leastwise_assistant.understand.gate.second_opinion import called_for
+from leastwise_assistant.understand.hearing.pieces import weighed_pieces
 from leastwise_assistant.understand.reading.deciding import modified, modifiers_of, read_clause
 from leastwise_assistant.understand.reading.outcome import Outcome
 from leastwise_assistant.understand.spans.clause import Clause
@@ -17,7 +18,7 @@ from leastwise_assistant.understand.spans.shapes import is_plainly_asked
 from leastwise_assistant.understand.spans.span import stretch
 from leastwise_assistant.understand.text.patterns import pattern
 
-_GOES_ON, _OPENS, _SURELY_OPENS = 0.1, 0.35, 0.9  # chances that a piece opens a further request
+_SURELY_GOES_ON, _GOES_ON, _OPENS, _SURELY_OPENS = 0.03, 0.1, 0.35, 0.9  # chances that a piece opens a further request
 _MAY_BE_TALK = 0.25
 REFUSED = (Tell("no_change"),)
 
@@ -50,6 +51,7 @@ class Message:
             place: found for place, piece in enumerate(self.pieces) if (found := self._only_modifiers(piece))
         }
         asking = [place for place in range(len(self.pieces)) if self._could_ask(place) and not self._is_idle(place)]
+        asking = [place for place in asking if place == asking[0] or not self._says_it_again(place)]
         asking += [own[0] for own in self.requests if openings and {*asking, *self.shared}.isdisjoint(own)]
         self.heads = sorted(asking)
 
@@ -83,6 +85,14 @@ class Message:
         counts = is_plainly_asked(self.clause, piece) or (piece.has("refusal") and piece.has("edit_words"))
         return min(chances, default=0) > _MAY_BE_TALK and not counts
 
+    def _says_it_again(self, place: int) -> bool:
+        """Whether it only goes on with the request before it, as "…and refit" does."""
+        piece, earlier = self.pieces[place], self.clause.with_only(self.words(0, place))
+        if piece.numbers or piece.rows or self.chance_of_opening(place, place + 1) > _SURELY_GOES_ON:
+            return False
+        own = called_for(self.clause.with_only(piece))
+        return bool(called_for(earlier)) and own <= called_for(earlier) and not piece.has("bids_an_edit")
+
     def _could_ask(self, place: int) -> bool:
         piece = self.pieces[place]
         if place in self.shared or (place and piece.has("goes_on")):
@@ -94,7 +104,7 @@ class Message:
 
     def _only_modifiers(self, piece: Sentence) -> list[Modifier]:
         """ "Using the first six rows, …" holds for every question beside it."""
-        found = modifiers_of(replace(self.clause, sentence=piece)) if len(self.pieces) > 1 else []
+        found = modifiers_of(self.clause.with_only(piece)) if len(self.pieces) > 1 else []
         rest = piece.without([span for modifier in found for span in modifier.claimed])
         is_an_order = piece.has("an_order") or not (piece.has("a_means") or piece.has("instead"))
         chooses_a_model = is_an_order and piece.of_kind("model", "fitting")
@@ -149,7 +159,7 @@ class Message:
     @property
     def _opening_rows(self) -> list[Modifier]:
         """ "Use the first five years to fit a line and predict 2020" holds to the end of its sentence."""
-        found = [] if 0 in self.shared else modifiers_of(replace(self.clause, sentence=self.pieces[0]))
+        found = [] if 0 in self.shared else modifiers_of(self.clause.with_only(self.pieces[0]))
         of_rows = (modifier for modifier in found if isinstance(modifier.wrapper, Suppose | Among))
         opening = [modifier for modifier in of_rows if min(span.start for span in modifier.claimed) == 0]
         return opening if self.pieces[0].has("a_purpose") else []

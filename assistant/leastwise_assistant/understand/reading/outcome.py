@@ -26,9 +26,10 @@ class Outcome:
         return owned_up(self.clause, self.frame.reading, self.left) if self.is_sure else self.frame.reading
 
     @property
-    def words_used(self) -> set[str]:
-        claims = [*self.frame.claimed, *(span for modifier in self.modifiers for span in modifier.claimed)]
-        return self.clause.sentence.words_of(claims)
+    def whole_frame(self) -> Frame:
+        """With its modifiers' claims too."""
+        claims = (*self.frame.claimed, *(span for modifier in self.modifiers for span in modifier.claimed))
+        return Frame(self.frame.reading, claims)
 
     @property
     def is_withheld(self) -> bool:

@@ -6,26 +6,21 @@ from leastwise_assistant.commands import (
     Change,
     Confirm,
     Part,
-    Question,
     Quietly,
     Reading,
     Remove,
     Then,
-    Unsure,
     UseModel,
-    deeds,
 )
-from leastwise_assistant.understand.gate.second_opinion import left_undone
-from leastwise_assistant.understand.gate.unknown_words import heeding_unknown_words
 from leastwise_assistant.understand.reading.asides import without_asides
 from leastwise_assistant.understand.reading.cuts import best_cut
-from leastwise_assistant.understand.reading.deciding import follows_on, modified, read_clause
+from leastwise_assistant.understand.reading.deciding import modified, read_clause
 from leastwise_assistant.understand.reading.message import REFUSED, Message
-from leastwise_assistant.understand.reading.options import edits, offers_of
+from leastwise_assistant.understand.reading.options import edits
 from leastwise_assistant.understand.reading.outcome import Outcome
+from leastwise_assistant.understand.reading.review import reviewed
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.span import Span
-from leastwise_prompts import lookup
 
 
 def _as_one_edit(readings: Sequence[Reading]) -> Reading:
@@ -65,7 +60,7 @@ def _in_turn(message: Message, outcomes: Sequence[Outcome]) -> list[Reading]:
         else:
             for modifier in shared:
                 outcome = modified(outcome, [modifier]) or outcome
-            groups.append([heeding_unknown_words(outcome.clause, outcome.reading, outcome.words_used)])
+            groups.append([reviewed(outcome.clause, outcome)])
         is_editing = is_edit and len(groups) == 1
     return [_as_one_edit(group) if len(group) > 1 else group[0] for group in groups]
 
@@ -79,20 +74,9 @@ def requests_in(clause: Clause) -> tuple[Message, Sequence[Outcome]]:
     return message, [outcome for outcome in cut.outcomes if outcome.frame.reading != REFUSED] or cut.outcomes[:1]
 
 
-def _may_be_mistaken(outcome: Outcome) -> bool:
-    """Whether a question is answered in silence, though its words call for what is easily taken for it."""
-    asks = all(isinstance(command, Question) for command in deeds(outcome.frame.reading))
-    if not (asks and outcome.is_sure) or outcome.left or outcome.modifiers:
-        return False
-    undone = left_undone(outcome.clause, outcome.frame)
-    return not undone.isdisjoint(lookup("lexicon.easily_missed")) and not follows_on(outcome)
-
-
 def read_message(clause: Clause) -> Reading:
     message, wanted = requests_in(clause)
     if len(wanted) == 1:
-        if _may_be_mistaken(wanted[0]):
-            return (Unsure(clause.typed, offers_of([wanted[0].reading])),)
-        return heeding_unknown_words(message.clause, wanted[0].reading, wanted[0].words_used)
+        return reviewed(message.clause, wanted[0])
     readings = _in_turn(message, wanted)
     return readings[0] if len(readings) == 1 else tuple(map(Part, readings))

@@ -1,7 +1,7 @@
 """One request's words, with all that is needed to turn it into commands."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from leastwise_assistant.commands import Context, Reading
@@ -23,6 +23,11 @@ class Clause:
     sentence: Sentence
     study: Study
     context: Context
+    cut_from: "Clause | None" = field(default=None, compare=False, repr=False)
+
+    @property
+    def whole(self) -> "Clause":
+        return self.cut_from or self
 
     @cached_property
     def possible(self) -> dict[int, dict[int, Candidate]]:
@@ -150,11 +155,11 @@ class Clause:
         return is_spelt and not quantity.unit and 0 < quantity.amount <= 5 and sentence.has_at("a_mere_count", place)
 
     def with_only(self, sentence: Sentence) -> "Clause":
-        return replace(self, sentence=sentence)
+        return replace(self, sentence=sentence, cut_from=self.whole)
 
     def narrowed(self, sentence: Sentence) -> "Clause":
         """Some of its words, as a clause of their own."""
-        return replace(self, typed=sentence.quote(sentence.extent), sentence=sentence)
+        return replace(self.with_only(sentence), typed=sentence.quote(sentence.extent))
 
     def side(self, column: int | None) -> str:
         return "y" if column == self.study.y else "x" if column in self.study.xs else "spare"

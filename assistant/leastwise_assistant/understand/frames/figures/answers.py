@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from leastwise.figures.request import Known, Request
+from leastwise.figures.sheet import FIGURES
 from leastwise_assistant.commands import Command, Quietly, Show, Suppose, UseModel, ViewName
 from leastwise_assistant.commands.figures import FindFigures, NameRoles, PlotResiduals, ShowWorking
+from leastwise_assistant.understand.frames.figures.mentions import Mention, mentions_in
 from leastwise_assistant.understand.frames.figures.requests import OF_THE_EQUATION, Asking
 from leastwise_assistant.understand.frames.figures.slots import Slots
 from leastwise_assistant.understand.frames.frame import Frame, Modifier, binder, cannot, frame, modifier
 from leastwise_assistant.understand.frames.models import named_model, rival_models
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
+from leastwise_assistant.understand.spans.span import Span
 
 _OTHER_USES = ("define", "derive", "export", "formula", "plot", "rename", "limit", "guess", "quiz")
 _CHANGES = ("add", "change", "remove", "adjust", "remove_beyond", "keep_only", "confidence", "best_model")
@@ -122,11 +125,21 @@ def _is_another_request(asking: Asking, requests: Sequence[Request]) -> bool:
     return wants_them_all or sentence.has("about_letters")
 
 
+def figure_by_meaning(clause: Clause, figure: str) -> Frame | None:
+    """As if the clause had named it, in place of any other."""
+    if figure not in FIGURES or "change" in FIGURES[figure].takes or clause.sentence.of_kind("figure"):
+        return None
+    opening = Span("words", clause.sentence.extent.start, clause.sentence.extent.start + 1)
+    asking = Asking(clause, [Mention(figure, opening, is_described=True)])
+    requests = asking.requests()
+    return Frame((*asking.slots.told, FindFigures(tuple(requests))), asking.claimed) if requests else None
+
+
 @frame(yields_to=(*_OTHER_USES, *_CHANGES, "comparison", "without"), is_general=True)
 def figures(clause: Clause) -> Frame | None:
     if not clause.study.has_roles:
         return None
-    asking = Asking(clause)
+    asking = Asking(clause, mentions_in(clause.sentence))
     if not (requests := asking.requests()) or _is_another_request(asking, requests):
         return None
     if len(models := rival_models(clause)) > 1:

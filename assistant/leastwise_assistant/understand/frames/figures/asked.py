@@ -8,7 +8,7 @@ from leastwise.figures.sheet import FIGURES
 from leastwise_assistant.understand.frames.figures.changes import read_change
 from leastwise_assistant.understand.frames.figures.follow_ups import just_asked
 from leastwise_assistant.understand.frames.figures.hypotheses import asks_for_a_test, is_of_significance
-from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS, Mention, mentions_in, sorted_out, takes
+from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS, Mention, sorted_out, takes
 from leastwise_assistant.understand.frames.figures.slots import Slots
 from leastwise_assistant.understand.frames.modifiers import stated_level
 from leastwise_assistant.understand.spans.clause import Clause
@@ -27,7 +27,7 @@ def is_test(figure: str) -> bool:
 class Mentioned:
     """`asked` are the mentions that want an answer, and `setting` those that say what they are of."""
 
-    def __init__(self, clause: Clause) -> None:
+    def __init__(self, clause: Clause, mentions: Sequence[Mention]) -> None:
         self.clause, self.sentence, self.slots = clause, clause.sentence, Slots(clause)
         self.level: Fraction | None = None
         self._significance = []
@@ -35,7 +35,7 @@ class Mentioned:
             self.level, span = level
             self.slots.claimed.append(span)
             self._significance = [span] if is_of_significance(self.sentence, span) else []
-        mentions = [mention for mention in mentions_in(self.sentence) if not self._is_in_passing(mention)]
+        mentions = [mention for mention in mentions if not self._is_in_passing(mention)]
         can_recode = any(mention.figure in (*lookup("lexicon.recoded"), "coefficient") for mention in mentions)
         self.recoding = self.slots.recoding() if can_recode or self.sentence.has("every_value_changed") else None
         self.asked, self.setting = sorted_out(self.sentence, self._in_their_own_right(mentions))

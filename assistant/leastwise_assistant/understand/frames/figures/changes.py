@@ -8,6 +8,7 @@ from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.understand.frames.figures.slots import Slots, in_steps_of_x
 from leastwise_assistant.understand.frames.frame import Frame, binder
 from leastwise_assistant.understand.frames.relative import NO_START, as_a_change, with_comparatives
+from leastwise_assistant.understand.hearing.chances import CLEAR, heard
 from leastwise_assistant.understand.ranking.parses import Parse
 from leastwise_assistant.understand.spans.clause import Clause
 from leastwise_assistant.understand.spans.sentence import Found
@@ -135,7 +136,8 @@ def bind_relative(clause: Clause, parse: Parse) -> Frame | None:
     if counted and counted is not NO_START:
         return counted
     column = _moved_column(clause, slots.free[0]) if len(slots.free) == 1 and clause.study.has_roles else None
-    if column is None or column not in clause.study.xs or not clause.sentence.has("asks_what_it_adds"):
+    is_heard = column is not None and heard(clause)["figure.change"] > CLEAR
+    if column is None or column not in clause.study.xs or not (is_heard or clause.sentence.has("asks_what_it_adds")):
         return NO_START
     (place,) = slots.free
     is_a_value = clause.sentence.has_at("a_point_in_time", place) or not with_comparatives(clause.sentence).has(

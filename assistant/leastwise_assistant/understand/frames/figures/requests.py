@@ -21,6 +21,7 @@ from leastwise_assistant.understand.frames.figures.mentions import COEFFICIENTS,
 from leastwise_assistant.understand.frames.figures.slots import last_case
 from leastwise_assistant.understand.frames.modifiers import rounding_of, with_its_words
 from leastwise_assistant.understand.frames.wordings import columns_in
+from leastwise_assistant.understand.hearing.chances import CLEAR, heard
 from leastwise_assistant.understand.spans.span import Span
 from leastwise_assistant.understand.text.lines import read_line
 from leastwise_prompts import lookup
@@ -96,7 +97,7 @@ class Asking(Mentioned):
         is_beside_one = self._tests or any(other.figure == "coefficient" for other in (*self.asked, *self.setting))
         is_beside_one |= len(self.asked) > 1 and bool(self.sentence.before(mention.span, "of_the_last"))
         if figure == "se" and self._coefficients(mention) == [""] and not is_beside_one:
-            return "s"
+            return self._likeliest_of("s", "slope_se", "intercept_se")
         if figure in ("interval", "margin") and self._is_about_a_case(mention):
             is_single = self.sentence.has("a_single_case") and not self.sentence.has("a_mean_case")
             kind = "prediction" if is_single else "mean"
@@ -105,6 +106,12 @@ class Asking(Mentioned):
         if self.is_turned_round:
             figure = lookup("lexicon.turned_round").get(figure, figure)
         return figure
+
+    def _likeliest_of(self, usual: str, *others: str) -> str:
+        """The usual one, unless it is hardly heard and just one of the others is."""
+        chances = {figure: heard(self.clause)[f"figure.{figure}"] for figure in (usual, *others)}
+        clear = [figure for figure in others if chances[figure] > CLEAR]
+        return clear[0] if len(clear) == 1 and chances[usual] < 1 - CLEAR else usual
 
     def _is_about_a_case(self, mention: Mention) -> bool:
         if any(other.figure in (*COEFFICIENTS, "coefficient") for other in (*self.asked, *self.setting)):

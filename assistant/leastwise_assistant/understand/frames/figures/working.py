@@ -72,7 +72,7 @@ def working_of(clause: Clause, in_full: bool) -> Frame | None:
     """That of the figures which are named. The line itself has a derivation of its own, where there is data."""
     if not clause.study.has_roles:
         return None
-    asking = Asking(clause)
+    asking = Asking(clause, mentions_in(clause.sentence))
     requests = tuple(asking.requests())
     figures = {request.figure for request in requests}
     if clause.sentence.has("of_a_prediction") and figures <= {"interval", *_OF_A_PREDICTION}:

@@ -1,0 +1,1 @@
+"""What a learnt network hears in a whole message, whatever any frame makes of it."""
