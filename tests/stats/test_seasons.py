@@ -131,6 +131,14 @@ def test_other_predictors_stand_beside_the_seasons():
     assert (result.model, result.coefficients[2].estimate) == ("seasonal", pytest.approx(-4, abs=0.5))
 
 
+def test_groups_stand_beside_quarters_whose_mean_is_no_quarter():
+    quarters = [f"{year} Q{quarter}" for year in (2021, 2022, 2023) for quarter in (1, 2, 3, 4)]
+    north = np.round(50 + np.arange(12) + np.tile([0, 6, -4, 20], 3) + errors(12, seed=2) / 4, 1)
+    result = leastwise.fit({"quarter": quarters * 2, "region": ["N"] * 12 + ["S"] * 12}, [*north, *(north + 7)])
+    assert result.model == "seasonal"
+    assert "7 higher" in result.summary
+
+
 def test_a_total_counts_what_has_happened_as_it_was():
     fit = analyse(months(46), sales(46)).fit
     total = total_of(fit, [(Fraction(month),) for month in range(37, 49)], 0.95)

@@ -68,9 +68,13 @@ def predictor_test(fit: Fitted, place: int) -> Test | None:
 
 @remembered
 def typical_case(fit: Fitted) -> tuple[Fraction, ...]:
-    """Each number at its mean, and each grouping at its first level."""
-    labels = fit.labels
-    return tuple(labels[place][0] if place in labels else mean_of(x) for place, x in enumerate(fit.data.xs))
+    """Each number at its mean, each grouping at its first level, and a time with seasons at the nearest that occurs."""
+    labels, times = fit.labels, {place for term in fit.specification.terms if term.is_season for place in term.inputs}
+    case = [labels[place][0] if place in labels else mean_of(x) for place, x in enumerate(fit.data.xs)]
+    for place in times:
+        distances = abs(fit.data.xs[place].floats() - float(case[place]))
+        case[place] = fit.data.case(int(distances.argmin()))[place]
+    return tuple(case)
 
 
 def with_value(case: Case, place: int, value: Fraction) -> tuple[Fraction, ...]:

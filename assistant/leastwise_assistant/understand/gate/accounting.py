@@ -96,10 +96,20 @@ def _answers_at_no_value(clause: Clause, frame: Frame) -> bool:
     return is_an_answer and not any(span.lies_in(frame.claimed) for span in clause.sentence.of_kind("number"))
 
 
+def _turns_on_every_amount(clause: Clause, frame: Frame) -> bool:
+    """A test does, as does a figure of data that has been supposed otherwise."""
+    requests = [request for own in deeds(frame.reading) if isinstance(own, FindFigures) for request in own.requests]
+    is_a_test = any(FIGURES[request.figure].form == "test" and request.null for request in requests)
+    is_recoded = any(request.recoding for request in requests)
+    return is_a_test or is_recoded or (bool(requests) and clause.sentence.has("of_other_data"))
+
+
 def _is_a_missing_part(clause: Clause, span: Span, frame: Frame) -> bool:
     """Half a filter picks other rows, and half a list of predictors is another model."""
     piece = next(piece.extent for piece in clause.sentences if piece.extent.stop > span.start)
     is_beside = any(map(piece.meets, frame.claimed))
+    if span.kind == "number" and _turns_on_every_amount(clause, frame):
+        return True
     if span.kind == "number" and _answers_at_no_value(clause, frame):
         return clause.is_addressed(span)  # "r at 40" asks for no r
     if span.kind == "level" and any(isinstance(command, Edit) for command in deeds(frame.reading)):
@@ -123,7 +133,8 @@ def _left_over(clause: Clause, frame: Frame) -> Iterator[Unused]:
     if commands and all(isinstance(command, Show) for command in commands):
         yield from (Unused(replace(span, kind="figure"), "figure") for span in _column_figures(sentence, used))
     if commands and not any(is_shown_by(sentence.extent, command) for command in commands):
-        yield from (Unused(span, reason) for span, reason in restrictions(clause, frame))
+        is_needed = _turns_on_every_amount(clause, frame)
+        yield from (Unused(span, reason, is_needed) for span, reason in restrictions(clause, frame))
 
 
 def unused(clause: Clause, frame: Frame) -> list[Unused]:

@@ -17,7 +17,7 @@ from leastwise_assistant.commands import (
     deeds,
 )
 from leastwise_assistant.commands.figures import FindFigures
-from leastwise_assistant.commands.terms import Among, UseRows
+from leastwise_assistant.commands.terms import Among, UseRows, UseWeights
 from leastwise_assistant.understand.hearing.network import network
 from leastwise_prompts import lookup
 
@@ -50,8 +50,8 @@ def _names_of(command: Command) -> list[str]:
             return [f"given {given}"]
         case FindFigures(requests):
             return [f"figure.{request.figure}" for request in requests]
-        case UseRows(None):
-            return ["every row"]
+        case UseRows(None) | UseWeights(None):
+            return ["back to plain"]
         case Show(view):
             return [view]
         case Suppose():

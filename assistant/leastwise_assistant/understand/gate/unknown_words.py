@@ -39,6 +39,7 @@ def _is_accounted_for(clause: Clause, token: Token, phrases: Sequence[Span]) -> 
 def _suspects(clause: Clause, phrases: Sequence[Span]) -> list[int]:
     """The places of the words that no frame knew, and that the person has not vouched for, nor used in the exercise."""
     known = {*clause.context.vouched, *clause.context.subject}
+    phrases = [*phrases, *(found.span() for found in clause.sentence.find("a_claimant"))]
 
     return [
         place

@@ -99,7 +99,9 @@ def best_cut(message: Message) -> Cut:
                 cuts.append(Cut(first.cost + rest.cost, first.outcomes + rest.outcomes))
         return min(cuts, key=lambda cut: (cut.cost, len(cut.outcomes)), default=None)
 
-    if not whole.cost or len(message.heads) < 2 or message.clause.sentence.has("taken_back"):
+    sentence = message.clause.sentence
+    is_all_one = sentence.has("taken_back") or (sentence.has("every_value_changed") and sentence.has("opens_with_if"))
+    if not whole.cost or len(message.heads) < 2 or is_all_one:
         return whole
     cut = from_piece(0)
     # A later part is read again in its turn, when it may make more sense; so on a tie nothing need be lost.

@@ -18,7 +18,7 @@ from leastwise_assistant.commands import (
 )
 from leastwise_assistant.understand.frames.frame import BINDERS, MODIFIERS, NAMED, Frame, Modifier, cannot
 from leastwise_assistant.understand.gate.accounting import checked
-from leastwise_assistant.understand.gate.second_opinion import doubts_of, is_called_for, is_uncalled_for
+from leastwise_assistant.understand.gate.second_opinion import is_called_for, is_mistaken, is_uncalled_for, left_undone
 from leastwise_assistant.understand.ranking.scoring import candidates
 from leastwise_assistant.understand.reading.everyday import by_weights, sure_intent
 from leastwise_assistant.understand.reading.heard import by_hearing
@@ -145,7 +145,8 @@ def read_clause(clause: Clause) -> Outcome:
         return Outcome(clause, Frame((Tell("no_change"),), (sentence.extent,)))
 
     def faults(outcome: Outcome) -> tuple[int, bool, bool]:
-        return *outcome.shortfall, bool(doubts_of(clause, outcome.whole_frame))
+        frame = outcome.whole_frame
+        return *outcome.shortfall, is_mistaken(clause, frame) or bool(left_undone(clause, frame))
 
     best, others = _as_it_stands(clause), _with_modifiers(clause)
     while any(faults(best)) and (other := next(others, None)):

@@ -138,7 +138,7 @@ def _in_doubt(clause: Clause, meant: list[Option], idle: float) -> Reading:
     if offers and meant[0].chance > idle and sum(option.chance for option in meant[:3]) > _ENOUGH_TO_ACT:
         return (Choose(offers),)
     asks_more = any(piece.has("an_order") and not piece.has("refusal") for piece in clause.pieces[1:])
-    if sentence.has("refusal") and not asks_more:
+    if sentence.has("refusal") and not (asks_more or sentence.has("asks_for_a_reason")):
         return (Tell("no_change"),)
     if offers and _is_hesitant(clause) and not all(map(changes_nothing, offers)):
         return (Choose(offers, Tell("hesitant")),)

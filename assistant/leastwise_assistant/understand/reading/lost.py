@@ -5,7 +5,7 @@ from leastwise_assistant.commands.figures import FindFigures
 from leastwise_assistant.commands.reports import SetPlot
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import is_shown_by
-from leastwise_assistant.understand.gate.second_opinion import called_for, doubts_of
+from leastwise_assistant.understand.gate.second_opinion import called_for, left_undone
 from leastwise_assistant.understand.reading.message import Message
 from leastwise_assistant.understand.reading.options import edits
 from leastwise_assistant.understand.reading.outcome import Outcome
@@ -23,7 +23,7 @@ def _by_their_kinds(message: Message, start: int, stop: int) -> list[int]:
     heads = _unnoticed(message, [head for head in message.heads if start <= head < stop], start, stop)
     if len(heads) < 2:
         return []
-    undone = {doubt.kind for doubt in doubts_of(whole.clause, whole.whole_frame) if doubt.words}
+    undone = left_undone(whole.clause, whole.whole_frame).keys()
     return [head for head in heads if undone & called_for(message.alone(head).clause)]
 
 

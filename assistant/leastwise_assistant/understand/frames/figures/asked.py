@@ -17,6 +17,7 @@ from leastwise_prompts import lookup
 TESTED = (*COEFFICIENTS, "coefficient", "r", "spearman")
 STATISTICS = ("t", "p", "r_t", "r_p", "f_p", "spearman_p")
 _OF_A_CHANGE = ("slope", "change", "x_change", "fitted", "mean", "mean_y")
+_VERDICTS = ("causation", "durbin_watson")  # "is there evidence?" of these is no test of the slope
 CORRELATIONS = ("r", "r_squared", "spearman", "kendall")
 
 
@@ -45,7 +46,8 @@ class Mentioned:
         self._take_in_a_test()
         self._take_in_an_estimate()
         is_of_a_miss = any(mention.figure == "residual" and mention.is_described for mention in self.asked)
-        self.change = None if self._tests or is_of_a_miss else read_change(self.slots) or self._that_change()
+        is_of_no_change = self._tests or is_of_a_miss or self.recoding
+        self.change = None if is_of_no_change else read_change(self.slots) or self._that_change()
         self._take_in_a_change()
         self._take_in_a_level()
         self.unplaced = self.slots.free  # before any figure takes one
@@ -56,8 +58,9 @@ class Mentioned:
             self.slots.claimed += [m.span for m in mentions if m.figure == "coefficient" and m.span.length == 1]
         if any(FIGURES[mention.figure].form == "interval" for mention in mentions):
             self.slots.claimed += [found.span() for found in self.sentence.find("contains_zero")]
-        if self.recoding:  # t is then the coded x
-            self.slots.claimed += [mention.span for mention in mentions if mention.figure == "t"]
+        if self.recoding:  # these letters are then the coded x
+            coded = ("t", "p") if self.sentence.has("p_as_a_code") else ("t",)
+            self.slots.claimed += [mention.span for mention in mentions if mention.figure in coded]
         return [mention for mention in mentions if not mention.span.lies_in(self.slots.claimed)]
 
     def _is_in_passing(self, mention: Mention) -> bool:
@@ -79,7 +82,8 @@ class Mentioned:
 
     def _take_in_a_test(self) -> None:
         """In "test whether the slope is 2", the slope is what is tested, and is not asked for."""
-        words = [] if self.sentence.has("asks_what_it_means") else asks_for_a_test(self.sentence)
+        is_settled = any(mention.figure in _VERDICTS for mention in self.asked)
+        words = [] if is_settled or self.sentence.has("asks_what_it_means") else asks_for_a_test(self.sentence)
         origins = (term for term in self.sentence.of_kind("fitting") if words and term.value == "origin")
         self.setting += [Mention("intercept", term) for term in origins if self.sentence.before(term, "being_tested")]
         has_statistic = any(mention.figure in STATISTICS for mention in self.asked)

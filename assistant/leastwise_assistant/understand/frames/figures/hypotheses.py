@@ -54,6 +54,15 @@ def _is_in_units_of_x(clause: Clause, place: int) -> bool:
     return units.get("x", 0) > 0 > units.get("y", -1) and clause.sentence.numbers[place].unit is not None
 
 
+def _is_a_loss(clause: Clause, place: int) -> bool:
+    """ "Costs 4 marks" and "improves by 2 s" give a size alone, and go the way of the data."""
+    sentence = clause.sentence
+    if sentence.has_at("a_loss_of", place):
+        return True
+    gives_a_size = sentence.has_at("a_size_alone", place) and not sentence.has_at("a_gain_of", place)
+    return gives_a_size and _way_it_leans(clause, Fraction(0)) == "less"
+
+
 def _null(slots: Slots) -> tuple[Fraction, bool]:
     """The value, and whether it was told as a loss, as in "cars lose $1,200 a year"."""
     clause, sentence = slots.clause, slots.clause.sentence
@@ -86,7 +95,7 @@ def _null(slots: Slots) -> tuple[Fraction, bool]:
     converted = clause.value(place, clause.study.chosen[-1]) if quantity.unit or quantity.scale > 1 else None
     amount = converted.amount if converted and converted.value.kind == "number" else quantity.amount
     is_signed = stated or any(sentence.numbers[other].amount < 0 for other in same)
-    is_a_loss = not is_signed and any(sentence.has_at("a_loss_of", other) for other in same)
+    is_a_loss = not is_signed and any(_is_a_loss(clause, other) for other in same)
     return (-amount if is_a_loss else amount), bool(is_a_loss and amount)
 
 

@@ -35,6 +35,8 @@ def _names(figure: str) -> dict[str, str]:
 
 def _is_meant(hint: Span, sentence: Sentence) -> bool:
     """An everyday word names a figure only in a figure's place: "the mean score", "what is n?"."""
+    if sentence.before(hint, "as_a_verb"):
+        return False
     if FIGURES[str(hint.value)].about == "column":
         joined = sentence.after(hint, "and_the")
         is_listed = joined and any(term.start == joined.span().stop for term in sentence.of_kind("figure", "hint"))

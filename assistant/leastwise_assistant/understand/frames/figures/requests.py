@@ -27,6 +27,7 @@ from leastwise_assistant.understand.text.lines import read_line
 from leastwise_prompts import lookup
 
 OF_THE_EQUATION = {"equation", "coefficient", *COEFFICIENTS}
+_OF_NEW_VALUES = ("every_value_changed", "in_other_units")
 # Any figure can be asked "for" or "in" one of these without changing what it is.
 _MERE_SETTINGS = ("equation", "anova", "interval", "coefficients", "t", "test")
 
@@ -50,7 +51,9 @@ class Asking(Mentioned):
         tests = [request for request in just_asked(self.clause.context) if is_test(request.figure)]
         stated = read_hypotheses(self.slots)
         is_bare = stated == (Fraction(0), "two") and not (self.setting or asks_for_a_test(self.sentence))
-        return (tests[-1].null, tests[-1].tail) if tests and is_bare and self.sentence.has("of_that_test") else stated
+        is_the_same = stated == (Fraction(0), "two") and self.sentence.has("of_the_same_test")
+        is_the_same |= is_bare and self.sentence.has("of_that_test")
+        return (tests[-1].null, tests[-1].tail) if tests and is_the_same else stated
 
     @cached_property
     def is_turned_round(self) -> bool:
@@ -116,7 +119,7 @@ class Asking(Mentioned):
     def _is_about_a_case(self, mention: Mention) -> bool:
         if any(other.figure in (*COEFFICIENTS, "coefficient") for other in (*self.asked, *self.setting)):
             return False
-        if self.sentence.of_kind("parameter"):
+        if self.sentence.of_kind("parameter") or self.sentence.has("of_a_claim"):
             return False
         refers_back = self.clause.context.last_was == "x" and not set(self.sentence.columns) & set(self.clause.study.xs)
         return bool(self.unplaced) or refers_back
@@ -208,6 +211,8 @@ class Asking(Mentioned):
         if FIGURES[request.figure].about == "column" and "x" in slots:
             column = self.clause.study.chosen[-1 if request.columns == ("y",) else 0]
             return [replace(request, x=(v,)) for place in self.slots.free if (v := self.slots.take(place, column))]
+        if "rows" in slots and not self.slots.free and self.sentence.has("of_residuals_at_large"):
+            return [request]
         if "x" in slots:
             return [replace(request, x=case) for case in self._cases]
         if "y" in slots:
@@ -245,7 +250,7 @@ class Asking(Mentioned):
             request = self._someone_elses_line() or (Request("sse") if is_in_use else request)
         if figure in lookup("lexicon.recoded") and self.recoding:
             request = Request(lookup("lexicon.recoded")[figure], recoding=self.recoding)
-        elif self.recoding and figure not in CORRELATIONS and self.sentence.has("every_value_changed"):
+        elif self.recoding and figure not in CORRELATIONS and any(map(self.sentence.has, _OF_NEW_VALUES)):
             request = replace(request, recoding=self.recoding)  # to be refused, and not ignored
         if self.change and ("change" in slots or figure == self.change.figure):
             request = replace(self.change, figure=figure)
@@ -290,7 +295,9 @@ class Asking(Mentioned):
             return True
         slots = {slot for request in requests for slot in takes(request.figure)}
         if mention.figure in (*COEFFICIENTS, "coefficient"):
-            return bool(slots & {"coefficient", "level"}) or any(r.figure in ("df", "r") for r in requests)
+            return bool(slots & {"coefficient", "level"}) or any(
+                r.figure in ("df", "r", "conditions") for r in requests
+            )
         return "x" in slots or (self._tests and mention.figure in TESTED) or "level" in slots
 
     def requests(self) -> list[Request]:
