@@ -44,7 +44,7 @@ def from_other_columns(clause: Clause) -> Frame | None:
     name, arithmetic = _definition(study, found, columns)
     places = [series.name for series in study.columns]
     new = places.index(name) if name in places else len(places)
-    xs, y = _roles(clause, found, columns, new) if not order["made"] else ((), None)
+    xs, y = _roles(clause, found, columns, new) if not (order["made"] or order["made_too"]) else ((), None)
     if name in places:
         return Frame((UseColumns(xs, y),), (sentence.extent,)) if y is not None else None
     if order["predicted"] and not found.places().start > order.places().start:

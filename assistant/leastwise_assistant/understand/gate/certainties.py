@@ -23,8 +23,9 @@ def _is_rare(clause: Clause, frame: Frame) -> bool:
 
 def _is_spelt_out(clause: Clause, frame: Frame) -> bool:
     words = (token for token in clause.sentence.tokens if token.is_word and token.text not in word_list("grammar"))
-    is_an_estimate = any(isinstance(command, Ask) for command in deeds(frame.reading))  # which needs no word
-    uses_every_word = not is_an_estimate and all(token.span.lies_in(frame.phrases) for token in words)
+    # An estimate needs no word, and can still take a column the wrong way round.
+    may_be_turned = clause.sentence.columns and any(isinstance(command, Ask) for command in deeds(frame.reading))
+    uses_every_word = not may_be_turned and all(token.span.lies_in(frame.phrases) for token in words)
     return uses_every_word or claims_any(clause, frame, "formula", "filter")
 
 

@@ -71,7 +71,7 @@ def _can_stand(message: Message, start: int, stop: int) -> bool:
         return False
     if message.is_surely_one_request(0, len(message.pieces)) and _only_tells(message.pieces[start:stop]):
         return False
-    if start and stop > start + 1 and message.pieces[start].has("goes_on"):
+    if start and stop > start + 1 and (message.pieces[start].has("goes_on") or message.opens_later(start, stop)):
         return False
     outcome = message.read(start, stop)
     words = outcome.clause.sentence

@@ -113,6 +113,10 @@ def _plain_estimate(clause: Clause) -> Outcome | None:
     return outcome if frame and deeds(frame.reading) and not (outcome := gated(clause, frame)).left else None
 
 
+def _is_seconded(clause: Clause, option: Option) -> bool:
+    return (option.intent == "ask" and _asks_plainly(clause)) or is_called_for(clause, option.frame.reading)
+
+
 def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
     best = meant[0]
     if changes_nothing(best.frame.reading):
@@ -121,9 +125,8 @@ def _likeliest(clause: Clause, meant: list[Option]) -> Frame | None:
         return None
     if best.intent == "remove" and clause.sentence.has("filter_order") and not _is_cued(clause, best):
         return None  # "take the first five" keeps them
-    is_plain = best.intent == "ask" and leads(meant) and _asks_plainly(clause)
-    is_plain |= leads(meant) and is_called_for(clause, best.frame.reading)
-    if best.chance > (_ENOUGH_TO_SHOW if is_plain else _ENOUGH_TO_ACT) and _may_act(clause, best):
+    is_likely = best.chance > _ENOUGH_TO_SHOW and leads(meant)
+    if (best.chance > _ENOUGH_TO_ACT or (is_likely and _is_seconded(clause, best))) and _may_act(clause, best):
         return best.frame
     if not (best.chance > _ENOUGH_TO_CONFIRM and leads(meant) and _is_cued(clause, best)):
         return None

@@ -74,6 +74,14 @@ class Message:
     def surely_opens(self, start: int, stop: int) -> bool:
         return self.chance_of_opening(start, stop) > _SURELY_OPENS
 
+    def opens_later(self, start: int, stop: int) -> bool:
+        """Whether the first of these pieces belongs to the request before them."""
+        return (
+            self.chance_of_opening(start, start + 1) < _SURELY_GOES_ON
+            and self.surely_opens(start + 1, stop)
+            and not self.pieces[start].has("no_words_left")
+        )
+
     def is_surely_one_request(self, start: int, stop: int) -> bool:
         has_an_opening = any(start < own.start < stop for own in self.requests[1:])
         return not has_an_opening and self.chance_of_opening(start + 1, stop) < _GOES_ON
