@@ -103,6 +103,8 @@ def column_of(clause: Clause, found: Found) -> int | None:
     study, sentence, places = clause.study, clause.sentence, found.numbers()
     quantities = [sentence.numbers[place] for place in places]
     able = [column for column in range(len(study.columns)) if all(_cell(clause, p, column) for p in places)]
+    if any(quantity.unit and quantity.unit.dimension == "time" for quantity in quantities):  # "8 years" is no year
+        able = [c for c in able if not study.amounts(c).is_calendar or any(lies_among(clause, p, c) for p in places)]
     near = [column for column in able if any(lies_among(clause, place, column) for place in places)]
     units = [quantity.unit for quantity in quantities if quantity.unit]
     in_that_unit = [c for c in able if (own := study.variable(c).unit) and any(same_unit(u, own) for u in units)]
@@ -185,6 +187,20 @@ def by_value(clause: Clause) -> Iterator[Condition]:
             continue
         leaves_one_x = column in study.chosen and not _holds_groups(study, column)
         yield _one_of(study, column, cells, found.span())._replace(leaves_one_x=leaves_one_x)
+
+
+def by_a_lone_value(clause: Clause) -> Iterator[Condition]:
+    """However it is worded, the one number of a filter that sets no bound is a value that some rows hold."""
+    study, sentence = clause.study, clause.sentence
+    if len(clause.stated) != 1 or sentence.has("filter_sets_a_bound"):
+        return
+    ((place, _),) = clause.stated.items()
+    cells = {c: _cell(clause, place, c) for c, variable in enumerate(study.variables) if variable.kind == "number"}
+    cells = {c: cell for c, cell in cells.items() if cell and not study.variable(c).levels}
+    holding = [column for column, cell in cells.items() if cell and study.columns[column].rows_holding(Fraction(cell))]
+    for column in holding if len(holding) == 1 else ():
+        condition = _one_of(study, column, [str(cells[column])], sentence.tokens[place].span)
+        yield condition._replace(leaves_one_x=column in study.chosen and not _holds_groups(study, column))
 
 
 def _holds_groups(study: Study, column: int) -> bool:

@@ -11,6 +11,7 @@ from leastwise_assistant.study import Study
 from leastwise_assistant.understand.frames.conditions import (
     Condition,
     as_typed,
+    by_a_lone_value,
     by_comparison,
     by_level,
     by_row,
@@ -114,11 +115,18 @@ def _ordered(clause: Clause, orders: Sequence[Sentence], conditions: Sequence[Co
     return left_out
 
 
+def _names_a_yes_or_no(clause: Clause, words: Sentence) -> bool:
+    """The name of such a column picks rows by itself: "furnished flats"."""
+    spare = (clause.study.variable(column) for column in words.columns if column not in clause.study.chosen)
+    return any({level.lower() for level in variable.levels} == {"yes", "no"} for variable in spare)
+
+
 def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
     """Whether it asks for something else, or picks rows in a way that was not understood."""
     rest, sentence = piece.without(spans), clause.sentence
     if len(rest.tokens) < len(piece.tokens) or piece in _orders(clause):
         names_more = rest.numbers or rest.rows or rest.of_kind(*lookup("lexicon.asked_for"))
+        names_more = names_more or _names_a_yes_or_no(clause, rest)
         return bool(names_more) or rest.has("filter_asks_more") or names_a_group(clause, rest)
     if piece.has("filter_deletes_nothing"):
         return False
@@ -135,11 +143,12 @@ def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
     return bool(is_joined_on or names_something or piece.has("request_form") or piece.has("filter_asks_more"))
 
 
-def _conditions(clause: Clause) -> list[Condition]:
+def _conditions(clause: Clause, is_surely_a_filter: bool = False) -> list[Condition]:
     sentence = clause.sentence
     if not clause.study.size or any(map(sentence.has, _NO_PLAIN_FILTER)) or back_in(clause):
         return []
     by_size = [*by_comparison(clause), *by_sign(clause), *by_value(clause), *by_row(clause)]
+    by_size += by_a_lone_value(clause) if is_surely_a_filter and not by_size else ()
     if by_size and sentence.has("filter_deletes"):
         return []
     return distinct([*by_level(clause), *by_size, *as_typed(clause)])
@@ -148,7 +157,7 @@ def _conditions(clause: Clause) -> list[Condition]:
 @binder("filter")
 def bind_filter(clause: Clause, parse: Parse) -> Frame | None:
     """Where the weights hear a filter, it needs no order: "men under 50"."""
-    conditions, orders = _conditions(clause), _orders(clause)
+    conditions, orders = _conditions(clause, is_surely_a_filter=True), _orders(clause)
     if clause.sentence.has("only_without") and clause.context.last_question:
         return None  # it asks that question again
     stating = [piece for piece in clause.pieces if _stated_in(piece, conditions)]

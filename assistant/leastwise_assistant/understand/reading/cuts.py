@@ -73,6 +73,8 @@ def _can_stand(message: Message, start: int, stop: int) -> bool:
         return False
     if start and stop > start + 1 and (message.pieces[start].has("goes_on") or message.opens_later(start, stop)):
         return False
+    if start and message.is_all_of_a_piece(start):
+        return False
     outcome = message.read(start, stop)
     words = outcome.clause.sentence
     follows_a_question = words.has("an_order") and message.clause.sentence.before(words.extent, "question_mark")

@@ -82,6 +82,12 @@ class Message:
             and not self.pieces[start].has("no_words_left")
         )
 
+    def is_all_of_a_piece(self, place: int) -> bool:
+        """Whether the message only lists the terms of one model, and this piece is among them."""
+        piece, is_heard_as_one = self.pieces[place], called_for(self.clause) == {"formula"}
+        has_its_own_form = piece.has("request_form") or piece.of_kind("figure", "chart") or piece.has("edit_words")
+        return is_heard_as_one and not has_its_own_form and self.chance_of_opening(1, len(self.pieces)) < _OPENS
+
     def is_surely_one_request(self, start: int, stop: int) -> bool:
         has_an_opening = any(start < own.start < stop for own in self.requests[1:])
         return not has_an_opening and self.chance_of_opening(start + 1, stop) < _GOES_ON

@@ -78,7 +78,8 @@ class Names:
     def apart_from_non(self, word: str) -> list[str]:
         """A "nonsmoker" is no smoker, nor is an "unboxed" set boxed, unless a name or a level is spelt so."""
         rest = re.sub(r"^(?:non|un(?=\w+ed$))", "", word)
-        if rest == word or len(rest) < 4 or self.knows(word) or word in vocabulary() or self.part(rest) is None:
+        is_its_own_word = word in dict(self.words) or (word in vocabulary() and rest not in dict(self.words))
+        if rest == word or len(rest) < 4 or is_its_own_word or self.part(rest) is None:
             return [word]
         levels = (level.lower() for variable in self.study.variables for level in variable.levels)
         return [word] if word.removesuffix("s") in levels else ["non", "-", rest]

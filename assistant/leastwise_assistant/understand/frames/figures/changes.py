@@ -73,6 +73,8 @@ def _by_a_step(slots: Slots, found: Found) -> Request | None:
         return None
     if column == clause.study.y and not rest.has("asks_how_much_more"):
         return None  # "when has it dropped by 30?" asks for an x, and not for a change in x
+    if column == clause.study.y and heard(clause)["figure.change"] > CLEAR > heard(clause)["other"]:
+        return None  # a change in y is asked for, so the step cannot be one
     if (size := _size(slots, place, column)) is None:
         return None
     slots.claimed += [found.span(), *_asking_words(clause)]

@@ -75,7 +75,8 @@ def mentions_in(sentence: Sentence) -> list[Mention]:
     named, kept = [own for own in _named(sentence) if not sentence.before(own.span, "not_wanted")], list[Mention]()
     for mention in _described(sentence):
         is_in_a_name = any(other.span.covers(mention.span) for other in named)
-        if not is_in_a_name and not any(mention.span.meets(other.span) for other in kept):
+        meets_two = sum(other.span.length > 2 and other.span.meets(mention.span) for other in named) > 1
+        if not (is_in_a_name or meets_two) and not any(mention.span.meets(other.span) for other in kept):
             kept.append(mention)
     for mention in named:
         if inside := next((other for other in kept if other.is_described and other.span.meets(mention.span)), None):
