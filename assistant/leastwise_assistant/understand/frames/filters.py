@@ -126,8 +126,8 @@ def _says_more(clause: Clause, piece: Sentence, spans: Sequence[Span]) -> bool:
     rest, sentence = piece.without(spans), clause.sentence
     if len(rest.tokens) < len(piece.tokens) or piece in _orders(clause):
         names_more = rest.numbers or rest.rows or rest.of_kind(*lookup("lexicon.asked_for"))
-        names_more = names_more or _names_a_yes_or_no(clause, rest)
-        return bool(names_more) or rest.has("filter_asks_more") or names_a_group(clause, rest)
+        picks_more = names_a_group(clause, rest) or _names_a_yes_or_no(clause, rest)
+        return bool(names_more) or rest.has("filter_asks_more") or picks_more
     if piece.has("filter_deletes_nothing"):
         return False
     if piece.has("filter_of_some_kind") and has_strange_words(clause, piece):
