@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 from leastwise.data.dataset import Dataset
@@ -9,6 +10,7 @@ from leastwise.data.reader import read_values
 from leastwise.data.roles import choose
 from leastwise.infer.analysis import Analysis
 from leastwise.model.choice import Model
+from leastwise_assistant.conversation import Conversation
 from leastwise_prompts import lookup
 
 ROOT = Path(__file__).parent.parent
@@ -55,6 +57,20 @@ def said(reply):
 def talk(conversation, *texts):
     """What was said in reply to the last text."""
     return [said(conversation.hear(text)) for text in texts][-1]
+
+
+@cache
+def score_from_hours(table):
+    conversation = Conversation()
+    for text in (table, "predict score from hours"):
+        conversation.hear(text)
+    return conversation.study
+
+
+def replies_to(table, *texts):
+    """In a fresh conversation about that study."""
+    conversation = Conversation(study=score_from_hours(table))
+    return [conversation.hear(text) for text in texts]
 
 
 def rows_of(study):

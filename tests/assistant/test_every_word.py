@@ -2,7 +2,7 @@
 
 import random
 import time
-from functools import cache
+from functools import partial
 
 import pytest
 
@@ -14,7 +14,7 @@ from leastwise_assistant.understand.hearing.network import network
 from leastwise_assistant.understand.spans.tagging import tag
 from leastwise_assistant.understand.text.patterns import compiled
 from leastwise_prompts import learnt, lookup
-from support import contents, said
+from support import contents, replies_to, said, score_from_hours
 
 TABLE = "hours,score,sleep\n1,52,8\n2,55,6\n3,64,7\n4,63,9\n6,74,5\n7,73,7\n9,86,6\n10,85,8"
 QUESTIONS = [
@@ -41,19 +41,7 @@ ADDED = [
     "for the first 5 rows",
     "in euros",
 ]
-
-
-@cache
-def studied():
-    conversation = Conversation()
-    for text in (TABLE, "predict score from hours"):
-        conversation.hear(text)
-    return conversation.study
-
-
-def replies(*texts):
-    conversation = Conversation(study=studied())
-    return [conversation.hear(text) for text in texts]
+studied, replies = partial(score_from_hours, TABLE), partial(replies_to, TABLE)
 
 
 def answers(*turns):

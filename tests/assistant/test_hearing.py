@@ -1,33 +1,20 @@
 """What the network hears, and the bounds on what comes of it."""
 
-from functools import cache
+from functools import partial
 
 import numpy as np
 import pytest
 
 from leastwise_assistant.commands import Context
-from leastwise_assistant.conversation import Conversation
 from leastwise_assistant.understand.gate.second_opinion import called_for
 from leastwise_assistant.understand.hearing.network import Network, Word, network
 from leastwise_assistant.understand.reading.asides import without_asides
 from leastwise_assistant.understand.spans.clause import clause_of
 from leastwise_prompts import lookup
-from support import said
+from support import replies_to, said, score_from_hours
 
 TABLE = "hours,score,sleep,form\n1,52,8,A\n2,55,6,B\n3,64,7,A\n4,63,9,B\n6,74,5,A\n7,73,7,B\n9,86,6,A\n10,85,8,B"
-
-
-@cache
-def studied():
-    conversation = Conversation()
-    for text in (TABLE, "predict score from hours"):
-        conversation.hear(text)
-    return conversation.study
-
-
-def replies(*texts):
-    conversation = Conversation(study=studied())
-    return [conversation.hear(text) for text in texts]
+studied, replies = partial(score_from_hours, TABLE), partial(replies_to, TABLE)
 
 
 def kinds_of(reply):

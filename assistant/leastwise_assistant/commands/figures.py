@@ -1,5 +1,6 @@
 """Asking for figures, tests, their working and practice."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -67,3 +68,7 @@ class ExportWorksheets(Command):
 @dataclass(frozen=True)
 class NameRoles(Question):
     """Says which variable explains, and which responds."""
+
+
+def figures_asked(commands: Iterable[Command]) -> list[Request]:
+    return [request for command in commands if isinstance(command, FindFigures) for request in command.requests]

@@ -185,8 +185,7 @@ def by_value(clause: Clause) -> Iterator[Condition]:
             study.columns[column].rows_holding(Fraction(c)) for c in cells
         ):
             continue
-        leaves_one_x = column in study.chosen and not _holds_groups(study, column)
-        yield _one_of(study, column, cells, found.span())._replace(leaves_one_x=leaves_one_x)
+        yield _holding(study, column, cells, found.span())
 
 
 def by_a_lone_value(clause: Clause) -> Iterator[Condition]:
@@ -194,13 +193,18 @@ def by_a_lone_value(clause: Clause) -> Iterator[Condition]:
     study, sentence = clause.study, clause.sentence
     if len(clause.stated) != 1 or sentence.has("filter_sets_a_bound"):
         return
-    ((place, _),) = clause.stated.items()
-    cells = {c: _cell(clause, place, c) for c, variable in enumerate(study.variables) if variable.kind == "number"}
-    cells = {c: cell for c, cell in cells.items() if cell and not study.variable(c).levels}
-    holding = [column for column, cell in cells.items() if cell and study.columns[column].rows_holding(Fraction(cell))]
-    for column in holding if len(holding) == 1 else ():
-        condition = _one_of(study, column, [str(cells[column])], sentence.tokens[place].span)
-        yield condition._replace(leaves_one_x=column in study.chosen and not _holds_groups(study, column))
+    (place,) = clause.stated
+    amounts = (c for c, variable in enumerate(study.variables) if variable.kind == "number" and not variable.levels)
+    cells = ((column, _cell(clause, place, column)) for column in amounts)
+    held = [(column, cell) for column, cell in cells if cell and study.columns[column].rows_holding(Fraction(cell))]
+    if len(held) == 1:
+        ((column, cell),) = held
+        yield _holding(study, column, [cell], sentence.tokens[place].span)
+
+
+def _holding(study: Study, column: int, cells: list[str], span: Span) -> Condition:
+    leaves_one_x = column in study.chosen and not _holds_groups(study, column)
+    return _one_of(study, column, cells, span)._replace(leaves_one_x=leaves_one_x)
 
 
 def _holds_groups(study: Study, column: int) -> bool:

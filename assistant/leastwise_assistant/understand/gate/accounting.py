@@ -18,7 +18,7 @@ from leastwise_assistant.commands import (
     UseModel,
     deeds,
 )
-from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.commands.figures import FindFigures, figures_asked
 from leastwise_assistant.commands.terms import UseFormula, UseRows
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.excuses import is_excused, is_given
@@ -98,7 +98,7 @@ def _answers_at_no_value(clause: Clause, frame: Frame) -> bool:
 
 def _turns_on_every_amount(clause: Clause, frame: Frame) -> bool:
     """A test does, as does a figure of data that has been supposed otherwise."""
-    requests = [request for own in deeds(frame.reading) if isinstance(own, FindFigures) for request in own.requests]
+    requests = figures_asked(deeds(frame.reading))
     is_a_test = any(FIGURES[request.figure].form == "test" and request.null for request in requests)
     is_recoded = any(request.recoding for request in requests)
     return is_a_test or is_recoded or (bool(requests) and clause.sentence.has("of_other_data"))

@@ -7,7 +7,7 @@ from leastwise_assistant.understand.gate.kinds import deeds_in
 from leastwise_assistant.understand.hearing.chances import heard
 from leastwise_assistant.understand.hearing.network import network
 from leastwise_assistant.understand.spans.clause import Clause
-from leastwise_assistant.understand.text.patterns import word_list
+from leastwise_assistant.understand.spans.shapes import content_words
 
 _FAINT = 0.5  # a chance
 
@@ -22,7 +22,7 @@ def _is_rare(clause: Clause, frame: Frame) -> bool:
 
 
 def _is_spelt_out(clause: Clause, frame: Frame) -> bool:
-    words = (token for token in clause.sentence.tokens if token.is_word and token.text not in word_list("grammar"))
+    words = content_words(clause.sentence)
     # An estimate needs no word, and can still take a column the wrong way round.
     may_be_turned = clause.sentence.columns and any(isinstance(command, Ask) for command in deeds(frame.reading))
     uses_every_word = not may_be_turned and all(token.span.lies_in(frame.phrases) for token in words)

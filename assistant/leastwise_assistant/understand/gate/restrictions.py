@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from leastwise.figures.sheet import FIGURES
 from leastwise_assistant.commands import Ask, Question, Reading, Show, UseColumns, UseModel, deeds
-from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.commands.figures import figures_asked
 from leastwise_assistant.commands.forecasts import Forecast
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.spans.clause import Clause
@@ -53,7 +53,7 @@ def _facts_of(clause: Clause, commands: Reading) -> set[str]:
         facts |= {"estimate"} if is_firm else {"estimate", "loose"}
     if any(isinstance(command, Forecast) for command in commands) and study.y not in clause.sentence.columns:
         facts.add("unnamed")
-    requests = [request for command in commands if isinstance(command, FindFigures) for request in command.requests]
+    requests = figures_asked(commands)
     facts |= {request.figure for request in requests}
     if "estimate" in facts or any(request.x for request in requests):
         facts.add("at_a_case")

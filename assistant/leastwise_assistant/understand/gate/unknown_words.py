@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from leastwise.data.text import one_line
 from leastwise_assistant.commands import Choose, Confirm, Question, Reading, Tell, Unanswered, Vouch, deeds
-from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.commands.figures import figures_asked
 from leastwise_assistant.understand.gate.accounting import chooses
 from leastwise_assistant.understand.hearing.chances import heard_at, hearing_of
 from leastwise_assistant.understand.spans.clause import Clause
@@ -26,7 +26,7 @@ def _could_mislead(clause: Clause, reading: Reading) -> bool:
     commands = deeds(reading)
     answers = chooses(reading) or any(isinstance(command, Question) for command in commands)
     is_open = any(isinstance(command, Choose) for command in reading)
-    figures = (request.figure for own in commands if isinstance(own, FindFigures) for request in own.requests)
+    figures = (request.figure for request in figures_asked(commands))
     return answers and clause.study.has_roles and not is_open and "causation" not in figures
 
 

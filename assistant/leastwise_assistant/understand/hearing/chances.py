@@ -20,11 +20,15 @@ class Hearing:
     def __init__(self, clause: Clause) -> None:
         script = Script(clause)
         self._odds = np.exp(network().scores(script.words).astype(float).clip(-_SUREST, _SUREST))
-        self.of_columns = {column: self._chances(places) for column, places in script.headings.items()}
+        self._headings = script.headings
 
     def _chances(self, places: Iterable[int]) -> dict[str, float]:
         odds = self._odds[list(places)].sum(axis=0)
         return dict(zip(network().outputs, (odds / (1 + odds)).tolist(), strict=True))
+
+    def of_column(self, column: int) -> dict[str, float]:
+        """Empty for a column of a wide table that the network was not shown."""
+        return self._chances(self._headings[column]) if column in self._headings else {}
 
     def within(self, spans: Iterable[Span]) -> dict[str, float]:
         return self._chances(word + 1 for span in spans for word in range(span.start, span.stop))
@@ -46,9 +50,8 @@ def heard(clause: Clause) -> dict[str, float]:
 
 
 def chances_of(clause: Clause, place: Place) -> dict[str, float]:
-    """Empty for a column of a wide table that the network was not shown."""
     if isinstance(place, int):
-        return hearing_of(clause).of_columns.get(place, {})
+        return hearing_of(clause).of_column(place)
     return hearing_of(clause).within([place]) if place else heard(clause)
 
 

@@ -1,6 +1,5 @@
 """Where no frame is sure, what the network hears may settle it, or be put to the person."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from leastwise.problems import LeastwiseError
@@ -12,27 +11,28 @@ from leastwise_assistant.understand.hearing.chances import heard
 from leastwise_assistant.understand.reading.options import Option, edits
 from leastwise_assistant.understand.reading.outcome import Outcome, gated
 from leastwise_assistant.understand.spans.clause import Clause
-from leastwise_assistant.understand.text.patterns import word_list
+from leastwise_assistant.understand.spans.shapes import content_words
 
 _SURE = 0.95  # the chance of the one kind of thing that is asked for
 
 
-def _frames_for(kind: str, clause: Clause, options: list[Option]) -> Iterator[Frame]:
-    seconded = [own.frame for own in options if deeds(own.frame.reading) and is_called_for(clause, own.frame.reading)]
-    if kind.startswith("figure."):
-        try:
-            yield from filter(None, [figure_by_meaning(clause, kind.removeprefix("figure."))])
-        except LeastwiseError:
-            return
-    else:
-        yield from (frame for frame in seconded if not edits(frame.reading))
+def _frames_for(kind: str, clause: Clause, options: list[Option]) -> list[Frame]:
+    if not kind.startswith("figure."):
+        frames = (option.frame for option in options if deeds(option.frame.reading))
+        return [own for own in frames if not edits(own.reading) and is_called_for(clause, own.reading)]
+    try:
+        frame = figure_by_meaning(clause, kind.removeprefix("figure."))
+    except LeastwiseError:
+        return []
+    return [frame] if frame else []
 
 
 def by_hearing(clause: Clause, options: list[Option]) -> Outcome | None:
     """The one reading that is called for and leaves nothing unused, as a question."""
-    kinds = {kind for kind in called_for(clause) if not kind.startswith("model.")} if clause.study.has_roles else set()
-    has_words = any(token.is_word and token.text not in word_list("grammar") for token in clause.sentence.tokens)
-    if not has_words or len(kinds) != 1 or heard(clause)[kind := kinds.pop()] < _SURE or clause.sentence.has("refusal"):
+    if not (clause.study.has_roles and content_words(clause.sentence)) or clause.sentence.has("refusal"):
+        return None
+    kinds = {kind for kind in called_for(clause) if not kind.startswith("model.")}
+    if len(kinds) != 1 or heard(clause)[kind := kinds.pop()] < _SURE:
         return None
     whole = [outcome for frame in _frames_for(kind, clause, options) if not (outcome := gated(clause, frame)).left]
     if len(whole) != 1:

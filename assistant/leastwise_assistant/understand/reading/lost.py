@@ -1,7 +1,7 @@
 """The requests in a run of pieces that its one frame would pass over."""
 
 from leastwise_assistant.commands import Ask, AskCase, Confirm, Export, Question, Reading, Show, UseModel, deeds
-from leastwise_assistant.commands.figures import FindFigures
+from leastwise_assistant.commands.figures import figures_asked
 from leastwise_assistant.commands.reports import SetPlot
 from leastwise_assistant.understand.frames.frame import Frame
 from leastwise_assistant.understand.gate.accounting import is_shown_by
@@ -74,7 +74,7 @@ def _is_among(own: Reading, done: Reading) -> bool:
 
 
 def _figures_in(reading: Reading) -> set[str]:
-    return {request.figure for each in reading if isinstance(each, FindFigures) for request in each.requests}
+    return {request.figure for request in figures_asked(reading)}
 
 
 def _by_their_form(message: Message, start: int, stop: int) -> list[int]:

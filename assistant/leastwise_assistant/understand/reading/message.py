@@ -101,11 +101,11 @@ class Message:
 
     def _says_it_again(self, place: int) -> bool:
         """Whether it only goes on with the request before it, as "…and refit" does."""
-        piece, earlier = self.pieces[place], self.clause.with_only(self.words(0, place))
+        piece = self.pieces[place]
         if piece.numbers or piece.rows or self.chance_of_opening(place, place + 1) > _SURELY_GOES_ON:
             return False
-        own = called_for(self.clause.with_only(piece))
-        return bool(called_for(earlier)) and own <= called_for(earlier) and not piece.has("bids_an_edit")
+        own, earlier = (called_for(self.clause.with_only(words)) for words in (piece, self.words(0, place)))
+        return bool(earlier) and own <= earlier and not piece.has("bids_an_edit")
 
     def _could_ask(self, place: int) -> bool:
         piece = self.pieces[place]

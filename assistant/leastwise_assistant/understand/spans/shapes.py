@@ -50,6 +50,10 @@ def shape_of(clause: Clause, token: Token, claimed: Sequence[Span]) -> str:
     return "AIM" if stem(token.text) in _stems("occasions") else "WORD"
 
 
+def content_words(sentence: Sentence) -> list[Token]:
+    return [token for token in sentence.tokens if token.is_word and token.text not in word_list("grammar")]
+
+
 def has_strange_words(clause: Clause, piece: Sentence) -> bool:
     unknown = (token for token in piece.tokens if token.text not in request_words())
     return any(shape_of(clause, token, ()) in ("WORD", "GROUP") for token in unknown)
